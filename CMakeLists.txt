@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+if(NOT CMAKE_TOOLCHAIN_FILE AND NOT CMAKE_C_COMPILER)
+  set(CMAKE_TOOLCHAIN_FILE ${CMAKE_CURRENT_LIST_DIR}/toolchains/fat.cmake)
+endif()
+project(omptensor VERSION 0.1.0 LANGUAGES C)
+
+option(OMPTENSOR_TESTS "Build the tests, the examples and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(OMPTENSOR_EMULATOR "Also test in the lane emulator" ON)
+option(OMPTENSOR_SANITIZE "Build with ASan and UBSan; for the CPU toolchain" OFF)
+set(OMPTENSOR_HOST_ARCH x86-64-v3 CACHE STRING "The -march of the kernels' CPU versions")
+
+include(cmake/compiler.cmake)
+include(offload/vendors.cmake)
+include(cmake/library.cmake)
+
+add_executable(omptensor-info tools/info.c)
+target_compile_options(omptensor-info PRIVATE ${OMPTENSOR_WARNINGS})
+target_link_libraries(omptensor-info PRIVATE omptensor)
+
+if(OMPTENSOR_TESTS)
+  enable_testing()
+  add_subdirectory(examples)
+  add_subdirectory(bench)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,31 @@
+# Checks the compiler, and sets the flags that do not depend on a vendor.
+if(NOT CMAKE_C_COMPILER_ID STREQUAL Clang OR NOT CMAKE_C_COMPILER_VERSION MATCHES "^19\\.")
+  message(FATAL_ERROR "omptensor is built by Clang 19, whose offload ABI it follows, not by "
+    "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}. Run toolchains/setup.sh, and configure "
+    "with a file from toolchains/.")
+endif()
+execute_process(COMMAND ${CMAKE_C_COMPILER} -print-resource-dir OUTPUT_VARIABLE resources
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
+cmake_path(SET OMPTENSOR_LLVM_LIBDIR NORMALIZE ${resources}/../..)
+string(REGEX REPLACE "/$" "" OMPTENSOR_LLVM_LIBDIR ${OMPTENSOR_LLVM_LIBDIR})
+if(NOT EXISTS ${OMPTENSOR_LLVM_LIBDIR}/libomptarget.so)
+  message(FATAL_ERROR "${OMPTENSOR_LLVM_LIBDIR} has no libomptarget.so. Run toolchains/setup.sh.")
+endif()
+execute_process(COMMAND ${CMAKE_C_COMPILER} --rtlib=compiler-rt -print-libgcc-file-name
+                OUTPUT_VARIABLE OMPTENSOR_BUILTINS OUTPUT_STRIP_TRAILING_WHITESPACE)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(OMPTENSOR_WARNINGS -Wall -Wextra -Wconversion -Werror)
+# Each operation rounds on its own, in its own type.
+set(OMPTENSOR_EXACT_MATH -ffp-contract=off -fno-math-errno)
+add_compile_options(-O2)
+add_compile_definitions(_GNU_SOURCE)
+
+if(OMPTENSOR_SANITIZE)
+  set(OMPTENSOR_SANITIZERS -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_options(${OMPTENSOR_SANITIZERS} -g)
+  add_link_options(${OMPTENSOR_SANITIZERS})
+endif()

@@ -1,0 +1,78 @@
+# Builds libomptensor.a and libomptensor.so. Both hold one object whose device link is done, and
+# whose only global symbols are the public ones.
+set(root ${PROJECT_SOURCE_DIR})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/*.c ${root}/offload/*.c)
+set(OMPTENSOR_KERNEL_SOURCES ${sources})
+list(FILTER OMPTENSOR_KERNEL_SOURCES INCLUDE REGEX "_kernel\\.c$")
+list(FILTER sources EXCLUDE REGEX "(_kernel|/host_teams)\\.c$")
+
+add_library(omptensor_internal INTERFACE)
+target_include_directories(omptensor_internal INTERFACE
+  ${root}/include ${root}/offload/include ${root}/offload ${root}/src)
+target_compile_options(omptensor_internal INTERFACE ${OMPTENSOR_EXACT_MATH} -fopenmp)
+
+add_library(omptensor_runtime INTERFACE)
+target_link_libraries(omptensor_runtime INTERFACE ${OMPTENSOR_LLVM_LIBDIR}/libomptarget.so
+                      ${OMPTENSOR_LLVM_LIBDIR}/libomp.so m)
+
+add_library(omptensor_host OBJECT ${sources})
+add_library(omptensor_teams OBJECT ${root}/offload/host_teams.c)
+foreach(target omptensor_host omptensor_teams)
+  target_link_libraries(${target} PRIVATE omptensor_internal)
+  target_compile_options(${target} PRIVATE ${OMPTENSOR_WARNINGS} -fno-semantic-interposition)
+endforeach()
+if(OMPTENSOR_HOST_ARCH STREQUAL x86-64-v3)
+  target_compile_definitions(omptensor_host PRIVATE OMPTENSOR_HOST_NEEDS_AVX2)
+endif()
+
+# omptensor_add_kernels(<name> <result> SOURCES <file>... FLAGS <flag>... [COMPILE_FLAGS <flag>...])
+# Compiles and prelinks each kernel file on its own, so that they build in parallel, and sets
+# <result> to the objects.
+function(omptensor_add_kernels name result)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;FLAGS;COMPILE_FLAGS")
+  set(prelink ${PROJECT_SOURCE_DIR}/offload/prelink.sh)
+  set(objects)
+  foreach(source IN LISTS arg_SOURCES)
+    cmake_path(GET source STEM stem)
+    set(target ${name}_${stem})
+    add_library(${target} OBJECT ${source})
+    target_link_libraries(${target} PRIVATE omptensor_internal)
+    target_compile_options(${target} PRIVATE ${OMPTENSOR_WARNINGS} ${arg_FLAGS}
+                           "SHELL:-Xarch_host -march=${OMPTENSOR_HOST_ARCH}" ${arg_COMPILE_FLAGS})
+    set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}/${stem}.o)
+    file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
+    add_custom_command(OUTPUT ${object}
+      COMMAND ${prelink} ${object} $<TARGET_OBJECTS:${target}> ${CMAKE_C_COMPILER} ${arg_FLAGS}
+      DEPENDS ${target} $<TARGET_OBJECTS:${target}> ${prelink} VERBATIM)
+    list(APPEND objects ${object})
+  endforeach()
+  set(${result} ${objects} PARENT_SCOPE)
+endfunction()
+
+# The AMD link crashes below -O2. Sanitized kernels build several times faster at -O1.
+list(JOIN OMPTENSOR_KERNEL_FLAGS " " kernel_flags)
+omptensor_add_kernels(kernels kernel_objects SOURCES ${OMPTENSOR_KERNEL_SOURCES}
+  FLAGS $<IF:$<BOOL:${OMPTENSOR_SANITIZE}>,-O1,-O3> ${OMPTENSOR_OFFLOAD_FLAGS}
+  COMPILE_FLAGS "SHELL:${kernel_flags}")
+
+set(whole ${PROJECT_BINARY_DIR}/omptensor.o)
+set(parts $<TARGET_OBJECTS:omptensor_host> $<TARGET_OBJECTS:omptensor_teams> ${kernel_objects})
+# gcc 12's runtime lacks some of the builtins that Clang calls, so they are linked in.
+add_custom_command(OUTPUT ${whole}
+  COMMAND ld -r --force-group-allocation ${parts} ${OMPTENSOR_BUILTINS} -o ${whole}
+  COMMAND objcopy -w --keep-global-symbol=ot_* --remove-section .llvm_addrsig ${whole}
+  DEPENDS omptensor_host omptensor_teams ${parts} COMMAND_EXPAND_LISTS VERBATIM)
+add_custom_target(omptensor_whole DEPENDS ${whole})
+
+add_library(omptensor STATIC ${whole})
+add_library(omptensor_shared SHARED ${whole})
+foreach(target omptensor omptensor_shared)
+  add_dependencies(${target} omptensor_whole)
+  set_target_properties(${target} PROPERTIES LINKER_LANGUAGE C OUTPUT_NAME omptensor)
+  target_include_directories(${target} INTERFACE ${root}/include)
+  target_link_libraries(${target} PRIVATE omptensor_runtime)
+endforeach()
+set_target_properties(omptensor_shared PROPERTIES SOVERSION 0)
+# libomptarget keeps pointers to the images, so the library must never be unloaded.
+target_link_options(omptensor_shared PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+add_library(omptensor::omptensor ALIAS omptensor)

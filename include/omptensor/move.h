@@ -1,0 +1,36 @@
+/* Ops that move elements without changing them. Results are row-major and alias nothing. */
+#ifndef OMPTENSOR_MOVE_H
+#define OMPTENSOR_MOVE_H
+
+#include <omptensor/types.h>
+
+OT_BEGIN_C
+
+/* Joins along an existing axis. All other dims, and the dtypes, must agree. */
+ot_tensor *ot_concat(ot_scope *s, ot_tensor *const *tensors, int64_t count, int64_t axis);
+/* Joins tensors of one shape along a new axis; `axis` is its place in the result. */
+ot_tensor *ot_pack(ot_scope *s, ot_tensor *const *tensors, int64_t count, int64_t axis);
+
+/* Both fill parts[0..count) with views, or with dense copies under OT_COPY. On an error no part is
+   usable: those that were written are NULL. In `sizes`, one may be -1; NULL gives equal parts. */
+ot_status ot_split(ot_scope *s, ot_tensor *x, int64_t axis, const int64_t *sizes, int64_t count,
+                   uint32_t flags, ot_tensor **parts);
+/* `count` must be the size of the axis, which is dropped. */
+ot_status ot_unpack(ot_scope *s, ot_tensor *x, int64_t axis, int64_t count, uint32_t flags,
+                    ot_tensor **parts);
+
+ot_tensor *ot_copy(ot_scope *s, ot_tensor *x);
+/* As numpy.tile: the shorter of the shape and `repetitions` gets leading ones. */
+ot_tensor *ot_tile(ot_scope *s, ot_tensor *x, const int64_t *repetitions, int64_t count);
+/* `widths` holds a pair (before, after) for each axis. `value` has rank 0; NULL is an error, so
+   pass ot_scalar_int(s, 0) for zeros. */
+ot_tensor *ot_pad(ot_scope *s, ot_tensor *x, const int64_t *widths, int64_t count,
+                  ot_tensor *value);
+/* As numpy.roll: a shift for each axis, or one for all. With OT_ALL_AXES one shift rolls the
+   flattened tensor. */
+ot_tensor *ot_roll(ot_scope *s, ot_tensor *x, const int64_t *shifts, int64_t shift_count,
+                   const int64_t *axes, int64_t axis_count);
+
+OT_END_C
+
+#endif

@@ -1,0 +1,14 @@
+/* omptensor: tensors on NVIDIA GPUs, AMD GPUs and the CPU. This header includes the whole API. */
+#ifndef OMPTENSOR_OMPTENSOR_H
+#define OMPTENSOR_OMPTENSOR_H
+
+#include <omptensor/create.h>
+#include <omptensor/elementwise.h>
+#include <omptensor/io.h>
+#include <omptensor/move.h>
+#include <omptensor/queue.h>
+#include <omptensor/tensor.h>
+#include <omptensor/types.h>
+#include <omptensor/views.h>
+
+#endif

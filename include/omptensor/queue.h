@@ -1,0 +1,63 @@
+/* Queues and scopes. One thread at a time may use a queue and all that belongs to it. */
+#ifndef OMPTENSOR_QUEUE_H
+#define OMPTENSOR_QUEUE_H
+
+#include <omptensor/types.h>
+
+OT_BEGIN_C
+
+/* Opens a device, with an order of work and a memory pool of its own. `device` is "gpu", "gpu:N",
+   "cpu" or "auto"; NULL reads OMPTENSOR_DEVICE, else means "auto", which takes the CPU only on a
+   machine with no GPU. A queue that failed to open gives scopes that carry its error. Returns NULL
+   only when the host is out of memory. */
+ot_queue *ot_queue_open(const char *device);
+/* The queue lives on until its last scope and tensor have gone. */
+void ot_queue_close(ot_queue *q);
+/* Waits for all launched work. Every wrapped buffer is first treated as written (see ot_assign),
+   so that the caller may then change or free it. */
+ot_status ot_queue_wait(ot_queue *q);
+/* Why the queue failed to open, or why its last ot_queue_wait failed; else "". */
+const char *ot_queue_message(const ot_queue *q);
+/* The number for a `device` clause; the initial device for a CPU queue, -1 for a failed one. */
+int ot_queue_omp_device(const ot_queue *q);
+/* Such as "gpu:0 NVIDIA H100 (sm_90), queued launches" or "cpu"; "" for a failed queue. */
+const char *ot_queue_device_name(const ot_queue *q);
+
+/* Caps the device memory that the pool may hold; 0 lifts the cap. */
+ot_status ot_queue_limit_memory(ot_queue *q, size_t bytes);
+/* Gives the pool's idle memory back to the device. */
+ot_status ot_queue_trim(ot_queue *q);
+
+typedef int32_t ot_counter;
+enum {
+  OT_LAUNCHES = 1,
+  OT_BYTES_IN_USE = 2,
+  OT_BYTES_IDLE = 3,
+  OT_PEAK_BYTES_IN_USE = 4 /* since the queue was opened or last trimmed */
+};
+/* -1 for a failed queue or an unknown counter. */
+int64_t ot_queue_counter(const ot_queue *q, ot_counter counter);
+
+/* Calls `trace` with a line of text for each launch; NULL stops it. It must not call the library.
+   With OMPTENSOR_TRACE=1 a new queue prints the lines on stderr. */
+typedef void ot_trace_function(void *context, const char *line);
+ot_status ot_queue_trace(ot_queue *q, ot_trace_function *trace, void *context);
+
+/* How many GPUs passed the probe kernel. */
+int64_t ot_gpu_count(void);
+/* Writes, as snprintf does, the images built in, the GPUs found and why any is unusable. Returns
+   the length of the whole text. */
+int64_t ot_device_report(char *text, size_t size);
+
+/* A scope owns the tensors made in it, and keeps its first error: after one, every call on the
+   scope returns NULL or that status. Scopes close in any order. */
+ot_scope *ot_scope_open(ot_queue *q);
+/* Returns the scope's status. Buffers that it wrapped are treated as in ot_queue_wait. */
+ot_status ot_scope_close(ot_scope *s);
+ot_status ot_scope_status(const ot_scope *s);
+/* Names the op, the operand and the values at fault; "" with no error. Lives as long as `s`. */
+const char *ot_scope_message(const ot_scope *s);
+
+OT_END_C
+
+#endif

@@ -1,0 +1,36 @@
+/* The ways to drive a device. An operation that fails records why in the stream's `lost`. */
+#pragma once
+
+#include "stream.h"
+
+/* The arguments of the call that Clang makes for a target region. */
+typedef struct {
+  void *location;
+  int32_t teams, threads;
+  void *region;
+  void *arguments;
+  const void *plan;
+} region_call;
+
+struct backend {
+  void (*close)(stream *s);
+  /* NULL when the device is full, which does not lose it. */
+  void *(*allocate)(stream *s, size_t bytes);
+  /* The work that uses the block must have finished. */
+  void (*release)(stream *s, void *block);
+  void (*upload)(stream *s, void *to, const void *from, size_t bytes);
+  void (*download)(stream *s, void *to, const void *from, size_t bytes);
+  void (*wait)(stream *s);
+  /* NULL runs the region's host version. */
+  void (*launch)(stream *s, const region_call *call);
+};
+
+extern const backend cpu_backend;
+/* libomptarget's own calls, on the stream's `omp_device`. Each waits until its work is done. */
+extern const backend stock_backend;
+
+/* Devices that libomptarget offers, once the images are registered. Not all need be GPUs. */
+int stock_device_count(void);
+
+/* Enters the kernel's region so that its launch goes to the stream's backend. */
+void enter_region(stream *s, const kernel *k, const void *device_plan, int teams);

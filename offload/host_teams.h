@@ -1,0 +1,9 @@
+/* Runs the host version of a target region. The lane emulator supplies its own definition. */
+#pragma once
+
+#include <stdint.h>
+
+/* The body as Clang outlines it; the first two arguments are libomp's thread numbers. */
+typedef void team_body(int32_t *global_thread, int32_t *bound_thread, const void *plan);
+
+void run_teams_on_host(team_body *body, const void *plan, uint32_t teams, uint32_t threads);

@@ -1,0 +1,105 @@
+#include "images.h"
+
+#include <elf.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+/* The layouts of LLVM 19's offload ABI. */
+typedef struct {
+  const void *region;
+  const char *name;
+  size_t size;
+  int32_t flags, data;
+} offload_entry;
+
+typedef struct {
+  const char *begin, *end;
+  const offload_entry *first, *last;
+} offload_image;
+
+typedef struct {
+  int32_t image_count;
+  const offload_image *images;
+  const offload_entry *first, *last;
+} offload_binary;
+
+void register_binary(const offload_binary *binary) __asm__("__tgt_register_lib");
+
+static const offload_binary *binaries[MAX_BINARIES];
+static int binary_count;
+
+/* Each kernel file's constructor lands here, so that no driver starts until a GPU is asked for. */
+void redirected_register_lib(const offload_binary *binary) {
+  if (binary_count < MAX_BINARIES)
+    binaries[binary_count++] = binary;
+}
+
+/* The images stay registered: at exit the drivers may have shut down already. */
+void redirected_unregister_lib(const offload_binary *binary) { (void)binary; }
+
+bool has_images(void) { return binary_count > 0; }
+
+void register_images(void) {
+  for (int i = 0; i < binary_count; i++)
+    register_binary(binaries[i]);
+}
+
+static Elf64_Ehdr header_of(const offload_image *image) {
+  Elf64_Ehdr header;
+  memcpy(&header, image->begin, sizeof header);
+  return header;
+}
+
+enum { CUDA_SM_MASK = 0xff, CUDA_ARCH_SPECIFIC = 0x800 };
+
+static arch_name arch_of(const offload_image *image) {
+  arch_name arch = {"unknown"};
+  Elf64_Ehdr header = header_of(image);
+  if (header.e_machine == EM_CUDA) {
+    snprintf(arch.name, sizeof arch.name, "sm_%u%s", header.e_flags & CUDA_SM_MASK,
+             header.e_flags & CUDA_ARCH_SPECIFIC ? "a" : "");
+    return arch;
+  }
+  /* An AMD image names its target in its metadata. */
+  static const char prefix[] = "amdhsa--";
+  const char *found =
+      memmem(image->begin, (size_t)(image->end - image->begin), prefix, sizeof prefix - 1);
+  if (found) {
+    found += sizeof prefix - 1;
+    snprintf(arch.name, sizeof arch.name, "%.*s", (int)strspn(found, "gx0123456789abcdef"), found);
+  }
+  return arch;
+}
+
+int built_archs(arch_name archs[MAX_ARCHS]) {
+  int count = 0;
+  for (; binary_count && count < binaries[0]->image_count && count < MAX_ARCHS; count++)
+    archs[count] = arch_of(&binaries[0]->images[count]);
+  return count;
+}
+
+int binary_of_region(const void *region, const char **kernel_name) {
+  for (int i = 0; i < binary_count; i++)
+    for (const offload_entry *entry = binaries[i]->first; entry < binaries[i]->last; entry++)
+      if (entry->region == region) {
+        *kernel_name = entry->name;
+        return i;
+      }
+  return -1;
+}
+
+const void *cuda_image(int binary, int major, int minor) {
+  const void *best = NULL;
+  int best_sm = 0;
+  for (int i = 0; binary < binary_count && i < binaries[binary]->image_count; i++) {
+    const offload_image *image = &binaries[binary]->images[i];
+    Elf64_Ehdr header = header_of(image);
+    int sm = (int)(header.e_flags & CUDA_SM_MASK);
+    if (header.e_machine == EM_CUDA && sm / 10 == major && sm % 10 <= minor && sm > best_sm) {
+      best = image->begin;
+      best_sm = sm;
+    }
+  }
+  return best;
+}

@@ -1,0 +1,43 @@
+/* The primitives on AMD GPUs. Include primitives.h. */
+#ifndef OMPTENSOR_OFFLOAD_AMDGCN_H
+#define OMPTENSOR_OFFLOAD_AMDGCN_H
+
+#define OT_VENDOR OT_VENDOR_AMD
+#define OT_HAS_LANES 1
+#define OT_WAVE ((uint32_t)__AMDGCN_WAVEFRONT_SIZE__)
+#define OT_GLOBAL __attribute__((address_space(1)))
+#define OT_CONSTANT __attribute__((address_space(4)))
+#define OT_LOCAL __attribute__((address_space(3)))
+#define OT_SHARED static __attribute__((loader_uninitialized)) OT_LOCAL
+
+#pragma omp begin declare target
+
+OT_INLINE uint32_t ot_thread(void) { return __builtin_amdgcn_workitem_id_x(); }
+OT_INLINE uint32_t ot_team(void) { return __builtin_amdgcn_workgroup_id_x(); }
+OT_INLINE uint32_t ot_team_count(void) {
+  return __builtin_amdgcn_grid_size_x() / __builtin_amdgcn_workgroup_size_x();
+}
+
+/* s_barrier alone does not wait for stores to shared memory. */
+OT_INLINE void ot_barrier(void) {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
+  __builtin_amdgcn_s_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+}
+
+OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
+  return (uint32_t)__builtin_amdgcn_ds_bpermute((int)(lane * 4), (int)value);
+}
+
+/* Seen through float casts, an f16 division becomes a product with a reciprocal, and a product
+   becomes an fma with +0, which loses -0. */
+OT_INLINE float ot_opaque(float x) {
+  __asm__("" : "+v"(x));
+  return x;
+}
+
+#define OT_NATIVE_F16 1
+
+#pragma omp end declare target
+
+#endif

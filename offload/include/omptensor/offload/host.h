@@ -1,0 +1,42 @@
+/* The primitives on the CPU. Include primitives.h. */
+#ifndef OMPTENSOR_OFFLOAD_HOST_H
+#define OMPTENSOR_OFFLOAD_HOST_H
+
+#define OT_VENDOR OT_VENDOR_NONE
+#define OT_GLOBAL
+#define OT_CONSTANT
+#define OT_LOCAL
+
+OT_INLINE float ot_opaque(float x) { return x; }
+
+/* Without F16C, _Float16 conversions are library calls. */
+#ifdef __F16C__
+#define OT_NATIVE_F16 1
+#endif
+
+/* A header named here supplies lanes in software. */
+#ifdef OT_HOST_LANES
+#include OT_HOST_LANES
+#else
+
+#define OT_HAS_LANES 0
+#define OT_WAVE 1U
+#define OT_SHARED /* automatic, since teams run side by side */
+
+/* Set by the library's launcher, for its own kernels. */
+struct omptensor_team {
+  uint32_t index, count;
+};
+extern _Thread_local struct omptensor_team omptensor_team;
+
+OT_INLINE uint32_t ot_thread(void) { return 0; }
+OT_INLINE uint32_t ot_team(void) { return omptensor_team.index; }
+OT_INLINE uint32_t ot_team_count(void) { return omptensor_team.count; }
+OT_INLINE void ot_barrier(void) {}
+OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
+  (void)lane;
+  return value;
+}
+
+#endif
+#endif

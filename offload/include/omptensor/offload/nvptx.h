@@ -1,0 +1,36 @@
+/* The primitives on NVIDIA GPUs. Include primitives.h. */
+#ifndef OMPTENSOR_OFFLOAD_NVPTX_H
+#define OMPTENSOR_OFFLOAD_NVPTX_H
+
+#define OT_VENDOR OT_VENDOR_NVIDIA
+#define OT_HAS_LANES 1
+#define OT_WAVE 32U
+#define OT_GLOBAL __attribute__((address_space(1)))
+#define OT_CONSTANT OT_GLOBAL
+#define OT_LOCAL __attribute__((address_space(3)))
+#define OT_SHARED static __attribute__((loader_uninitialized)) OT_LOCAL
+
+#pragma omp begin declare target
+
+OT_INLINE uint32_t ot_thread(void) { return (uint32_t)__nvvm_read_ptx_sreg_tid_x(); }
+OT_INLINE uint32_t ot_team(void) { return (uint32_t)__nvvm_read_ptx_sreg_ctaid_x(); }
+OT_INLINE uint32_t ot_team_count(void) { return (uint32_t)__nvvm_read_ptx_sreg_nctaid_x(); }
+OT_INLINE void ot_barrier(void) { __syncthreads(); }
+
+OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
+  return (uint32_t)__nvvm_shfl_sync_idx_i32(~0U, (int)value, (int)lane, 31);
+}
+
+OT_INLINE float ot_opaque(float x) { return x; }
+
+#define OT_NATIVE_F16 1
+#define OT_NATIVE_BF16 1
+OT_INLINE uint16_t ot_native_bf16(float x) {
+  uint16_t bits;
+  __asm__("cvt.rn.bf16.f32 %0, %1;" : "=h"(bits) : "f"(x));
+  return bits;
+}
+
+#pragma omp end declare target
+
+#endif

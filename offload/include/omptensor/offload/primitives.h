@@ -1,0 +1,43 @@
+/* What a kernel needs from its machine. Each target's file defines the same names:
+
+     OT_HAS_LANES          1 where a team is many threads, 0 where it is one
+     OT_WAVE               lanes in a wave: 1, 32 or 64
+     OT_GLOBAL             qualifies device memory
+     OT_CONSTANT           qualifies device memory that all lanes read and no kernel writes
+     OT_SHARED, OT_LOCAL   declare a team's array in a kernel's top function; qualify its address
+     ot_thread, ot_team, ot_team_count, ot_barrier
+     ot_shuffle            another lane's value; the whole wave must call it
+     ot_opaque             hides a float from rewrites that would change a result
+
+   and, where it has an instruction for them, the conversions of device/half.h. */
+#ifndef OMPTENSOR_OFFLOAD_PRIMITIVES_H
+#define OMPTENSOR_OFFLOAD_PRIMITIVES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define OT_INLINE static inline __attribute__((always_inline, unused))
+#define OT_BITCAST(type, value) __builtin_bit_cast(type, value)
+#define OT_NO_UNROLL _Pragma("nounroll")
+
+enum { OT_VENDOR_NONE, OT_VENDOR_NVIDIA, OT_VENDOR_AMD };
+
+#if defined(__NVPTX__)
+#include <omptensor/offload/nvptx.h>
+#elif defined(__AMDGCN__)
+#include <omptensor/offload/amdgcn.h>
+#else
+#include <omptensor/offload/host.h>
+#endif
+
+/* Lanes keep arrays in registers only if every index is a constant; one thread vectorises. */
+#if OT_HAS_LANES
+#define OT_UNROLL _Pragma("unroll")
+#else
+#define OT_UNROLL
+#endif
+
+/* The size of a team that was launched with `threads`. */
+#define OT_TEAM_SIZE(threads) (OT_HAS_LANES ? (threads) : 1)
+
+#endif

@@ -1,0 +1,37 @@
+/* Clang compiles a target region to a call of __tgt_target_kernel and, should that decline, to a
+   teams construct on the host. The build redirects those calls here (see prelink.sh). */
+#include "backend.h"
+#include "host_teams.h"
+
+static _Thread_local struct {
+  stream *stream;
+  const void *plan;
+  int teams, threads;
+} entered;
+
+void enter_region(stream *s, const kernel *k, const void *device_plan, int teams) {
+  entered.stream = s;
+  entered.plan = device_plan;
+  entered.teams = teams;
+  entered.threads = k->threads;
+  k->region(device_plan, teams, k->threads);
+}
+
+int redirected_target_kernel(void *location, int64_t device, int32_t teams, int32_t threads,
+                             void *region, void *arguments) {
+  (void)device;
+  stream *s = entered.stream;
+  if (!s->backend->launch)
+    return 1;
+  s->backend->launch(s, &(region_call){location, teams, threads, region, arguments, entered.plan});
+  return 0;
+}
+
+void redirected_push_num_teams(void *location, int32_t thread, int32_t teams, int32_t threads) {
+  (void)location, (void)thread, (void)teams, (void)threads;
+}
+
+void redirected_fork_teams(void *location, int32_t argument_count, team_body *body, ...) {
+  (void)location, (void)argument_count;
+  run_teams_on_host(body, entered.plan, (uint32_t)entered.teams, (uint32_t)entered.threads);
+}

@@ -1,0 +1,125 @@
+#include "backend.h"
+#include "cuda_backend.h"
+#include "devices.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* AMD counts a grid's threads in 32 bits, and libomptarget assumes teams of 1,024. */
+enum { MAX_TEAMS = (1 << 22) - 1 };
+
+static bool healthy(const stream *s, failure *error) {
+  return s->lost.status == OT_OK || fail(error, s->lost.status, "%s", s->lost.message);
+}
+
+static bool open_gpu(stream *s, long index, failure *error) {
+  const char *launch = getenv("OMPTENSOR_LAUNCH");
+  bool stock = launch && !strcmp(launch, "stock");
+  if (launch && *launch && !stock && strcmp(launch, "queued") != 0)
+    return fail(error, OT_BAD_ARGUMENT, "OMPTENSOR_LAUNCH is '%s'; use queued or stock", launch);
+  const gpu *device = find_gpu(index, error);
+  if (!device)
+    return false;
+  s->is_gpu = true;
+  s->omp_device = device->omp_device;
+  s->backend = &stock_backend;
+  bool queued = !stock && device->cuda_ordinal >= 0;
+  snprintf(s->name, sizeof s->name, "gpu:%ld %s, %s launches", index, device->name,
+           queued ? "queued" : "stock");
+  return !queued || cuda_backend_open(s, device->cuda_ordinal, error);
+}
+
+static bool open_device(stream *s, const char *device, failure *error) {
+  bool automatic = !strcmp(device, "auto");
+  if (!strcmp(device, "cpu") || (automatic && !machine_has_gpu())) {
+    s->backend = &cpu_backend;
+    snprintf(s->name, sizeof s->name, "cpu");
+    return true;
+  }
+  if (automatic || !strcmp(device, "gpu"))
+    return open_gpu(s, 0, error);
+  if (!strncmp(device, "gpu:", 4) && device[4] && !device[4 + strspn(device + 4, "0123456789")])
+    return open_gpu(s, strtol(device + 4, NULL, 10), error);
+  return fail(error, OT_BAD_ARGUMENT, "unknown device '%s'; use gpu, gpu:N, cpu or auto", device);
+}
+
+static void print_trace(void *context, const char *line) {
+  (void)context;
+  fprintf(stderr, "omptensor: %s\n", line);
+}
+
+static bool host_runs_kernels(failure *error) {
+#ifdef OMPTENSOR_HOST_NEEDS_AVX2
+  if (!__builtin_cpu_supports("x86-64-v3"))
+    return fail(error, OT_NO_DEVICE, "this CPU lacks AVX2; build with OMPTENSOR_HOST_ARCH=x86-64");
+#endif
+  return error->status == OT_OK;
+}
+
+bool stream_open(stream *s, const char *device, failure *error) {
+  *s = (stream){0};
+  if (!device)
+    device = getenv("OMPTENSOR_DEVICE");
+  const char *trace = getenv("OMPTENSOR_TRACE");
+  if (trace && *trace && strcmp(trace, "0") != 0)
+    s->trace = print_trace;
+  return host_runs_kernels(error) && pool_open(&s->pool, error) &&
+         open_device(s, device && *device ? device : "auto", error);
+}
+
+void stream_close(stream *s) {
+  s->backend->wait(s);
+  plan_cache_close(s);
+  pool_trim(s);
+  s->backend->close(s);
+}
+
+int stream_omp_device(const stream *s) { return s->is_gpu ? s->omp_device : stock_device_count(); }
+
+bool stream_upload(stream *s, void *to, const void *from, size_t bytes, failure *error) {
+  if (bytes && healthy(s, error))
+    s->backend->upload(s, to, from, bytes);
+  return healthy(s, error);
+}
+
+bool stream_download(stream *s, void *to, const void *from, size_t bytes, failure *error) {
+  if (bytes && healthy(s, error))
+    s->backend->download(s, to, from, bytes);
+  return healthy(s, error);
+}
+
+bool stream_wait(stream *s, failure *error) {
+  if (healthy(s, error))
+    s->backend->wait(s);
+  return healthy(s, error);
+}
+
+static void trace_launch(const stream *s, const kernel *k, int64_t tiles, const char *detail) {
+  char line[2048];
+  snprintf(line, sizeof line, "%s, %lld tiles%s%s", k->name, (long long)tiles, detail ? ": " : "",
+           detail ? detail : "");
+  s->trace(s->trace_context, line);
+}
+
+bool stream_launch(stream *s, const kernel *k, int64_t tiles, const void *plan, size_t plan_bytes,
+                   const char *detail, failure *error) {
+  if (!tiles || !healthy(s, error))
+    return healthy(s, error);
+  block *own_copy = NULL;
+  if (s->is_gpu && plan_bytes > MAX_CACHED_PLAN) {
+    if (!(own_copy = pool_acquire(s, plan_bytes, error)))
+      return false;
+    s->backend->upload(s, own_copy->data, plan, plan_bytes);
+    plan = own_copy->data;
+  } else if (s->is_gpu && !(plan = plan_on_device(s, plan, plan_bytes, error))) {
+    return false;
+  }
+  if (s->trace)
+    trace_launch(s, k, tiles, detail);
+  s->launches++;
+  if (s->lost.status == OT_OK)
+    enter_region(s, k, plan, (int)(tiles < MAX_TEAMS ? tiles : MAX_TEAMS));
+  pool_release(s, own_copy);
+  return healthy(s, error);
+}

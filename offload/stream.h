@@ -1,0 +1,52 @@
+/* A stream is one device and an order of work on it. This is all that the library sees of one. */
+#pragma once
+
+#include "failure.h"
+#include "plan_cache.h"
+#include "pool.h"
+
+typedef struct backend backend;
+
+typedef struct stream {
+  const backend *backend;
+  void *driver_state;
+  int omp_device;
+  bool is_gpu;
+  char name[192];
+  failure lost; /* set once the device has failed */
+  pool pool;
+  plan_cache plans;
+  int64_t launches;
+  void (*trace)(void *context, const char *line);
+  void *trace_context;
+} stream;
+
+/* `device` is as for ot_queue_open. A stream that failed to open needs no closing. */
+bool stream_open(stream *s, const char *device, failure *error);
+void stream_close(stream *s);
+/* The number that a `device` clause takes. */
+int stream_omp_device(const stream *s);
+
+/* `from` may be reused on return. */
+bool stream_upload(stream *s, void *to, const void *from, size_t bytes, failure *error);
+/* Waits for the work before it. */
+bool stream_download(stream *s, void *to, const void *from, size_t bytes, failure *error);
+bool stream_wait(stream *s, failure *error);
+
+/* The function that holds a kernel's target region. The region's one argument is `plan`. */
+typedef void region_function(const void *plan, int teams, int threads);
+
+typedef struct {
+  const char *name;
+  region_function *region;
+  int threads; /* at most 256 */
+} kernel;
+
+/* Copies the plan to the device and runs the kernel on at most `tiles` teams. `detail` is for the
+   trace, and may be NULL. */
+bool stream_launch(stream *s, const kernel *k, int64_t tiles, const void *plan, size_t plan_bytes,
+                   const char *detail, failure *error);
+
+/* See ot_gpu_count and ot_device_report. */
+int gpu_count(void);
+size_t device_report(char *text, size_t size);

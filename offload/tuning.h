@@ -1,0 +1,28 @@
+/* Tile sizes and the thresholds between kernels. They were tuned on an H100, and AMD cards use the
+   same values. docs/performance.md has the measurements. */
+#pragma once
+
+enum {
+  /* Strided copy: 4 chunks in flight a thread. */
+  STRIDED_THREADS = 256,
+  STRIDED_TILE_ITEMS = 1024,
+  /* A misaligned run of this many bytes moves in chunks; a shorter one in its widest unit. */
+  MIN_UNALIGNED_RUN = 48,
+
+  /* Weave: a tile of 16 KiB in shared memory. */
+  WEAVE_THREADS = 256,
+  WEAVE_TILE_CHUNKS = 1024,
+  /* Pieces up to this wide go through the weave; wider ones fill whole sectors unaided. */
+  MAX_WOVEN_WIDTH = 256,
+  /* Fewer bytes than this in a matrix would leave its tile mostly empty. */
+  MIN_WOVEN_BYTES = 2048,
+  /* A part of a move gets a launch of its own, if that suits it, from this size. */
+  MIN_OWN_LAUNCH_BYTES = 1 << 20,
+
+  /* Map: 4 chunks a thread, and 32 KiB of shared memory a team for live values. */
+  MAP_THREADS = 128,
+  MAP_TILE_CHUNKS = 512,
+  /* A tile that serves a transposed operand is this many chunks across. */
+  MAP_PATCH_COLUMNS = 16,
+  MAP_PATCH_ROWS = MAP_TILE_CHUNKS / MAP_PATCH_COLUMNS,
+};

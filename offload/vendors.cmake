@@ -1,0 +1,99 @@
+# Checks the vendors' toolkits against OMPTENSOR_ARCHS, and sets:
+#   OMPTENSOR_NVIDIA_ARCHS, OMPTENSOR_AMD_ARCHS   the architectures that are built
+#   OMPTENSOR_OFFLOAD_FLAGS                       flags to compile and link target regions with
+#   OMPTENSOR_KERNEL_FLAGS                        further flags for the library's own kernels
+
+set(OMPTENSOR_CUDA "$ENV{OMPTENSOR_CUDA}" CACHE PATH "A CUDA 11.8 to 12.x root")
+set(OMPTENSOR_ROCM_LIBS "$ENV{OMPTENSOR_ROCM_LIBS}" CACHE PATH "The folder of ROCm's ocml.bc")
+option(OMPTENSOR_REQUIRE_VENDORS "Fail, not warn, when a vendor's toolkit is missing"
+       "$ENV{OMPTENSOR_REQUIRE_VENDORS}")
+
+foreach(arch IN LISTS OMPTENSOR_ARCHS)
+  if(arch MATCHES "^sm_[0-9]+a?$")
+    list(APPEND OMPTENSOR_NVIDIA_ARCHS ${arch})
+  elseif(arch MATCHES "^gfx[0-9a-f]+$")
+    list(APPEND OMPTENSOR_AMD_ARCHS ${arch})
+  else()
+    message(FATAL_ERROR "OMPTENSOR_ARCHS: '${arch}' is neither sm_NN nor gfxNNN.")
+  endif()
+endforeach()
+
+# Sets `result` to the toolkit that `variable` names, else to the one that set-up fetched, else to
+# nothing.
+function(find_toolkit result vendor variable fetched witness)
+  set(${result} "" PARENT_SCOPE)
+  set(fetched ${PROJECT_SOURCE_DIR}/.toolkits/${fetched})
+  set(cure "Run toolchains/setup.sh, or name a toolkit in ${variable}.")
+  if(${variable})
+    if(NOT EXISTS ${${variable}}/${witness})
+      message(FATAL_ERROR "${variable} is ${${variable}}, which has no ${witness}. ${cure}")
+    endif()
+    set(${result} ${${variable}} PARENT_SCOPE)
+  elseif(EXISTS ${fetched}/${witness})
+    set(${result} ${fetched} PARENT_SCOPE)
+  elseif(OMPTENSOR_REQUIRE_VENDORS)
+    message(FATAL_ERROR "No ${vendor} toolkit. ${cure}")
+  else()
+    message(WARNING "NO ${vendor} TOOLKIT: THIS BUILD WILL NOT RUN ON ${vendor} GPUS. ${cure}")
+  endif()
+endfunction()
+
+set(OMPTENSOR_OFFLOAD_FLAGS -fopenmp)
+
+if(OMPTENSOR_NVIDIA_ARCHS)
+  find_toolkit(cuda NVIDIA OMPTENSOR_CUDA cuda bin/ptxas)
+  if(NOT cuda)
+    set(OMPTENSOR_NVIDIA_ARCHS "")
+  endif()
+endif()
+if(OMPTENSOR_NVIDIA_ARCHS)
+  execute_process(COMMAND ${cuda}/bin/ptxas --version OUTPUT_VARIABLE banner)
+  string(REGEX MATCH "release ([0-9]+\\.[0-9]+)" banner "${banner}")
+  if(NOT banner OR CMAKE_MATCH_1 VERSION_GREATER_EQUAL 13 OR CMAKE_MATCH_1 VERSION_LESS 11.8)
+    message(FATAL_ERROR "${cuda} is CUDA ${CMAKE_MATCH_1}, but Clang 19 needs 11.8 to 12.x: its "
+      "runtime cannot read CUDA 13's images, and would run everything on the CPU. Unset "
+      "OMPTENSOR_CUDA and run toolchains/setup.sh, which fetches 12.6.")
+  endif()
+  # LLVM has no device runtime under the name of an 'a' architecture; the plain one serves it.
+  set(runtimes ${PROJECT_BINARY_DIR}/device-runtimes)
+  file(MAKE_DIRECTORY ${runtimes})
+  foreach(arch IN LISTS OMPTENSOR_NVIDIA_ARCHS)
+    string(REGEX REPLACE "a$" "" plain ${arch})
+    set(runtime ${OMPTENSOR_LLVM_LIBDIR}/libomptarget-nvptx-${plain}.bc)
+    if(NOT EXISTS ${runtime} OR plain MATCHES "^sm_[3-7].$")
+      message(FATAL_ERROR "${arch} is not supported: choose from sm_80 to sm_90a.")
+    endif()
+    file(CREATE_LINK ${runtime} ${runtimes}/libomptarget-nvptx-${arch}.bc SYMBOLIC)
+  endforeach()
+  list(APPEND OMPTENSOR_OFFLOAD_FLAGS --cuda-path=${cuda} -Wno-unknown-cuda-version
+       --libomptarget-nvptx-bc-path=${runtimes})
+endif()
+
+if(OMPTENSOR_AMD_ARCHS)
+  find_toolkit(rocm AMD OMPTENSOR_ROCM_LIBS rocm-libs ocml.bc)
+  if(NOT rocm)
+    set(OMPTENSOR_AMD_ARCHS "")
+  endif()
+endif()
+if(OMPTENSOR_AMD_ARCHS)
+  foreach(arch IN LISTS OMPTENSOR_AMD_ARCHS)
+    string(REPLACE gfx "" isa ${arch})
+    if(NOT EXISTS ${rocm}/oclc_isa_version_${isa}.bc)
+      message(FATAL_ERROR "The ROCm device libs in ${rocm} are too old for ${arch}. Unset "
+        "OMPTENSOR_ROCM_LIBS and run toolchains/setup.sh, which fetches 6.4.3, or drop ${arch} "
+        "from OMPTENSOR_ARCHS.")
+    endif()
+  endforeach()
+  list(APPEND OMPTENSOR_OFFLOAD_FLAGS --rocm-device-lib-path=${rocm})
+  # A bare region has no launch bounds: without these AMD plans for 1,024 threads, and spills.
+  set(OMPTENSOR_KERNEL_FLAGS -Xclang -default-function-attr
+      -Xclang amdgpu-flat-work-group-size=1,256)
+endif()
+
+set(OMPTENSOR_BUILT_ARCHS ${OMPTENSOR_NVIDIA_ARCHS} ${OMPTENSOR_AMD_ARCHS})
+if(OMPTENSOR_BUILT_ARCHS)
+  list(JOIN OMPTENSOR_BUILT_ARCHS "," archs)
+  # Without cuda-mode, a bare region whose local array escapes compiles to an empty kernel.
+  list(APPEND OMPTENSOR_OFFLOAD_FLAGS -fopenmp-cuda-mode --offload-arch=${archs})
+endif()
+message(STATUS "omptensor GPU architectures: ${OMPTENSOR_BUILT_ARCHS}")

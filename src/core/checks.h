@@ -1,0 +1,25 @@
+/* Argument checks that the ops share. Each records its error in the scope, and returns false. */
+#pragma once
+
+#include "core/tensor.h"
+
+#define MAX_ELEMENTS ((int64_t)1 << 56)
+
+/* `x` is not NULL, belongs to the scope's queue and is not stale. */
+bool check_operand(ot_scope *s, const ot_tensor *x, const char *name);
+/* begin_call, then check_operand on the call's operand `x`. */
+bool begin_call_on(ot_scope *s, const char *name, const ot_tensor *x);
+bool check_operands(ot_scope *s, ot_tensor *const *tensors, int64_t count);
+bool check_dtype(ot_scope *s, ot_dtype dtype);
+bool check_path(ot_scope *s, const char *path);
+bool check_flags(ot_scope *s, uint32_t flags, uint32_t allowed);
+bool check_list(ot_scope *s, const void *list, int64_t count, const char *name);
+bool check_rank(ot_scope *s, int64_t rank);
+/* No dim is negative, and neither a stride nor the size in bytes can overflow in any dtype. */
+bool check_shape(ot_scope *s, const layout *shape);
+/* Checks a caller's dims, and makes a dense layout of them. */
+bool read_shape(ot_scope *s, const int64_t *dims, int64_t rank, layout *shape);
+/* Accepts [-rank, rank). */
+bool read_axis(ot_scope *s, int64_t axis, int rank, int *result);
+/* A bit for each axis; none may repeat. Takes OT_ALL_AXES. */
+bool read_axes(ot_scope *s, const int64_t *axes, int64_t count, int rank, uint32_t *mask);

@@ -1,0 +1,51 @@
+/* Shapes and strides, with no storage attached. */
+#pragma once
+
+#include <omptensor/types.h>
+#include <stdbool.h>
+
+/* The offset and strides count elements. Entries past `rank` are unspecified. */
+typedef struct {
+  int rank;
+  int64_t offset;
+  int64_t dims[OT_MAX_RANK];
+  int64_t strides[OT_MAX_RANK];
+} layout;
+
+/* Elements in device memory: `base` plus the layout's offset is element zero. */
+typedef struct {
+  char *base;
+  ot_dtype dtype;
+  layout layout;
+} view;
+
+/* Gives `l` row-major strides and no offset. */
+void make_dense(layout *l);
+int64_t element_count(const layout *l);
+bool is_dense(const layout *l);
+bool same_dims(const layout *a, const layout *b);
+void insert_axis(layout *l, int axis, int64_t dim, int64_t stride);
+void remove_axis(layout *l, int axis);
+
+/* `l` seen with the dims of `shape`, by NumPy's rules; false if it does not fit them. */
+bool broadcast_layout(const layout *l, const layout *shape, layout *result);
+/* Finds strides that give `result`'s dims the row-major order of `l`; false if there are none. */
+bool reshape_layout(const layout *l, layout *result);
+/* False only where the strides prove that every index has an element of its own. */
+bool may_repeat_elements(const layout *l);
+
+/* The addresses [begin, end) between a view's lowest and highest byte. */
+typedef struct {
+  uintptr_t begin, end;
+} extent;
+
+char *first_element(const view *v);
+extent extent_of(const view *v);
+bool extents_overlap(extent a, extent b);
+
+/* Such as "(2, 3)", for messages. */
+typedef struct {
+  char text[OT_MAX_RANK * 22 + 3];
+} dims_text;
+
+dims_text format_dims(const layout *l);

@@ -1,0 +1,39 @@
+/* An op that has been asked for and has not run. */
+#pragma once
+
+#include "core/tensor.h"
+
+typedef struct {
+  /* Launches the op on evaluated inputs. A node of one output writes `destination`, which may be
+     any view that overlaps no input; one of several writes its `outputs`. NULL for elementwise
+     nodes, which the planner fuses. */
+  bool (*run)(const node *n, const view *destination, failure *error);
+  bool has_several_outputs;
+} node_kind;
+
+struct node {
+  const node_kind *kind;
+  ot_queue *queue;
+  int64_t input_count, output_count, pending_outputs;
+  ot_tensor **inputs;
+  storage **outputs; /* NULL where nobody can read one any more */
+  void *parameters;
+  ot_dtype dtype; /* of the first output, as is the layout */
+  layout layout;
+};
+
+typedef struct {
+  const node_kind *kind;
+  ot_tensor *const *inputs;
+  int64_t input_count;
+  const void *parameters; /* copied */
+  size_t parameter_bytes;
+} node_request;
+
+/* Makes the outputs, which come from new_tensor, pending on a new node. */
+bool add_node(ot_scope *s, const node_request *request, ot_tensor *const *outputs, int64_t count);
+/* The same for one new output with the dims of `shape`. */
+ot_tensor *new_result(ot_scope *s, const node_request *request, ot_dtype dtype,
+                      const layout *shape);
+/* Frees the node with its last output. */
+void detach_output(node *n, int64_t index);

@@ -1,0 +1,98 @@
+#include "core/queue.h"
+#include "plan/write.h"
+
+#include <stdlib.h>
+
+static bool is_open(const ot_queue *q) { return q && q->opened; }
+
+static ot_status refusal(const ot_queue *q) { return q ? q->error.status : OT_BAD_ARGUMENT; }
+
+ot_queue *ot_queue_open(const char *device) {
+  ot_queue *q = calloc(1, sizeof *q);
+  if (!q)
+    return NULL;
+  q->references = 1;
+  q->error.context = __func__;
+  q->opened = stream_open(&q->stream, device, &q->error);
+  return q;
+}
+
+void release_queue(ot_queue *q) {
+  if (--q->references)
+    return;
+  if (q->opened)
+    stream_close(&q->stream);
+  free(q);
+}
+
+void ot_queue_close(ot_queue *q) {
+  if (q)
+    release_queue(q);
+}
+
+ot_status ot_queue_wait(ot_queue *q) {
+  if (!is_open(q))
+    return refusal(q);
+  q->error = (failure){.context = __func__};
+  surrender_borrowed(q, NULL, &q->error);
+  return q->error.status;
+}
+
+const char *ot_queue_message(const ot_queue *q) {
+  return q ? q->error.message : "the queue is NULL";
+}
+
+int ot_queue_omp_device(const ot_queue *q) {
+  return is_open(q) ? stream_omp_device(&q->stream) : -1;
+}
+
+const char *ot_queue_device_name(const ot_queue *q) { return is_open(q) ? q->stream.name : ""; }
+
+ot_status ot_queue_limit_memory(ot_queue *q, size_t bytes) {
+  if (!is_open(q))
+    return refusal(q);
+  q->stream.pool.limit = bytes;
+  return ot_queue_trim(q);
+}
+
+ot_status ot_queue_trim(ot_queue *q) {
+  if (!is_open(q))
+    return refusal(q);
+  pool_trim(&q->stream);
+  q->stream.pool.peak = q->stream.pool.in_use;
+  return q->stream.lost.status;
+}
+
+int64_t ot_queue_counter(const ot_queue *q, ot_counter counter) {
+  if (!is_open(q))
+    return -1;
+  switch (counter) {
+  case OT_LAUNCHES: return q->stream.launches;
+  case OT_BYTES_IN_USE: return (int64_t)q->stream.pool.in_use;
+  case OT_BYTES_IDLE: return (int64_t)q->stream.pool.idle;
+  case OT_PEAK_BYTES_IN_USE: return (int64_t)q->stream.pool.peak;
+  default: return -1;
+  }
+}
+
+ot_status ot_queue_trace(ot_queue *q, ot_trace_function *trace, void *context) {
+  if (!is_open(q))
+    return refusal(q);
+  q->stream.trace = trace;
+  q->stream.trace_context = context;
+  return OT_OK;
+}
+
+int64_t ot_gpu_count(void) { return gpu_count(); }
+
+int64_t ot_device_report(char *text, size_t size) {
+  return (int64_t)device_report(text, text ? size : 0);
+}
+
+const char *ot_version(void) { return OT_VERSION; }
+
+const char *ot_status_name(ot_status status) {
+  static const char *const names[] = {"ok",        "bad argument", "stale",      "out of memory",
+                                      "I/O error", "no device",    "device lost"};
+  return status >= OT_OK && status <= OT_DEVICE_LOST ? names[status] : "unknown";
+}

@@ -1,0 +1,58 @@
+#include "core/scope.h"
+#include "core/tensor.h"
+#include "plan/write.h"
+
+#include <stdlib.h>
+
+ot_scope *ot_scope_open(ot_queue *q) {
+  ot_scope *s = q ? malloc(sizeof *s) : NULL;
+  if (!s)
+    return NULL;
+  s->queue = q;
+  s->newest = NULL;
+  s->texts = NULL;
+  s->has_wrapped = false;
+  s->error.status = OT_OK;
+  if (!q->opened)
+    s->error = q->error;
+  q->references++;
+  return s;
+}
+
+ot_status ot_scope_close(ot_scope *s) {
+  if (!s)
+    return OT_BAD_ARGUMENT;
+  if (s->has_wrapped) {
+    /* What only this scope could have read must not run. */
+    for (ot_tensor *x = s->newest; x; x = x->next_in_scope)
+      mark_taken(x);
+    s->error.context = __func__;
+    surrender_borrowed(s->queue, s, &s->error);
+  }
+  for (ot_tensor *x; (x = s->newest);) {
+    s->newest = x->next_in_scope;
+    mark_taken(x);
+    release_tensor(x);
+  }
+  for (owned_text *text; (text = s->texts); free(text))
+    s->texts = text->next;
+  ot_status status = s->error.status;
+  release_queue(s->queue);
+  free(s);
+  return status;
+}
+
+ot_status ot_scope_status(const ot_scope *s) { return s ? s->error.status : OT_BAD_ARGUMENT; }
+
+const char *ot_scope_message(const ot_scope *s) {
+  if (!s)
+    return "the scope is NULL";
+  return s->error.status == OT_OK ? "" : s->error.message;
+}
+
+bool begin_call(ot_scope *s, const char *name) {
+  if (!s || s->error.status != OT_OK)
+    return false;
+  s->error.context = name;
+  return true;
+}

@@ -1,0 +1,74 @@
+#include "core/storage.h"
+#include "core/lineage.h"
+#include "core/node.h"
+
+#include <stdlib.h>
+
+storage *new_storage(ot_queue *q, size_t bytes, failure *error) {
+  storage *st = malloc(sizeof *st);
+  if (!st) {
+    fail_host_memory(error);
+    return NULL;
+  }
+  *st = (storage){.queue = q, .references = 1, .bytes = bytes};
+  q->references++;
+  return st;
+}
+
+bool allocate_storage(storage *st, failure *error) {
+  if (!st->bytes)
+    return true;
+  if (!(st->block = pool_acquire(&st->queue->stream, st->bytes, error)))
+    return false;
+  st->data = st->block->data;
+  return true;
+}
+
+void deallocate_storage(storage *st) {
+  pool_release(&st->queue->stream, st->block);
+  st->block = NULL;
+  st->data = NULL;
+}
+
+void drop_producer(storage *st) {
+  node *producer = st->producer;
+  if (!producer)
+    return;
+  st->producer = NULL;
+  st->depth = 0;
+  detach_output(producer, st->output_index);
+}
+
+void make_stale(storage *st) {
+  st->stale = true;
+  forget_sources(st);
+  drop_producer(st);
+  deallocate_storage(st);
+}
+
+void expose_storage(storage *st, extent addresses) {
+  if (st->exposed)
+    return;
+  st->exposed = true;
+  st->exposed_extent = addresses;
+  st->exposed_link = &st->queue->exposed;
+  if ((st->next_exposed = st->queue->exposed))
+    st->next_exposed->exposed_link = &st->next_exposed;
+  st->queue->exposed = st;
+}
+
+void release_storage(storage *st) {
+  if (--st->references)
+    return;
+  ot_queue *q = st->queue;
+  node *producer = st->producer;
+  int64_t output_index = st->output_index;
+  if (st->exposed && (*st->exposed_link = st->next_exposed))
+    st->next_exposed->exposed_link = st->exposed_link;
+  deallocate_storage(st);
+  st->producer = NULL;
+  retire_storage(st);
+  if (producer)
+    detach_output(producer, output_index);
+  release_queue(q);
+}

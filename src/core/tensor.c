@@ -1,0 +1,100 @@
+#include "core/tensor.h"
+
+#include <stdlib.h>
+
+static bool is_wanted(const ot_tensor *x) { return x->retains || !x->taken; }
+
+/* Takes over a reference to `st`. */
+static ot_tensor *tensor_on(ot_scope *s, storage *st, ot_dtype dtype, const layout *l) {
+  ot_tensor *x = malloc(sizeof *x);
+  if (!x) {
+    release_storage(st);
+    fail_host_memory(&s->error);
+    return NULL;
+  }
+  x->references = 1;
+  x->retains = 0;
+  x->storage = st;
+  x->next_in_scope = s->newest;
+  x->dtype = dtype;
+  x->taken = x->read_only = x->adaptable = false;
+  x->layout = *l;
+  st->wanted_by++;
+  return s->newest = x;
+}
+
+ot_tensor *new_tensor(ot_scope *s, ot_dtype dtype, const layout *shape) {
+  size_t bytes = (size_t)element_count(shape) * dtype_size(dtype);
+  storage *st = new_storage(s->queue, bytes, &s->error);
+  ot_tensor *x = st ? tensor_on(s, st, dtype, shape) : NULL;
+  if (x)
+    make_dense(&x->layout);
+  return x;
+}
+
+ot_tensor *new_allocated_tensor(ot_scope *s, ot_dtype dtype, const layout *shape) {
+  ot_tensor *x = new_tensor(s, dtype, shape);
+  return x && allocate_storage(x->storage, &s->error) ? x : NULL;
+}
+
+ot_tensor *new_view(ot_scope *s, ot_tensor *x, const layout *l) {
+  x->storage->references++;
+  ot_tensor *result = tensor_on(s, x->storage, x->dtype, l);
+  if (!result)
+    return NULL;
+  if (!element_count(l))
+    result->layout.offset = 0;
+  result->read_only = x->read_only;
+  mark_taken(x);
+  return result;
+}
+
+void release_tensor(ot_tensor *x) {
+  if (--x->references)
+    return;
+  release_storage(x->storage);
+  free(x);
+}
+
+void mark_taken(ot_tensor *x) {
+  x->storage->wanted_by -= !x->retains && !x->taken;
+  x->taken = true;
+}
+
+view view_of(const ot_tensor *x) { return (view){x->storage->data, x->dtype, x->layout}; }
+
+ot_tensor *ot_retain(ot_tensor *x) {
+  if (!x)
+    return NULL;
+  x->storage->wanted_by += !is_wanted(x);
+  x->retains++;
+  x->references++;
+  return x;
+}
+
+void ot_release(ot_tensor *x) {
+  if (!x || !x->retains)
+    return;
+  x->retains--;
+  x->storage->wanted_by -= !is_wanted(x);
+  release_tensor(x);
+}
+
+static int64_t of_axis(const ot_tensor *x, const int64_t *values, int64_t axis) {
+  int rank = x->layout.rank;
+  return axis < -rank || axis >= rank ? -1 : values[axis < 0 ? axis + rank : axis];
+}
+
+int64_t ot_rank(const ot_tensor *x) { return x ? x->layout.rank : -1; }
+
+int64_t ot_dim(const ot_tensor *x, int64_t axis) {
+  return x ? of_axis(x, x->layout.dims, axis) : -1;
+}
+
+int64_t ot_stride(const ot_tensor *x, int64_t axis) {
+  return x ? of_axis(x, x->layout.strides, axis) : -1;
+}
+
+int64_t ot_size(const ot_tensor *x) { return x ? element_count(&x->layout) : -1; }
+
+ot_dtype ot_dtype_of(const ot_tensor *x) { return x ? x->dtype : 0; }

@@ -1,0 +1,106 @@
+/* The calls that evaluate, read and write a tensor. */
+#include "ops/access/access.h"
+#include "core/checks.h"
+#include "core/lineage.h"
+#include "ops/create/scalar.h"
+#include "ops/move/copy.h"
+#include "plan/evaluate.h"
+#include "plan/write.h"
+
+ot_status ot_eval(ot_scope *s, ot_tensor *const *tensors, int64_t count) {
+  if (begin_call(s, __func__) && check_operands(s, tensors, count) &&
+      evaluate_tensors(tensors, count, &s->error))
+    for (int64_t i = 0; i < count; i++)
+      forget_sources(tensors[i]->storage);
+  return ot_scope_status(s);
+}
+
+bool read_tensor(ot_tensor *x, void *data, failure *error) {
+  if (!evaluate_and_keep(x, error))
+    return false;
+  stream *device = &x->storage->queue->stream;
+  view source = view_of(x);
+  size_t bytes = (size_t)element_count(&x->layout) * dtype_size(x->dtype);
+  if (is_dense(&x->layout))
+    return stream_download(device, data, first_element(&source), bytes, error);
+  block *packed = pool_acquire(device, bytes, error);
+  if (!packed)
+    return false;
+  view dense = {packed->data, x->dtype, x->layout};
+  make_dense(&dense.layout);
+  bool done = copy_view(device, &source, &dense, error) &&
+              stream_download(device, data, packed->data, bytes, error);
+  pool_release(device, packed);
+  return done;
+}
+
+ot_status ot_to_host(ot_scope *s, ot_tensor *x, void *data, size_t bytes) {
+  if (!begin_call_on(s, __func__, x))
+    return ot_scope_status(s);
+  size_t needed = (size_t)element_count(&x->layout) * dtype_size(x->dtype);
+  if (bytes != needed)
+    refuse(s, "x is %s %s, of %zu bytes, but the buffer has %zu", ot_dtype_name(x->dtype),
+           format_dims(&x->layout).text, needed, bytes);
+  else if (!data && bytes)
+    refuse(s, "data is NULL");
+  else if (read_tensor(x, data, &s->error) && !bytes)
+    stream_wait(&s->queue->stream, &s->error);
+  return s->error.status;
+}
+
+static bool check_writable(ot_scope *s, const ot_tensor *x, const char *name) {
+  if (x->read_only)
+    return refuse(s, "%s is read-only: it is a scalar, or a reshape that had to copy", name);
+  if (may_repeat_elements(&x->layout))
+    return refuse(s, "%s, of shape %s, is broadcast or overlaps itself", name,
+                  format_dims(&x->layout).text);
+  return true;
+}
+
+void *ot_data(ot_scope *s, ot_tensor *x, uint32_t flags) {
+  if (!begin_call_on(s, __func__, x) || !check_flags(s, flags, OT_WRITE))
+    return NULL;
+  dependents affected;
+  if (flags & OT_WRITE) {
+    if (!check_writable(s, x, "x") || !begin_write(x, &affected, &s->error))
+      return NULL;
+    end_write(&affected, true);
+  }
+  if (!evaluate_and_keep(x, &s->error) || !stream_wait(&s->queue->stream, &s->error))
+    return NULL;
+  storage *st = x->storage;
+  if (!st->data) {
+    /* NULL would read as an error. */
+    static _Alignas(16) char no_elements;
+    return &no_elements;
+  }
+  expose_storage(st, (extent){(uintptr_t)st->data, (uintptr_t)st->data + st->bytes});
+  view v = view_of(x);
+  return first_element(&v);
+}
+
+static bool check_assignment(ot_scope *s, const ot_tensor *destination, const ot_tensor *source) {
+  layout stretched;
+  if (source->dtype != destination->dtype)
+    return refuse(s, "the destination is %s and the source is %s; use ot_cast",
+                  ot_dtype_name(destination->dtype), ot_dtype_name(source->dtype));
+  if (!broadcast_layout(&source->layout, &destination->layout, &stretched))
+    return refuse(s, "the source's shape %s does not broadcast to the destination's %s",
+                  format_dims(&source->layout).text, format_dims(&destination->layout).text);
+  return check_writable(s, destination, "the destination");
+}
+
+ot_status ot_assign(ot_scope *s, ot_tensor *destination, ot_tensor *source) {
+  if (!begin_call(s, __func__) || !check_operand(s, destination, "the destination") ||
+      !check_operand(s, source, "the source") ||
+      !(source = adapt_scalar(s, source, destination->dtype)) ||
+      !check_assignment(s, destination, source))
+    return ot_scope_status(s);
+  mark_taken(source);
+  dependents affected;
+  if (begin_write(destination, &affected, &s->error)) {
+    view target = view_of(destination);
+    end_write(&affected, evaluate_into(source, &target, &s->error));
+  }
+  return s->error.status;
+}

@@ -1,0 +1,39 @@
+/* Division by a number that the plan fixes, as a multiplication. For dividends below 2^31. */
+#pragma once
+
+#include <omptensor/offload/primitives.h>
+
+typedef struct {
+  uint32_t value, multiplier, shift;
+} divisor;
+
+/* `value` is in [1, 2^31]. */
+OT_INLINE divisor make_divisor(uint64_t value) {
+  uint32_t shift = value > 1 ? 64 - (uint32_t)__builtin_clzll(value - 1) : 0;
+  uint64_t multiplier = ((((uint64_t)1 << shift) - value) << 32) / value + 1;
+  return (divisor){(uint32_t)value, (uint32_t)multiplier, shift};
+}
+
+#pragma omp begin declare target
+
+OT_INLINE uint32_t multiply_high(uint32_t a, uint32_t b) {
+  return (uint32_t)((uint64_t)a * b >> 32);
+}
+
+OT_INLINE uint32_t divide(uint32_t n, divisor d) {
+  return (multiply_high(n, d.multiplier) + n) >> d.shift;
+}
+
+/* Returns the remainder, and leaves the quotient in `n`. */
+OT_INLINE uint32_t peel(uint32_t *n, divisor d) {
+  uint32_t quotient = divide(*n, d), remainder = *n - quotient * d.value;
+  *n = quotient;
+  return remainder;
+}
+
+OT_INLINE int64_t ceil_div(int64_t n, int64_t d) { return (n + d - 1) / d; }
+OT_INLINE int64_t min_i64(int64_t a, int64_t b) { return a < b ? a : b; }
+OT_INLINE int64_t max_i64(int64_t a, int64_t b) { return a > b ? a : b; }
+OT_INLINE uint32_t min_u32(uint32_t a, uint32_t b) { return a < b ? a : b; }
+
+#pragma omp end declare target

@@ -1,0 +1,153 @@
+#include "ops/map/compile.h"
+
+#include <string.h>
+
+enum { NOTHING = -1 };
+
+typedef struct {
+  const expression *e;
+  program *p;
+  bool keeps_leaves; /* in spare slots; otherwise they are fetched again for each use */
+  bool overflowed;
+  int in_accumulator;
+  uint32_t free_slots;
+  int16_t uses[MAX_VALUES]; /* that are still to come */
+  uint8_t slot[MAX_VALUES];
+} compiler;
+
+static int operand_count(const value *v) { return operations[v->op].operands; }
+
+static uint8_t claim_slot(compiler *c, int index) {
+  c->overflowed |= !c->free_slots;
+  c->slot[index] = (uint8_t)(c->free_slots ? __builtin_ctz(c->free_slots) : 0);
+  c->free_slots &= c->free_slots - 1;
+  return c->slot[index];
+}
+
+static void count_use(compiler *c, int index) {
+  if (!--c->uses[index] && c->slot[index] != NO_SLOT)
+    c->free_slots |= 1U << c->slot[index];
+}
+
+static map_step *new_step(compiler *c, int action) {
+  c->p->memory[c->p->step_count] = NO_MEMORY;
+  map_step *step = &c->p->steps[c->p->step_count++];
+  *step = (map_step){.action = (uint16_t)action, .operand_slot = NO_SLOT, .result_slot = NO_SLOT};
+  return step;
+}
+
+static void spread_constant(const value *v, map_step *step) {
+  size_t size = dtype_size(v->dtype);
+  for (size_t at = 0; at < sizeof step->data; at += size)
+    memcpy((char *)step->data + at, &v->constant, size);
+}
+
+/* Makes the newest step fetch a value. */
+static void fetch_into(compiler *c, map_step *step, int index) {
+  const value *v = &c->e->values[index];
+  if (index == c->in_accumulator) {
+    step->fetch = FETCH_ACCUMULATOR;
+  } else if (c->slot[index] != NO_SLOT) {
+    step->fetch = FETCH_SLOT;
+    step->fetch_slot = c->slot[index];
+  } else if (v->op == OP_CONSTANT) {
+    step->fetch = FETCH_CONSTANT;
+    spread_constant(v, step);
+  } else {
+    step->fetch = FETCH_MEMORY;
+    step->size = (uint16_t)dtype_size(v->dtype);
+    c->p->memory[c->p->step_count - 1] = (int16_t)index;
+    if (c->keeps_leaves && c->uses[index] > 1 && c->free_slots)
+      step->operand_slot = claim_slot(c, index);
+  }
+}
+
+static void take(compiler *c, int index) {
+  if (index != c->in_accumulator)
+    fetch_into(c, new_step(c, TAKE_OPERAND), index);
+  c->in_accumulator = index;
+}
+
+/* Computed values that are needed from a slot are there already; this puts a leaf there. */
+static void put_in_slot(compiler *c, int index) {
+  if (c->slot[index] != NO_SLOT)
+    return;
+  map_step *step = new_step(c, KEEP_ACCUMULATOR);
+  fetch_into(c, step, index);
+  if (c->slot[index] == NO_SLOT)
+    step->operand_slot = claim_slot(c, index);
+}
+
+static void store_outputs(compiler *c, int index) {
+  for (int i = 0; i < c->e->output_count; i++)
+    if (c->e->outputs[i].value == index) {
+      take(c, index);
+      new_step(c, STORE_ACCUMULATOR)->size = (uint16_t)dtype_size(c->e->values[index].dtype);
+      c->p->memory[c->p->step_count - 1] = (int16_t)i;
+    }
+}
+
+static bool is_output(const expression *e, int index) {
+  for (int i = 0; i < e->output_count; i++)
+    if (e->outputs[i].value == index)
+      return true;
+  return false;
+}
+
+/* How many of a value's uses the next computed value can take from the accumulator. */
+static int uses_in_accumulator(const expression *e, int index) {
+  for (int next = index + 1; next < e->value_count; next++) {
+    const value *v = &e->values[next];
+    if (operand_count(v))
+      return (v->operands[0] == index) + (operand_count(v) > 1 && v->operands[1] == index);
+    if (is_output(e, next))
+      break;
+  }
+  return 0;
+}
+
+static int action_of(const expression *e, const value *v) {
+  ot_dtype from = e->values[v->operands[0]].dtype;
+  return v->op == OP_CAST ? CAST_ACTION(from, v->dtype) : ACTION((int)v->op, from);
+}
+
+static void compute(compiler *c, int index) {
+  const value *v = &c->e->values[index];
+  int count = operand_count(v), first = v->operands[0], second = v->operands[1];
+  if (count == 3)
+    put_in_slot(c, v->operands[2]);
+  bool swap = count > 1 && second == c->in_accumulator && first != second;
+  if (!swap)
+    take(c, first);
+  map_step *step = new_step(c, action_of(c->e, v));
+  step->swap = swap;
+  if (count > 1)
+    fetch_into(c, step, swap ? first : second);
+  if (count == 3)
+    step->third_slot = c->slot[v->operands[2]];
+  for (int i = 0; i < count; i++)
+    count_use(c, v->operands[i]);
+  c->in_accumulator = index;
+  if (c->uses[index] > uses_in_accumulator(c->e, index))
+    step->result_slot = claim_slot(c, index);
+}
+
+static bool try_compiling(const expression *e, program *p, int slots, bool keeps_leaves) {
+  compiler c = {e, p, keeps_leaves, false, NOTHING, (1U << slots) - 1, {0}, {0}};
+  memset(c.slot, NO_SLOT, sizeof c.slot);
+  p->step_count = 0;
+  for (int i = 0; i < e->value_count; i++)
+    for (int k = 0; k < operand_count(&e->values[i]); k++)
+      c.uses[e->values[i].operands[k]]++;
+  for (int i = 0; i < e->value_count; i++) {
+    if (operand_count(&e->values[i]))
+      compute(&c, i);
+    store_outputs(&c, i);
+  }
+  return !c.overflowed;
+}
+
+bool compile_expression(const expression *e, program *p) {
+  p->kernel = &map_kernel;
+  return try_compiling(e, p, MAP_SLOTS, true) || try_compiling(e, p, MAP_SLOTS, false);
+}

@@ -1,0 +1,251 @@
+#include "ops/map/launch.h"
+#include "core/buffer.h"
+#include "ops/common/chunk.h"
+#include "ops/move/copy.h"
+#include "ops/move/weave.h"
+#include "tuning.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The kernel's indices have 31 bits, and run past the count by up to a tile. */
+static const int64_t max_launch_elements = (int64_t)1 << 30;
+
+enum { MAX_OPERANDS = MAX_OUTPUTS + MAX_INPUTS };
+
+typedef struct {
+  uint64_t address;
+  int64_t size;
+  int64_t strides[OT_MAX_RANK]; /* in bytes */
+} operand;
+
+/* The elements to visit, innermost axis first. The outputs are the first operands. */
+typedef struct {
+  int rank, operand_count;
+  bool in_patches;
+  uint32_t lanes;
+  int64_t dims[OT_MAX_RANK];
+  operand operands[MAX_OPERANDS];
+  uint8_t operand_of_value[MAX_VALUES];
+} space;
+
+static void add_operand(space *sp, const char *base, ot_dtype dtype, int64_t offset,
+                        const int64_t *strides, const int *axes) {
+  operand *o = &sp->operands[sp->operand_count++];
+  o->size = dtype_size(dtype);
+  o->address = (uintptr_t)base + (uint64_t)(offset * o->size);
+  o->strides[0] = o->size;
+  for (int i = 0; i < sp->rank; i++)
+    o->strides[i] = strides[axes[i]] * o->size;
+}
+
+/* Orders the axes that are longer than 1 by the first output's strides. */
+static int order_axes(const layout *output, int *axes) {
+  int count = 0;
+  for (int axis = output->rank; axis--;) {
+    if (output->dims[axis] == 1)
+      continue;
+    int at = count++;
+    for (; at && llabs(output->strides[axes[at - 1]]) > llabs(output->strides[axis]); at--)
+      axes[at] = axes[at - 1];
+    axes[at] = axis;
+  }
+  return count;
+}
+
+static void move_axis(space *sp, int to, int from) {
+  sp->dims[to] = sp->dims[from];
+  for (int i = 0; i < sp->operand_count; i++)
+    sp->operands[i].strides[to] = sp->operands[i].strides[from];
+}
+
+static void merge_axes(space *sp) {
+  int last = 0;
+  for (int axis = 1; axis < sp->rank; axis++) {
+    bool continues = true;
+    for (const operand *o = sp->operands; o < sp->operands + sp->operand_count; o++)
+      continues = continues && o->strides[axis] == o->strides[last] * sp->dims[last];
+    if (continues)
+      sp->dims[last] *= sp->dims[axis];
+    else
+      move_axis(sp, ++last, axis);
+  }
+  sp->rank = last + 1;
+}
+
+static void swap_i64(int64_t *a, int64_t *b) {
+  int64_t old = *a;
+  *a = *b;
+  *b = old;
+}
+
+/* An operand that is contiguous along an outer axis is read in patches of that axis and axis 0. */
+static void choose_patches(space *sp) {
+  if (sp->dims[0] < (int64_t)sp->lanes * MAP_PATCH_COLUMNS / 2)
+    return;
+  for (const operand *o = sp->operands; o < sp->operands + sp->operand_count; o++)
+    for (int axis = 1; axis < sp->rank && llabs(o->strides[0]) >= 32; axis++) {
+      if (llabs(o->strides[axis]) != o->size || sp->dims[axis] < MAP_PATCH_ROWS / 4)
+        continue;
+      swap_i64(&sp->dims[1], &sp->dims[axis]);
+      for (int i = 0; i < sp->operand_count; i++)
+        swap_i64(&sp->operands[i].strides[1], &sp->operands[i].strides[axis]);
+      sp->in_patches = true;
+      return;
+    }
+}
+
+static void lay_out(const expression *e, space *sp) {
+  int axes[OT_MAX_RANK];
+  uint32_t widest = 1;
+  sp->rank = order_axes(&e->outputs[0].destination.layout, axes);
+  sp->operand_count = 0;
+  sp->in_patches = false;
+  sp->dims[0] = 1;
+  for (int i = 0; i < sp->rank; i++)
+    sp->dims[i] = e->shape.dims[axes[i]];
+  for (int i = 0; i < e->output_count; i++) {
+    const view *v = &e->outputs[i].destination;
+    add_operand(sp, v->base, v->dtype, v->layout.offset, v->layout.strides, axes);
+  }
+  for (int i = 0; i < e->value_count; i++) {
+    const value *v = &e->values[i];
+    widest = dtype_size(v->dtype) > widest ? dtype_size(v->dtype) : widest;
+    sp->operand_of_value[i] = (uint8_t)sp->operand_count;
+    if (v->op == OP_INPUT)
+      add_operand(sp, v->base, v->dtype, v->map.offset, v->map.strides, axes);
+  }
+  sp->lanes = CHUNK_BYTES / widest;
+  merge_axes(sp);
+  choose_patches(sp);
+}
+
+static bool is_flat(const space *sp, const operand *o) {
+  int64_t stride = o->size;
+  for (int axis = 0; axis < sp->rank; stride *= sp->dims[axis++])
+    if (o->strides[axis] != stride)
+      return false;
+  return true;
+}
+
+typedef struct {
+  stream *stream;
+  const program *program;
+  const char *detail;
+  failure *error;
+} launcher;
+
+static map_plan plan_tiles(const space *sp, int64_t count, int step_count) {
+  map_plan plan = {.count = (uint32_t)count,
+                   .tiles = (uint32_t)ceil_div(count, (int64_t)sp->lanes * MAP_TILE_CHUNKS),
+                   .lanes = sp->lanes,
+                   .step_count = (uint32_t)step_count,
+                   .rank = (uint32_t)sp->rank,
+                   .dims_at = (uint32_t)(sizeof plan + (size_t)step_count * sizeof(map_step))};
+  if (sp->in_patches) {
+    int64_t across = ceil_div(ceil_div(sp->dims[0], sp->lanes), MAP_PATCH_COLUMNS);
+    plan.patch_rows = (uint32_t)(count / sp->dims[0]);
+    plan.patches_across = make_divisor((uint64_t)across);
+    plan.tiles = (uint32_t)(across * ceil_div(plan.patch_rows, MAP_PATCH_ROWS));
+  }
+  return plan;
+}
+
+__attribute__((noinline)) static bool launch_once(const launcher *l, const space *sp,
+                                                  int64_t count) {
+  struct {
+    map_plan plan;
+    map_step steps[MAX_STEPS];
+    char room[OT_MAX_RANK * (sizeof(divisor) + MAX_OPERANDS * sizeof(int64_t))];
+  } all;
+  const program *p = l->program;
+  all.plan = plan_tiles(sp, count, p->step_count);
+  char *bytes = (char *)&all;
+  size_t used = all.plan.dims_at, strides_bytes = (size_t)sp->rank * sizeof(int64_t);
+  for (int axis = 0; axis < (sp->rank + 1) / 2 * 2; axis++, used += sizeof(divisor)) {
+    divisor dim = make_divisor(axis < sp->rank ? (uint64_t)sp->dims[axis] : 1);
+    memcpy(bytes + used, &dim, sizeof dim);
+  }
+  uint32_t strides_at[MAX_OPERANDS] = {0};
+  for (int i = 0; i < sp->operand_count; i++)
+    if (!is_flat(sp, &sp->operands[i])) {
+      strides_at[i] = (uint32_t)used;
+      memcpy(bytes + used, sp->operands[i].strides, strides_bytes);
+      used += strides_bytes;
+    }
+  for (int i = 0; i < p->step_count; i++) {
+    map_step *step = &all.steps[i];
+    *step = p->steps[i];
+    if (p->memory[i] == NO_MEMORY)
+      continue;
+    int index = step->action == STORE_ACCUMULATOR ? p->memory[i] : sp->operand_of_value[p->memory[i]];
+    step->data[0] = sp->operands[index].address;
+    step->strides_at = strides_at[index];
+    step->is_aligned = !step->strides_at && step->data[0] % ((uint64_t)sp->lanes * step->size) == 0;
+  }
+  return stream_launch(l->stream, p->kernel, all.plan.tiles, &all, used, l->detail, l->error);
+}
+
+static void shift_operands(space *sp, int axis, int64_t steps) {
+  for (int i = 0; i < sp->operand_count; i++)
+    sp->operands[i].address += (uint64_t)(steps * sp->operands[i].strides[axis]);
+}
+
+static bool launch_in_halves(const launcher *l, space *sp) {
+  int64_t count = 1;
+  int outer = 0;
+  for (int axis = 0; axis < sp->rank; axis++) {
+    count *= sp->dims[axis];
+    outer = sp->dims[axis] > 1 ? axis : outer;
+  }
+  if (count <= max_launch_elements)
+    return launch_once(l, sp, count);
+  int64_t dim = sp->dims[outer], half = dim >= 256 ? dim / 256 * 128 : dim / 2;
+  sp->dims[outer] = half;
+  bool done = launch_in_halves(l, sp);
+  sp->dims[outer] = dim - half;
+  shift_operands(sp, outer, half);
+  done = done && launch_in_halves(l, sp);
+  shift_operands(sp, outer, -half);
+  sp->dims[outer] = dim;
+  return done;
+}
+
+/* The move kernels are better at a plain copy, unless its elements have to be gathered singly. */
+static bool as_move(const expression *e, box *b) {
+  const value *v = &e->values[0];
+  if (e->value_count != 1 || e->output_count != 1 || v->op != OP_INPUT)
+    return false;
+  view from = {v->base, v->dtype, e->shape};
+  from.layout.offset = v->map.offset;
+  memcpy(from.layout.strides, v->map.strides, sizeof v->map.strides);
+  box_between(&from, &e->outputs[0].destination, b);
+  simplify_box(b);
+  return b->run >= CHUNK_BYTES || box_transposes(b);
+}
+
+static void describe(const expression *e, buffer *text) {
+  buffer_print(text, "%s", format_dims(&e->shape).text);
+  for (int i = 0; i < e->value_count; i++) {
+    const value *v = &e->values[i];
+    buffer_print(text, " v%d:%s=%s", i, ot_dtype_name(v->dtype), operations[v->op].name);
+    for (int k = 0, count = operations[v->op].operands; k < count; k++)
+      buffer_print(text, "%sv%d%s", k ? "," : "(", v->operands[k], k == count - 1 ? ")" : "");
+  }
+  for (int i = 0; i < e->output_count; i++)
+    buffer_print(text, "%s v%d", i ? "" : " ->", e->outputs[i].value);
+}
+
+bool launch_expression(stream *s, const expression *e, const program *p, failure *error) {
+  box b;
+  if (as_move(e, &b))
+    return copy_box(s, &b, error);
+  buffer detail = {0};
+  if (s->trace)
+    describe(e, &detail);
+  space sp;
+  lay_out(e, &sp);
+  bool done = launch_in_halves(&(launcher){s, p, detail.data, error}, &sp);
+  buffer_free(&detail);
+  return done;
+}

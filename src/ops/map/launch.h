@@ -1,0 +1,7 @@
+/* Lays a compiled expression out over memory, and launches it. */
+#pragma once
+
+#include "ops/map/compile.h"
+
+/* An output may overlap an input only if both have the same layout and there is one output. */
+bool launch_expression(stream *s, const expression *e, const program *p, failure *error);

@@ -1,0 +1,33 @@
+#include "ops/map/map_node.h"
+#include "core/checks.h"
+
+#include <omptensor/elementwise.h>
+#include <omptensor/move.h>
+
+const operation_info operations[OPERATION_COUNT] = {
+#define DESCRIBE(operation, ...) [operation] = {__VA_ARGS__},
+    EACH_OPERATION(DESCRIBE)
+#undef DESCRIBE
+};
+
+static const node_kind map_kind = {0};
+
+bool is_elementwise(const storage *st) { return st->producer && st->producer->kind == &map_kind; }
+
+ot_tensor *new_map_result(ot_scope *s, const map_parameters *parameters, ot_tensor *const *inputs,
+                          int input_count, ot_dtype dtype, const layout *shape) {
+  node_request request = {&map_kind, inputs, input_count, parameters, sizeof *parameters};
+  return new_result(s, &request, dtype, shape);
+}
+
+ot_tensor *new_cast(ot_scope *s, ot_tensor *x, ot_dtype dtype) {
+  return new_map_result(s, &(map_parameters){.op = OP_CAST}, &x, 1, dtype, &x->layout);
+}
+
+ot_tensor *ot_cast(ot_scope *s, ot_tensor *x, ot_dtype dtype) {
+  return begin_call_on(s, __func__, x) && check_dtype(s, dtype) ? new_cast(s, x, dtype) : NULL;
+}
+
+ot_tensor *ot_copy(ot_scope *s, ot_tensor *x) {
+  return begin_call_on(s, __func__, x) ? new_cast(s, x, x->dtype) : NULL;
+}

@@ -1,0 +1,19 @@
+/* Makes one launch of a graph of elementwise nodes. These never evaluate anything else: they name
+   what is in the way, and the caller tries again. That keeps their large frames out of recursion. */
+#pragma once
+
+#include "ops/map/expression.h"
+#include "ops/map/map_node.h"
+
+typedef enum {
+  FUSED,
+  FUSE_FAILED,
+  FUSE_BLOCKED,  /* `needed` cannot be fused, and must be evaluated first */
+  FUSE_TOO_LARGE /* for one result, `needed` is the place to cut */
+} fuse_outcome;
+
+/* Evaluates up to MAX_OUTPUTS pending elementwise results of one shape. */
+fuse_outcome fuse_results(storage *const *results, int count, storage **needed, failure *error);
+/* See evaluate_into. */
+fuse_outcome fuse_into(ot_tensor *source, const view *destination, storage **needed,
+                       failure *error);
