@@ -1,0 +1,56 @@
+find_package(cmocka REQUIRED)
+set(root ${PROJECT_SOURCE_DIR})
+find_program(OMPTENSOR_PYTHON python3 HINTS ${root}/.toolkits/python/bin REQUIRED NO_CACHE)
+
+add_library(test_support INTERFACE)
+target_include_directories(test_support INTERFACE . ${root}/include ${root}/offload)
+target_link_libraries(test_support INTERFACE ${CMOCKA_LIBRARY} m)
+
+file(GLOB suite_files CONFIGURE_DEPENDS core/*_test.c ops/*_test.c plan/*_test.c)
+file(GLOB harness_files CONFIGURE_DEPENDS harness/*.c)
+add_library(cases OBJECT ${suite_files} ${harness_files})
+target_link_libraries(cases PUBLIC test_support)
+list(TRANSFORM suite_files REPLACE "^.*/(.*)_test\\.c$" "\\1" OUTPUT_VARIABLE suites)
+
+add_executable(omptensor-tests)
+target_link_libraries(omptensor-tests PRIVATE cases omptensor_shared)
+
+# add_suites(<name> <program> <label> <variable=value>...)
+function(add_suites name program label)
+  foreach(suite IN LISTS suites)
+    add_test(NAME ${name}/${suite} COMMAND ${program} ${suite})
+    set_tests_properties(${name}/${suite} PROPERTIES LABELS ${label} ENVIRONMENT "${ARGN}"
+                         SKIP_RETURN_CODE 77)
+  endforeach()
+endfunction()
+
+if(OMPTENSOR_SANITIZE)
+  add_suites(sanitized omptensor-tests cpu OMPTENSOR_DEVICE=cpu OMPTENSOR_POOL=exact)
+else()
+  add_suites(cpu omptensor-tests cpu OMPTENSOR_DEVICE=cpu)
+endif()
+if(OMPTENSOR_NVIDIA_ARCHS)
+  add_suites(nvidia-queued omptensor-tests nvidia TEST_VENDOR=NVIDIA TEST_SIZE=huge)
+  add_suites(nvidia-stock omptensor-tests nvidia TEST_VENDOR=NVIDIA OMPTENSOR_LAUNCH=stock)
+endif()
+if(OMPTENSOR_AMD_ARCHS)
+  add_suites(amd omptensor-tests amd TEST_VENDOR=AMD TEST_SIZE=huge)
+endif()
+
+if(OMPTENSOR_EMULATOR)
+  add_subdirectory(emulator)
+endif()
+add_subdirectory(offload)
+
+# Python and gcc cannot load a library that was built with Clang's sanitizers.
+if(NOT OMPTENSOR_SANITIZE)
+  file(GLOB scripts CONFIGURE_DEPENDS */*_test.py)
+  foreach(script IN LISTS scripts)
+    cmake_path(GET script STEM name)
+    string(REPLACE _test "" name ${name})
+    add_test(NAME python/${name} COMMAND ${OMPTENSOR_PYTHON} -B ${script})
+    list(JOIN OMPTENSOR_BUILT_ARCHS "," archs)
+    set_tests_properties(python/${name} PROPERTIES LABELS cpu SKIP_RETURN_CODE 77 ENVIRONMENT
+      "PYTHONPATH=${root}/tools;OMPTENSOR_BUILD=${PROJECT_BINARY_DIR};OMPTENSOR_DEVICE=cpu;TEST_ARCHS=${archs};TEST_LLVM_LIBDIR=${OMPTENSOR_LLVM_LIBDIR}")
+  endforeach()
+endif()

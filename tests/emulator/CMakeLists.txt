@@ -1,0 +1,26 @@
+set(lanes "-DOT_HOST_LANES=\"${CMAKE_CURRENT_SOURCE_DIR}/lanes.h\"")
+
+add_library(emulator OBJECT emulator.c)
+target_link_libraries(emulator PUBLIC omptensor_internal)
+# A fortified longjmp refuses to change stacks.
+target_compile_options(emulator PUBLIC ${lanes} -U_FORTIFY_SOURCE)
+
+# A GPU faults on a misaligned access, so the emulated kernels do too.
+omptensor_add_kernels(emulated kernels SOURCES ${OMPTENSOR_KERNEL_SOURCES} FLAGS -O1
+  COMPILE_FLAGS ${lanes} -fsanitize=alignment -fsanitize-trap=alignment -Wno-openmp-target)
+add_executable(omptensor-tests-emulated ${kernels} $<TARGET_OBJECTS:omptensor_host>
+               $<TARGET_OBJECTS:emulator>)
+target_link_libraries(omptensor-tests-emulated PRIVATE cases omptensor_runtime ${OMPTENSOR_BUILTINS})
+foreach(wave 32 64)
+  add_suites(emulator-${wave} omptensor-tests-emulated emulator OMPTENSOR_DEVICE=cpu
+             EMULATOR_WAVE=${wave} EMULATOR_SEED=${wave})
+endforeach()
+
+add_executable(emulator-faults faults_test.c)
+target_link_libraries(emulator-faults PRIVATE emulator test_support)
+add_test(NAME emulator/faults COMMAND emulator-faults)
+add_test(NAME emulator/weave-without-barriers COMMAND omptensor-tests-emulated join)
+set_tests_properties(emulator/weave-without-barriers PROPERTIES
+  ENVIRONMENT "OMPTENSOR_DEVICE=cpu;EMULATOR_SKIP_BARRIERS=1;TEST_NAME=every_weave_kernel"
+  PASS_REGULAR_EXPRESSION "element [0-9]+ of .* differs")
+set_tests_properties(emulator/faults emulator/weave-without-barriers PROPERTIES LABELS emulator)

@@ -1,0 +1,158 @@
+/* Runs a region's host version as a GPU would, in a hostile order: teams, waves and lanes are
+   shuffled, each wave runs as far ahead as it can, and shared memory starts poisoned.
+
+   EMULATOR_WAVE is 32 or 64, and EMULATOR_SEED chooses the order. EMULATOR_SKIP_BARRIERS removes
+   every barrier, to show that the tests notice. */
+#include "host_teams.h"
+
+#include <omptensor/offload/primitives.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <ucontext.h>
+
+enum { MAX_THREADS = 256, STACK_BYTES = 128 << 10 };
+
+typedef enum { RUNNABLE, AT_SHUFFLE, AT_BARRIER, FINISHED } fiber_state;
+
+static struct {
+  jmp_buf resume;
+  bool started;
+  fiber_state state;
+  uint32_t offered, wanted_lane, received;
+} fibers[MAX_THREADS];
+
+struct emulated_lane emulated;
+static jmp_buf scheduler;
+static team_body *current_body;
+static const void *current_plan;
+static uint64_t random_state;
+static bool skips_barriers;
+
+extern char shared_begin[] __asm__("__start_emulated_shared") __attribute__((weak));
+extern char shared_end[] __asm__("__stop_emulated_shared") __attribute__((weak));
+
+static uint32_t random_below(uint32_t bound) {
+  random_state = random_state * 6364136223846793005U + 1442695040888963407U;
+  return (uint32_t)(random_state >> 33) % bound;
+}
+
+static void shuffled_order(uint32_t *order, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t other = random_below(i + 1);
+    order[i] = i;
+    order[i] = order[other];
+    order[other] = i;
+  }
+}
+
+static void fault(const char *what) {
+  fprintf(stderr, "emulator: team %u: %s\n", emulated.team, what);
+  abort();
+}
+
+static void suspend(fiber_state state) {
+  fibers[emulated.thread].state = state;
+  if (!_setjmp(fibers[emulated.thread].resume))
+    _longjmp(scheduler, 1);
+}
+
+static void fiber_main(void) {
+  for (int32_t thread = 0;; suspend(FINISHED))
+    current_body(&thread, &thread, current_plan);
+}
+
+/* ucontext makes a system call for each switch, so it only starts a fiber. */
+static void resume(uint32_t thread) {
+  static char stacks[MAX_THREADS][STACK_BYTES];
+  emulated.thread = thread;
+  if (_setjmp(scheduler))
+    return;
+  if (fibers[thread].started)
+    _longjmp(fibers[thread].resume, 1);
+  fibers[thread].started = true;
+  ucontext_t context;
+  getcontext(&context);
+  context.uc_stack = (stack_t){.ss_sp = stacks[thread], .ss_size = STACK_BYTES};
+  makecontext(&context, fiber_main, 0);
+  setcontext(&context);
+}
+
+void emulated_barrier(void) {
+  if (!skips_barriers)
+    suspend(AT_BARRIER);
+}
+
+uint32_t emulated_shuffle(uint32_t value, uint32_t lane) {
+  fibers[emulated.thread].offered = value;
+  fibers[emulated.thread].wanted_lane = lane % emulated.wave;
+  suspend(AT_SHUFFLE);
+  return fibers[emulated.thread].received;
+}
+
+static uint32_t count_in_state(uint32_t first, uint32_t count, fiber_state state) {
+  uint32_t found = 0;
+  for (uint32_t thread = first; thread < first + count; thread++)
+    found += fibers[thread].state == state;
+  return found;
+}
+
+/* Until each of its lanes is at a barrier or has finished. */
+static void run_wave(uint32_t first) {
+  uint32_t order[64] = {0}, wave = emulated.wave;
+  shuffled_order(order, wave);
+  for (;;) {
+    for (uint32_t i = 0; i < wave; i++)
+      resume(first + order[i]);
+    uint32_t shuffling = count_in_state(first, wave, AT_SHUFFLE);
+    if (!shuffling)
+      return;
+    if (shuffling != wave)
+      fault("only part of a wave reached a shuffle");
+    for (uint32_t thread = first; thread < first + wave; thread++)
+      fibers[thread].received = fibers[first + fibers[thread].wanted_lane].offered;
+  }
+}
+
+static void run_team(uint32_t threads) {
+  if (shared_begin)
+    memset(shared_begin, 0xff, (size_t)((uintptr_t)shared_end - (uintptr_t)shared_begin));
+  uint32_t order[MAX_THREADS / 32] = {0}, waves = threads / emulated.wave, finished = 0;
+  while (!finished) {
+    shuffled_order(order, waves);
+    for (uint32_t i = 0; i < waves; i++)
+      run_wave(order[i] * emulated.wave);
+    finished = count_in_state(0, threads, FINISHED);
+  }
+  if (finished != threads)
+    fault("only part of the team reached a barrier");
+}
+
+static unsigned long setting(const char *name, unsigned long otherwise) {
+  const char *text = getenv(name);
+  return text ? strtoul(text, NULL, 10) : otherwise;
+}
+
+void run_teams_on_host(team_body *body, const void *plan, uint32_t teams, uint32_t threads) {
+  static pthread_mutex_t one_launch = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&one_launch);
+  random_state += setting("EMULATOR_SEED", 1);
+  skips_barriers = setting("EMULATOR_SKIP_BARRIERS", 0);
+  emulated.wave = setting("EMULATOR_WAVE", 32) == 64 ? 64 : 32;
+  /* A kernel must work on fewer teams than it has tiles. */
+  emulated.team_count = random_below(2) ? teams : random_below(teams) + 1;
+  current_body = body;
+  current_plan = plan;
+  uint32_t *order = calloc(emulated.team_count, sizeof *order);
+  if (!order || threads > MAX_THREADS || threads % emulated.wave)
+    fault("this launch cannot be emulated");
+  shuffled_order(order, emulated.team_count);
+  for (uint32_t i = 0; i < emulated.team_count; i++) {
+    emulated.team = order[i];
+    run_team(threads);
+  }
+  free(order);
+  pthread_mutex_unlock(&one_launch);
+}

@@ -1,0 +1,22 @@
+/* The lane primitives in software: see offload/primitives.h. Threads are fibers, and one team runs
+   at a time. */
+#pragma once
+
+#define OT_HAS_LANES 1
+#define OT_WAVE emulated.wave
+#define OT_SHARED static __attribute__((section("emulated_shared")))
+
+extern struct emulated_lane {
+  uint32_t thread, team, team_count, wave;
+} emulated;
+
+void emulated_barrier(void);
+uint32_t emulated_shuffle(uint32_t value, uint32_t lane);
+
+OT_INLINE uint32_t ot_thread(void) { return emulated.thread; }
+OT_INLINE uint32_t ot_team(void) { return emulated.team; }
+OT_INLINE uint32_t ot_team_count(void) { return emulated.team_count; }
+OT_INLINE void ot_barrier(void) { emulated_barrier(); }
+OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
+  return emulated_shuffle(value, lane);
+}
