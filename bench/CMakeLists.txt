@@ -1,0 +1,3 @@
+add_executable(tiny-ops tiny_ops.c)
+target_compile_options(tiny-ops PRIVATE ${OMPTENSOR_WARNINGS})
+target_link_libraries(tiny-ops PRIVATE omptensor_shared)

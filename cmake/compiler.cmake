@@ -21,6 +21,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(OMPTENSOR_WARNINGS -Wall -Wextra -Wconversion -Werror)
 # Each operation rounds on its own, in its own type.
 set(OMPTENSOR_EXACT_MATH -ffp-contract=off -fno-math-errno)
+# A kernel is one function, in which constant dtypes and operations have been folded. OpenMP's own
+# optimiser has nothing to do in a bare region, and is slow.
+set(OMPTENSOR_INLINE_EVERYTHING "-mllvm -inline-threshold=10000000 \
+-mllvm -inlinehint-threshold=10000000 -mllvm -inline-cold-callsite-threshold=10000000 \
+-mllvm -openmp-opt-disable")
 add_compile_options(-O2)
 add_compile_definitions(_GNU_SOURCE)
 

@@ -38,7 +38,8 @@ function(omptensor_add_kernels name result)
     add_library(${target} OBJECT ${source})
     target_link_libraries(${target} PRIVATE omptensor_internal)
     target_compile_options(${target} PRIVATE ${OMPTENSOR_WARNINGS} ${arg_FLAGS}
-                           "SHELL:-Xarch_host -march=${OMPTENSOR_HOST_ARCH}" ${arg_COMPILE_FLAGS})
+                           "SHELL:-Xarch_host -march=${OMPTENSOR_HOST_ARCH}" ${arg_COMPILE_FLAGS}
+                           "SHELL:${OMPTENSOR_INLINE_EVERYTHING}")
     set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}/${stem}.o)
     file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
     add_custom_command(OUTPUT ${object}

@@ -9,7 +9,6 @@ typedef struct {
   int32_t teams, threads;
   void *region;
   void *arguments;
-  const void *plan;
 } region_call;
 
 struct backend {
@@ -33,4 +32,4 @@ extern const backend stock_backend;
 int stock_device_count(void);
 
 /* Enters the kernel's region so that its launch goes to the stream's backend. */
-void enter_region(stream *s, const kernel *k, const void *device_plan, int teams);
+void enter_region(stream *s, const kernel *k, const void *device_plan, uint32_t first_tile, int teams);

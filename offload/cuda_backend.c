@@ -9,7 +9,13 @@
 
 /* The driver puts copies of up to INLINE_COPY bytes straight into its command buffer. Longer ones
    alternate between two pinned stages, so that the host fills one while the other travels. */
-enum { INLINE_COPY = 64 << 10, STAGE_BYTES = 4 << 20, KNOWN_KERNELS = 64 };
+enum { INLINE_COPY = 64 << 10, STAGE_BYTES = 4 << 20, KNOWN_KERNELS = 64, MAX_CAPTURES = 4 };
+
+/* The start of LLVM 19's KernelArgsTy. */
+typedef struct {
+  uint32_t version, count;
+  void **bases, **values;
+} region_arguments;
 
 typedef struct {
   const cuda_functions *call;
@@ -167,9 +173,12 @@ static int find_function(cuda_stream *c, const void *region, void **function) {
 
 static void launch(stream *s, const region_call *call) {
   cuda_stream *c = enter(s);
-  /* Clang gives each kernel a leading launch environment, which a bare one never reads. */
-  const void *environment = NULL, *plan = call->plan;
-  void *function, *parameters[] = {(void *)&environment, (void *)&plan};
+  /* Clang gives each kernel a leading launch environment, which a bare one never reads, and then
+     the region's captured values, each in 64 bits. */
+  const region_arguments *arguments = call->arguments;
+  void *function, *environment = NULL, *parameters[1 + MAX_CAPTURES] = {(void *)&environment};
+  for (uint32_t i = 0; i < arguments->count && i < MAX_CAPTURES; i++)
+    parameters[1 + i] = (void *)&arguments->values[i];
   if (check(s, find_function(c, call->region, &function), "load a kernel"))
     check(s,
           c->call->cuLaunchKernel(function, (unsigned)call->teams, 1, 1, (unsigned)call->threads, 1,

@@ -43,7 +43,7 @@ static bool probe_device(int omp_device, gpu *found) {
   if (!on_device)
     return false;
   s.backend->upload(&s, on_device, &result, sizeof result);
-  enter_region(&s, &probe_kernel, on_device, 1);
+  enter_region(&s, &probe_kernel, on_device, 0, 1);
   s.backend->download(&s, &result, on_device, sizeof result);
   *found = (gpu){omp_device, (int)result.vendor, -1, result.wave, ""};
   if (result.vendor == OT_VENDOR_NVIDIA && cuda()->init_result == CUDA_OK)

@@ -8,21 +8,21 @@
 /* Up to this many tiles, one thread finishes before others have woken. */
 enum { SERIAL_TILES = 8 };
 
-_Thread_local struct omptensor_team omptensor_team;
+const int host_max_teams = 1 << 30;
+_Thread_local uint32_t omptensor_team;
 
-static void run_teams(team_body *body, const void *plan, uint32_t first, uint32_t end,
-                      uint32_t teams) {
+static void run_teams(team_body *body, const void *plan, uint32_t first_tile, uint32_t first,
+                      uint32_t end) {
   int32_t thread = 0;
-  for (uint32_t team = first; team < end && team < teams; team++) {
-    omptensor_team = (struct omptensor_team){team, teams};
-    body(&thread, &thread, plan);
-  }
+  for (omptensor_team = first; omptensor_team < end; omptensor_team++)
+    body(&thread, &thread, plan, first_tile);
 }
 
-void run_teams_on_host(team_body *body, const void *plan, uint32_t teams, uint32_t threads) {
+void run_teams_on_host(team_body *body, const void *plan, uint32_t first_tile, uint32_t teams,
+                       uint32_t threads) {
   (void)threads;
   if (teams <= SERIAL_TILES) {
-    run_teams(body, plan, 0, teams, teams);
+    run_teams(body, plan, first_tile, 0, teams);
     return;
   }
   /* Neighbouring teams go to one core, which keeps its prefetcher busy. */
@@ -30,5 +30,5 @@ void run_teams_on_host(team_body *body, const void *plan, uint32_t teams, uint32
   atomic_uint next = 0;
 #pragma omp parallel
   for (uint32_t first; (first = atomic_fetch_add(&next, batch)) < teams;)
-    run_teams(body, plan, first, first + batch, teams);
+    run_teams(body, plan, first_tile, first, first + batch < teams ? first + batch : teams);
 }

@@ -1,6 +1,7 @@
 #include "backend.h"
 #include "cuda_backend.h"
 #include "devices.h"
+#include "host_teams.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -118,8 +119,9 @@ bool stream_launch(stream *s, const kernel *k, int64_t tiles, const void *plan, 
   if (s->trace)
     trace_launch(s, k, tiles, detail);
   s->launches++;
-  if (s->lost.status == OT_OK)
-    enter_region(s, k, plan, (int)(tiles < MAX_TEAMS ? tiles : MAX_TEAMS));
+  int64_t most = s->is_gpu ? MAX_TEAMS : host_max_teams;
+  for (int64_t first = 0; first < tiles && s->lost.status == OT_OK; first += most)
+    enter_region(s, k, plan, (uint32_t)first, (int)(tiles - first < most ? tiles - first : most));
   pool_release(s, own_copy);
   return healthy(s, error);
 }

@@ -33,8 +33,10 @@ bool stream_upload(stream *s, void *to, const void *from, size_t bytes, failure 
 bool stream_download(stream *s, void *to, const void *from, size_t bytes, failure *error);
 bool stream_wait(stream *s, failure *error);
 
-/* The function that holds a kernel's target region. The region's one argument is `plan`. */
-typedef void region_function(const void *plan, int teams, int threads);
+/* The function that holds a kernel's target region. The region is a single call, whose arguments
+   are `plan` and then `first_tile`; each team does tile `first_tile + ot_team()`. A loop over tiles
+   in the kernel would cost it registers. */
+typedef void region_function(const void *plan, uint32_t first_tile, int teams, int threads);
 
 typedef struct {
   const char *name;
@@ -42,7 +44,7 @@ typedef struct {
   int threads; /* at most 256 */
 } kernel;
 
-/* Copies the plan to the device and runs the kernel on at most `tiles` teams. `detail` is for the
+/* Copies the plan to the device and runs the kernel on tiles [0, tiles). `detail` is for the
    trace, and may be NULL. */
 bool stream_launch(stream *s, const kernel *k, int64_t tiles, const void *plan, size_t plan_bytes,
                    const char *detail, failure *error);

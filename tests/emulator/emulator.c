@@ -24,10 +24,13 @@ static struct {
   uint32_t offered, wanted_lane, received;
 } fibers[MAX_THREADS];
 
+/* So few that most kernels take several launches. */
+const int host_max_teams = 13;
 struct emulated_lane emulated;
 static jmp_buf scheduler;
 static team_body *current_body;
 static const void *current_plan;
+static uint32_t current_first_tile;
 static uint64_t random_state;
 static bool skips_barriers;
 
@@ -61,7 +64,7 @@ static void suspend(fiber_state state) {
 
 static void fiber_main(void) {
   for (int32_t thread = 0;; suspend(FINISHED))
-    current_body(&thread, &thread, current_plan);
+    current_body(&thread, &thread, current_plan, current_first_tile);
 }
 
 /* ucontext makes a system call for each switch, so it only starts a fiber. */
@@ -135,21 +138,20 @@ static unsigned long setting(const char *name, unsigned long otherwise) {
   return text ? strtoul(text, NULL, 10) : otherwise;
 }
 
-void run_teams_on_host(team_body *body, const void *plan, uint32_t teams, uint32_t threads) {
+void run_teams_on_host(team_body *body, const void *plan, uint32_t first_tile, uint32_t teams, uint32_t threads) {
   static pthread_mutex_t one_launch = PTHREAD_MUTEX_INITIALIZER;
   pthread_mutex_lock(&one_launch);
   random_state += setting("EMULATOR_SEED", 1);
   skips_barriers = setting("EMULATOR_SKIP_BARRIERS", 0);
   emulated.wave = setting("EMULATOR_WAVE", 32) == 64 ? 64 : 32;
-  /* A kernel must work on fewer teams than it has tiles. */
-  emulated.team_count = random_below(2) ? teams : random_below(teams) + 1;
+  current_first_tile = first_tile;
   current_body = body;
   current_plan = plan;
-  uint32_t *order = calloc(emulated.team_count, sizeof *order);
+  uint32_t *order = calloc(teams, sizeof *order);
   if (!order || threads > MAX_THREADS || threads % emulated.wave)
     fault("this launch cannot be emulated");
-  shuffled_order(order, emulated.team_count);
-  for (uint32_t i = 0; i < emulated.team_count; i++) {
+  shuffled_order(order, teams);
+  for (uint32_t i = 0; i < teams; i++) {
     emulated.team = order[i];
     run_team(threads);
   }

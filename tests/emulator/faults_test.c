@@ -12,8 +12,7 @@ typedef struct {
   uint32_t *total;
 } sum_plan;
 
-static void team_sum(int32_t *global_thread, int32_t *bound_thread, const void *argument) {
-  (void)global_thread, (void)bound_thread;
+static void team_sum(int32_t *global_thread, int32_t *bound_thread, const void *argument, uintptr_t first_tile) {
   OT_SHARED uint32_t of_wave[THREADS / 32];
   const sum_plan *plan = argument;
   uint32_t thread = ot_thread(), lane = thread % OT_WAVE, sum = thread;
@@ -31,7 +30,7 @@ static void team_sum(int32_t *global_thread, int32_t *bound_thread, const void *
 static bool sums_correctly(const char *wave, bool has_barrier, bool assumes_32_lanes) {
   uint32_t totals[THREADS] = {0};
   setenv("EMULATOR_WAVE", wave, 1);
-  run_teams_on_host(team_sum, &(sum_plan){has_barrier, assumes_32_lanes, totals}, 1, THREADS);
+  run_teams_on_host(team_sum, &(sum_plan){has_barrier, assumes_32_lanes, totals}, 0, 1, THREADS);
   for (int thread = 0; thread < THREADS; thread++)
     if (totals[thread] != TOTAL)
       return false;

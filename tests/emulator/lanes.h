@@ -7,7 +7,7 @@
 #define OT_SHARED static __attribute__((section("emulated_shared")))
 
 extern struct emulated_lane {
-  uint32_t thread, team, team_count, wave;
+  uint32_t thread, team, wave;
 } emulated;
 
 void emulated_barrier(void);
@@ -15,7 +15,6 @@ uint32_t emulated_shuffle(uint32_t value, uint32_t lane);
 
 OT_INLINE uint32_t ot_thread(void) { return emulated.thread; }
 OT_INLINE uint32_t ot_team(void) { return emulated.team; }
-OT_INLINE uint32_t ot_team_count(void) { return emulated.team_count; }
 OT_INLINE void ot_barrier(void) { emulated_barrier(); }
 OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
   return emulated_shuffle(value, lane);

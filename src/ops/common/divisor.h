@@ -20,13 +20,14 @@ OT_INLINE uint32_t multiply_high(uint32_t a, uint32_t b) {
   return (uint32_t)((uint64_t)a * b >> 32);
 }
 
-OT_INLINE uint32_t divide(uint32_t n, divisor d) {
-  return (multiply_high(n, d.multiplier) + n) >> d.shift;
+/* By pointer: Clang reads a struct that is passed by value from device memory a byte at a time. */
+OT_INLINE uint32_t divide(uint32_t n, const OT_CONSTANT divisor *d) {
+  return (multiply_high(n, d->multiplier) + n) >> d->shift;
 }
 
 /* Returns the remainder, and leaves the quotient in `n`. */
-OT_INLINE uint32_t peel(uint32_t *n, divisor d) {
-  uint32_t quotient = divide(*n, d), remainder = *n - quotient * d.value;
+OT_INLINE uint32_t peel(uint32_t *n, const OT_CONSTANT divisor *d) {
+  uint32_t quotient = divide(*n, d), remainder = *n - quotient * d->value;
   *n = quotient;
   return remainder;
 }

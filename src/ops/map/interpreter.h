@@ -106,20 +106,18 @@ OT_INLINE void run_steps(plan_pointer plan, const batch *b, OT_LOCAL chunk *slot
   }
 }
 
-OT_INLINE void run_map(const void *argument) {
+OT_INLINE void run_map(const void *argument, uint32_t tile) {
   OT_SHARED chunk slots[SLOTS * CHUNKS * TEAM];
   plan_pointer plan = IN_PLAN(map_plan, (uintptr_t)argument, 0);
-  for (uint32_t tile = ot_team(); tile < plan->tiles; tile += ot_team_count()) {
-    OT_NO_UNROLL
-    for (uint32_t start = 0; start < MAP_TILE_CHUNKS; start += CHUNKS * TEAM) {
-      batch b;
-      b.is_full = !plan->patch_rows && (tile + 1) * MAP_TILE_CHUNKS * plan->lanes <= plan->count;
-      EACH_CHUNK(c) b.first[c] = first_of_chunk(plan, tile, start + (uint32_t)c * TEAM + ot_thread());
-      if (!plan->patch_rows && b.first[0] >= plan->count)
-        break;
-      chunk accumulator[CHUNKS];
-      run_steps(plan, &b, slots + ot_thread(), accumulator);
-    }
+  OT_NO_UNROLL
+  for (uint32_t start = 0; start < MAP_TILE_CHUNKS; start += CHUNKS * TEAM) {
+    batch b;
+    b.is_full = !plan->patch_rows && (tile + 1) * MAP_TILE_CHUNKS * plan->lanes <= plan->count;
+    EACH_CHUNK(c) b.first[c] = first_of_chunk(plan, tile, start + (uint32_t)c * TEAM + ot_thread());
+    if (!plan->patch_rows && b.first[0] >= plan->count)
+      return;
+    chunk accumulator[CHUNKS];
+    run_steps(plan, &b, slots + ot_thread(), accumulator);
   }
 }
 

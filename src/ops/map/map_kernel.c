@@ -47,9 +47,9 @@ OT_INLINE void act(plan_pointer plan, const map_step *step, chunk *accumulator, 
 
 #include "ops/map/interpreter.h"
 
-static void map_region(const void *plan, int teams, int threads) {
+static void map_region(const void *plan, uint32_t first_tile, int teams, int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  run_map(plan);
+  run_map(plan, first_tile + ot_team());
 }
 
 const kernel map_kernel = {"map", map_region, MAP_THREADS};

@@ -19,7 +19,7 @@ OT_INLINE uint32_t first_of_chunk(plan_pointer plan, uint32_t tile, uint32_t pos
   uint32_t lanes = plan->lanes;
   if (!plan->patch_rows)
     return (tile * MAP_TILE_CHUNKS + position) * lanes;
-  uint32_t column = peel(&tile, plan->patches_across) * MAP_PATCH_COLUMNS + (position & 3) +
+  uint32_t column = peel(&tile, &plan->patches_across) * MAP_PATCH_COLUMNS + (position & 3) +
                     (position >> 3 & 12);
   uint32_t row = tile * MAP_PATCH_ROWS + (position >> 2 & 7) + (position >> 7) * 8;
   uint32_t width = IN_PLAN(divisor, plan, plan->dims_at)->value;
@@ -39,11 +39,11 @@ OT_INLINE place locate(plan_pointer plan, const map_step *step, uint32_t index) 
     return (place){step->data[0] + (uint64_t)index * step->size, step->size, plan->count - index};
   const OT_CONSTANT divisor *dim = IN_PLAN(divisor, plan, plan->dims_at), *end = dim + plan->rank;
   const OT_CONSTANT uint64_t *stride = IN_PLAN(uint64_t, plan, step->strides_at);
-  uint32_t column = peel(&index, *dim);
+  uint32_t column = peel(&index, dim);
   place p = {step->data[0] + column * *stride, *stride, dim->value - column};
   OT_NO_UNROLL
   while (++dim < end)
-    p.address += peel(&index, *dim) * *++stride;
+    p.address += peel(&index, dim) * *++stride;
   return p;
 }
 

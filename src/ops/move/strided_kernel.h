@@ -23,7 +23,7 @@ typedef struct {
 
 /* The pieces follow, then their axes. */
 typedef struct {
-  uint32_t tiles, piece_count;
+  uint32_t piece_count, unused;
 } strided_plan;
 
 extern const kernel strided_kernel;

@@ -57,8 +57,8 @@ typedef struct {
 OT_INLINE tile_place locate_tile(plan_pointer plan, uint32_t index, weave_direction direction,
                                  uint32_t unit) {
   tile_place t = {0};
-  uint32_t group = peel(&index, plan->groups);
-  t.first_row = (uint64_t)peel(&index, plan->row_tiles) * plan->tile_rows;
+  uint32_t group = peel(&index, &plan->groups);
+  t.first_row = (uint64_t)peel(&index, &plan->row_tiles) * plan->tile_rows;
   t.rows = (uint32_t)min_i64(plan->tile_rows, (int64_t)(plan->rows - t.first_row));
   t.whole = plan->whole + t.first_row * (uint64_t)plan->whole_pitch;
   if (plan->groups_at) {
@@ -74,10 +74,10 @@ OT_INLINE tile_place locate_tile(plan_pointer plan, uint32_t index, weave_direct
                 plan->regular.width;
     OT_NO_UNROLL
     for (uint32_t i = 0; i < plan->batch_rank; i++) {
-      strided_axis axis = IN_PLAN(strided_axis, plan, sizeof *plan)[i];
-      uint64_t at = peel(&index, axis.size);
-      t.pieces += at * (uint64_t)(direction == TO_WHOLE ? axis.from_stride : axis.to_stride);
-      t.whole += at * (uint64_t)(direction == TO_WHOLE ? axis.to_stride : axis.from_stride);
+      const OT_CONSTANT strided_axis *axis = IN_PLAN(strided_axis, plan, sizeof *plan) + i;
+      uint64_t at = peel(&index, &axis->size);
+      t.pieces += at * (uint64_t)(direction == TO_WHOLE ? axis->from_stride : axis->to_stride);
+      t.whole += at * (uint64_t)(direction == TO_WHOLE ? axis->to_stride : axis->from_stride);
     }
   }
   t.whole_rows = plan->flat ? 1 : t.rows;
@@ -99,7 +99,7 @@ typedef struct {
 OT_INLINE piece_item locate_item(plan_pointer plan, const tile_place *t, uint32_t item,
                                  uint32_t unit) {
   piece_item it;
-  uint32_t column = divide(item, plan->column_chunks);
+  uint32_t column = divide(item, &plan->column_chunks);
   if (plan->groups_at) {
     uint32_t index = IN_PLAN(uint32_t, plan, plan->column_pieces_at)[t->first_entry + column];
     it.piece = IN_PLAN(weave_piece, plan, plan->pieces_at)[index];
@@ -138,9 +138,9 @@ OT_INLINE uint32_t advance(cursor *c, uint32_t unit) {
 OT_INLINE void load_pieces(plan_pointer plan, const tile_place *t, tile_pointer tile, uint32_t unit,
                            bool aligned) {
   uint32_t items = t->columns * plan->column_chunks.value, pitch = plan->tile_pitch;
-  OT_NO_UNROLL
-  for (uint32_t first = ot_thread(); first < items; first += BATCH * TEAM) {
-    window windows[BATCH];
+  for (uint32_t done = 0; done < WEAVE_TILE_CHUNKS && done < items; done += BATCH * TEAM) {
+    uint32_t first = done + ot_thread();
+    window windows[BATCH] = {0};
     cursor cursors[BATCH];
     bool loaded[BATCH];
     OT_UNROLL
@@ -193,14 +193,14 @@ OT_INLINE void store_pieces(plan_pointer plan, const tile_place *t, tile_pointer
 
 OT_INLINE void load_whole(plan_pointer plan, const tile_place *t, tile_pointer tile, bool aligned) {
   uint32_t items = t->whole_rows * plan->row_chunks.value;
-  OT_NO_UNROLL
-  for (uint32_t first = ot_thread(); first < items; first += BATCH * TEAM) {
-    window windows[BATCH];
+  for (uint32_t done = 0; done < WEAVE_TILE_CHUNKS && done < items; done += BATCH * TEAM) {
+    uint32_t first = done + ot_thread();
+    window windows[BATCH] = {0};
     uint32_t offsets[BATCH];
     bool loaded[BATCH];
     OT_UNROLL
     for (uint32_t i = 0; i < BATCH; i++) {
-      uint32_t row = first + i * TEAM, start = peel(&row, plan->row_chunks) * CHUNK_BYTES;
+      uint32_t row = first + i * TEAM, start = peel(&row, &plan->row_chunks) * CHUNK_BYTES;
       uint64_t address = t->whole + row * (uint64_t)plan->whole_pitch + start;
       offsets[i] = MARGIN + row * plan->tile_pitch + start;
       loaded[i] = row < t->whole_rows && start < t->row_bytes;
@@ -224,12 +224,11 @@ OT_INLINE void load_whole(plan_pointer plan, const tile_place *t, tile_pointer t
 
 OT_INLINE void store_whole(plan_pointer plan, const tile_place *t, tile_pointer tile) {
   uint32_t items = t->whole_rows * plan->row_chunks.value, pitch = plan->tile_pitch;
-  divisor row_chunks = plan->row_chunks;
   uint64_t whole_pitch = (uint64_t)plan->whole_pitch;
   bool aligned = plan->whole_aligned;
   OT_NO_UNROLL
   for (uint32_t item = ot_thread(); item < items; item += TEAM) {
-    uint32_t row = item, step = peel(&row, row_chunks);
+    uint32_t row = item, step = peel(&row, &plan->row_chunks);
     uint64_t run = t->whole + row * whole_pitch;
     int32_t start = (int32_t)(step * CHUNK_BYTES) - (int32_t)(run % CHUNK_BYTES);
     if (start >= (int32_t)t->row_bytes)
@@ -241,13 +240,11 @@ OT_INLINE void store_whole(plan_pointer plan, const tile_place *t, tile_pointer 
   }
 }
 
-OT_INLINE void weave(const void *argument, weave_direction direction, uint32_t unit) {
+OT_INLINE void weave(const void *argument, uint32_t index, weave_direction direction, uint32_t unit) {
   OT_SHARED uint32_t words[TILE_WORDS];
   tile_pointer tile = (tile_pointer)words;
   plan_pointer plan = IN_PLAN(weave_plan, (uintptr_t)argument, 0);
-  for (uint32_t index = ot_team(); index < plan->tiles; index += ot_team_count()) {
-    if (index != ot_team())
-      ot_barrier();
+  
     tile_place t = locate_tile(plan, index, direction, unit);
     /* A run of whole chunks is read in whole chunks. */
     if (direction == TO_WHOLE && plan->pieces_aligned && t.rows * unit % CHUNK_BYTES == 0)
@@ -263,39 +260,38 @@ OT_INLINE void weave(const void *argument, weave_direction direction, uint32_t u
       store_whole(plan, &t, tile);
     else
       store_pieces(plan, &t, tile, unit);
-  }
 }
 
 #pragma omp end declare target
 
-static void weave_to_whole_1(const void *plan, int teams, int threads) {
+static void weave_to_whole_1(const void *plan, uint32_t first_tile, int teams, int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  weave(plan, TO_WHOLE, 1);
+  weave(plan, first_tile + ot_team(), TO_WHOLE, 1);
 }
 
-static void weave_to_whole_2(const void *plan, int teams, int threads) {
+static void weave_to_whole_2(const void *plan, uint32_t first_tile, int teams, int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  weave(plan, TO_WHOLE, 2);
+  weave(plan, first_tile + ot_team(), TO_WHOLE, 2);
 }
 
-static void weave_to_whole_4(const void *plan, int teams, int threads) {
+static void weave_to_whole_4(const void *plan, uint32_t first_tile, int teams, int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  weave(plan, TO_WHOLE, 4);
+  weave(plan, first_tile + ot_team(), TO_WHOLE, 4);
 }
 
-static void weave_to_pieces_1(const void *plan, int teams, int threads) {
+static void weave_to_pieces_1(const void *plan, uint32_t first_tile, int teams, int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  weave(plan, TO_PIECES, 1);
+  weave(plan, first_tile + ot_team(), TO_PIECES, 1);
 }
 
-static void weave_to_pieces_2(const void *plan, int teams, int threads) {
+static void weave_to_pieces_2(const void *plan, uint32_t first_tile, int teams, int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  weave(plan, TO_PIECES, 2);
+  weave(plan, first_tile + ot_team(), TO_PIECES, 2);
 }
 
-static void weave_to_pieces_4(const void *plan, int teams, int threads) {
+static void weave_to_pieces_4(const void *plan, uint32_t first_tile, int teams, int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  weave(plan, TO_PIECES, 4);
+  weave(plan, first_tile + ot_team(), TO_PIECES, 4);
 }
 
 const kernel weave_kernels[2][3] = {

@@ -14,9 +14,6 @@
 
 OT_INLINE uint32_t ot_thread(void) { return __builtin_amdgcn_workitem_id_x(); }
 OT_INLINE uint32_t ot_team(void) { return __builtin_amdgcn_workgroup_id_x(); }
-OT_INLINE uint32_t ot_team_count(void) {
-  return __builtin_amdgcn_grid_size_x() / __builtin_amdgcn_workgroup_size_x();
-}
 
 /* s_barrier alone does not wait for stores to shared memory. */
 OT_INLINE void ot_barrier(void) {

@@ -24,14 +24,10 @@ OT_INLINE float ot_opaque(float x) { return x; }
 #define OT_SHARED /* automatic, since teams run side by side */
 
 /* Set by the library's launcher, for its own kernels. */
-struct omptensor_team {
-  uint32_t index, count;
-};
-extern _Thread_local struct omptensor_team omptensor_team;
+extern _Thread_local uint32_t omptensor_team;
 
 OT_INLINE uint32_t ot_thread(void) { return 0; }
-OT_INLINE uint32_t ot_team(void) { return omptensor_team.index; }
-OT_INLINE uint32_t ot_team_count(void) { return omptensor_team.count; }
+OT_INLINE uint32_t ot_team(void) { return omptensor_team; }
 OT_INLINE void ot_barrier(void) {}
 OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
   (void)lane;

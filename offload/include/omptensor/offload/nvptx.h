@@ -14,7 +14,6 @@
 
 OT_INLINE uint32_t ot_thread(void) { return (uint32_t)__nvvm_read_ptx_sreg_tid_x(); }
 OT_INLINE uint32_t ot_team(void) { return (uint32_t)__nvvm_read_ptx_sreg_ctaid_x(); }
-OT_INLINE uint32_t ot_team_count(void) { return (uint32_t)__nvvm_read_ptx_sreg_nctaid_x(); }
 OT_INLINE void ot_barrier(void) { __syncthreads(); }
 
 OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {

@@ -5,7 +5,7 @@
      OT_GLOBAL             qualifies device memory
      OT_CONSTANT           qualifies device memory that all lanes read and no kernel writes
      OT_SHARED, OT_LOCAL   declare a team's array in a kernel's top function; qualify its address
-     ot_thread, ot_team, ot_team_count, ot_barrier
+     ot_thread, ot_team, ot_barrier
      ot_shuffle            another lane's value; the whole wave must call it
      ot_opaque             hides a float from rewrites that would change a result
 
@@ -16,7 +16,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define OT_INLINE static inline __attribute__((always_inline, unused))
+/* Not always_inline, which inlines before it simplifies and is ten times slower to compile. The
+   library raises the inlining threshold. */
+#define OT_INLINE static inline __attribute__((unused))
 #define OT_BITCAST(type, value) __builtin_bit_cast(type, value)
 #define OT_NO_UNROLL _Pragma("nounroll")
 

@@ -1,0 +1,145 @@
+"""What a row of the benchmark is, and how it is timed and checked."""
+
+import ctypes
+import itertools
+import statistics
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from omptensor_ctypes import CONSTANTS, Scope, counted, lib, scope
+
+SAMPLES = 7
+SAMPLE_SECONDS = 0.01
+# Inputs are rotated until they add up to this much, so that the cache cannot hold them.
+ROTATED_BYTES = 400 << 20
+
+DTYPES = {
+    torch.bool: "BOOL",
+    torch.uint8: "U8",
+    torch.int8: "I8",
+    torch.int16: "I16",
+    torch.int32: "I32",
+    torch.int64: "I64",
+    torch.float16: "F16",
+    torch.bfloat16: "BF16",
+    torch.float32: "F32",
+    torch.float64: "F64",
+    torch.complex64: "C64",
+    torch.complex128: "C128",
+}
+
+Tensors = Sequence[torch.Tensor]
+# A C array of tensors and its length, as OT_TENSORS gives them.
+Handles = tuple[Any, int]
+
+
+def identical(ours: torch.Tensor, theirs: torch.Tensor) -> bool:
+    return bool(torch.equal(ours, theirs))
+
+
+@dataclass
+class Row:
+    family: str
+    work: str
+    inputs: Callable[[], Tensors]
+    ours: Callable[[Scope, Handles], Handles]
+    pytorch: Callable[[Tensors], Tensors]
+    percent_of_copy: float = 0
+    times_pytorch: float = 0.95
+    agrees: Callable[[torch.Tensor, torch.Tensor], bool] = identical
+
+
+@dataclass
+class Result:
+    bytes_moved: int
+    our_seconds: float
+    pytorch_seconds: float
+
+
+def dtype_of(dtype: torch.dtype) -> int:
+    return CONSTANTS[DTYPES[dtype]]
+
+
+def random(shape: Sequence[int], dtype: torch.dtype = torch.float32) -> torch.Tensor:
+    if dtype.is_floating_point or dtype.is_complex:
+        return torch.randn(shape, dtype=dtype, device="cuda")
+    return torch.randint(0, 100, shape, device="cuda", dtype=torch.uint8).to(dtype)
+
+
+def median_seconds(work: Callable[[], object], wait: Callable[[], object]) -> float:
+    """Wall-clock time for each call, when calls follow each other and the last is waited for."""
+
+    def sample(calls: int) -> float:
+        wait()
+        start = time.perf_counter()
+        for _ in range(calls):
+            work()
+        wait()
+        return (time.perf_counter() - start) / calls
+
+    first = sample(1)
+    once = sample(1) if first < 1 else first
+    if once > 0.1:
+        return once
+    calls = max(1, round(SAMPLE_SECONDS / once))
+    sample(calls)
+    return statistics.median(sample(calls) for _ in range(SAMPLES))
+
+
+def wrap(s: Scope, x: torch.Tensor) -> int:
+    handle: int = s.wrap(x.data_ptr(), dtype_of(x.dtype), *counted(x.shape), counted(x.stride())[0])
+    return handle
+
+
+def new_parts(count: int) -> Any:
+    return (ctypes.c_int64 * count)()
+
+
+def size_in_bytes(tensors: Tensors) -> int:
+    return sum(x.numel() * x.element_size() for x in tensors)
+
+
+def check(queue: int, row: Row, inputs: Handles, expected: Tensors) -> None:
+    found = [torch.zeros(x.shape, dtype=x.dtype, device="cuda") for x in expected]
+    torch.cuda.synchronize()
+    with scope(queue) as s:
+        results = row.ours(s, inputs)
+        s.eval(*results)
+        for result, buffer in zip(results[0], found, strict=True):
+            s.assign(wrap(s, buffer), result)
+    if not all(map(row.agrees, found, expected)):
+        raise SystemExit(f"wrong result: {row.work}")
+
+
+def measure(queue: int, row: Row) -> Result:
+    sets = [row.inputs()]
+    input_bytes = size_in_bytes(sets[0])
+    while 0 < len(sets) * input_bytes < ROTATED_BYTES:
+        sets.append(row.inputs())
+    expected = row.pytorch(sets[0])
+    with scope(queue) as outer:
+        handles = [counted([wrap(outer, x) for x in inputs]) for inputs in sets]
+        check(queue, row, handles[0], expected)
+        our_inputs, their_inputs = itertools.cycle(handles), itertools.cycle(sets)
+
+        def ours() -> None:
+            with scope(queue) as s:
+                s.eval(*row.ours(s, next(our_inputs)))
+
+        result = Result(
+            input_bytes + size_in_bytes(expected),
+            median_seconds(ours, lambda: lib.ot_queue_wait(queue)),
+            median_seconds(lambda: row.pytorch(next(their_inputs)), torch.cuda.synchronize),
+        )
+    lib.ot_queue_trim(queue)
+    return result
+
+
+def copy_bandwidth() -> float:
+    source = random([1 << 27])
+    target = torch.empty_like(source)
+    seconds = median_seconds(lambda: target.copy_(source), torch.cuda.synchronize)
+    return size_in_bytes([source, target]) / seconds

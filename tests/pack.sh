@@ -1,0 +1,37 @@
+#!/bin/bash
+# pack.sh BUILD OUT.tar.xz [--without-llvm]
+# Packs the tests, the examples and the benchmark for a GPU host that has a driver and no compiler.
+# LLVM's runtime is most of the size; leave it out if the host has it.
+set -euo pipefail
+build=$(realpath "${1:?usage: pack.sh BUILD OUT.tar.xz [--without-llvm]}") out=$(realpath -m "$2")
+root=$(realpath "$(dirname "$0")/..")
+stage=$(mktemp -d)
+trap 'rm -rf "$stage"' EXIT
+pack=$stage/omptensor-pack
+mkdir -p "$pack"/{build,lib}
+
+(cd "$root" && cp -r --parents bench include tools "$pack")
+(cd "$build" && cp -P --parents libomptensor.so* omptensor-info tests/omptensor-tests \
+  $(find bench examples -maxdepth 1 -type f -executable) "$pack/build")
+
+left_out='c|m|stdc\+\+|gcc_s|omptensor'
+wanted=$([ "${3:-}" = --without-llvm ] && echo cmocka || echo .)
+ldd "$build/tests/omptensor-tests" | awk '/=>/ { print $3 }' | grep -Ev "/lib($left_out)\.so" |
+  grep "$wanted" | xargs cp -L -t "$pack/lib"
+
+grep -E '^(add_test|set_tests_properties)\(\W*(cpu|nvidia|amd)[-/]' "$build/tests/CTestTestfile.cmake" |
+  sed "s|$build/|build/|; s| _BACKTRACE_TRIPLES .*|)|" >"$pack/CTestTestfile.cmake"
+
+cat >"$pack/run" <<'RUN'
+#!/bin/bash
+# run COMMAND...: runs it in this folder, with the packed libraries. For example:
+#   run ctest -L nvidia     run build/tests/omptensor-tests     run python3 bench/run.py
+cd "$(dirname "$0")" || exit
+driver=$(/sbin/ldconfig -p | awk '/libcuda\.so\.1 / { print $NF; exit }')
+[ -z "$driver" ] || ln -sf "$driver" lib/libcuda.so
+LD_LIBRARY_PATH=$PWD/build:$PWD/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} exec "$@"
+RUN
+chmod +x "$pack/run"
+tar -c -C "$stage" omptensor-pack | xz -T0 -2 >"$out.part"
+mv "$out.part" "$out"
+echo "wrote $out"
