@@ -11,6 +11,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tools"))
 
+import map_rows
 import move_rows
 import torch
 from measure import Row, copy_bandwidth, measure, median_seconds, random
@@ -52,7 +53,8 @@ def main(pattern: str = "") -> int:
     print(f"{lib.ot_queue_device_name(queue).decode()}; PyTorch {torch.__version__}; ", end="")
     print(f"copy {bandwidth / 1e9:,.0f} GB/s\n")
     print("| Work | % of copy | PyTorch, % | Ratio | Target, % |\n|---|---|---|---|---|")
-    rows = [row for row in move_rows.rows() if re.search(pattern, f"{row.family} {row.work}")]
+    every_row = [*move_rows.rows(), *map_rows.rows()]
+    rows = [row for row in every_row if re.search(pattern, f"{row.family} {row.work}")]
     met = [report_row(queue, row, bandwidth) for row in rows]
     if re.search(pattern, "launch"):
         met.append(report_launches())

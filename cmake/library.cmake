@@ -25,11 +25,12 @@ if(OMPTENSOR_HOST_ARCH STREQUAL x86-64-v3)
   target_compile_definitions(omptensor_host PRIVATE OMPTENSOR_HOST_NEEDS_AVX2)
 endif()
 
-# omptensor_add_kernels(<name> <result> SOURCES <file>... FLAGS <flag>... [COMPILE_FLAGS <flag>...])
+# omptensor_add_kernels(<name> <result> SOURCES <file>... FLAGS <flag>... [COMPILE_FLAGS <flag>...]
+#                       [LINK_FLAGS <flag>...])
 # Compiles and prelinks each kernel file on its own, so that they build in parallel, and sets
 # <result> to the objects.
 function(omptensor_add_kernels name result)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;FLAGS;COMPILE_FLAGS")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;FLAGS;COMPILE_FLAGS;LINK_FLAGS")
   set(prelink ${PROJECT_SOURCE_DIR}/offload/prelink.sh)
   set(objects)
   foreach(source IN LISTS arg_SOURCES)
@@ -39,11 +40,12 @@ function(omptensor_add_kernels name result)
     target_link_libraries(${target} PRIVATE omptensor_internal)
     target_compile_options(${target} PRIVATE ${OMPTENSOR_WARNINGS} ${arg_FLAGS}
                            "SHELL:-Xarch_host -march=${OMPTENSOR_HOST_ARCH}" ${arg_COMPILE_FLAGS}
-                           "SHELL:${OMPTENSOR_INLINE_EVERYTHING}")
+                           "SHELL:${OMPTENSOR_INLINE_EVERYTHING}" ${OMPTENSOR_${target}_FLAGS})
     set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}/${stem}.o)
     file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
     add_custom_command(OUTPUT ${object}
       COMMAND ${prelink} ${object} $<TARGET_OBJECTS:${target}> ${CMAKE_C_COMPILER} ${arg_FLAGS}
+              ${arg_LINK_FLAGS}
       DEPENDS ${target} $<TARGET_OBJECTS:${target}> ${prelink} VERBATIM)
     list(APPEND objects ${object})
   endforeach()
@@ -54,7 +56,7 @@ endfunction()
 list(JOIN OMPTENSOR_KERNEL_FLAGS " " kernel_flags)
 omptensor_add_kernels(kernels kernel_objects SOURCES ${OMPTENSOR_KERNEL_SOURCES}
   FLAGS $<IF:$<BOOL:${OMPTENSOR_SANITIZE}>,-O1,-O3> ${OMPTENSOR_OFFLOAD_FLAGS}
-  COMPILE_FLAGS "SHELL:${kernel_flags}")
+  COMPILE_FLAGS "SHELL:${kernel_flags}" LINK_FLAGS ${OMPTENSOR_KERNEL_LINK_FLAGS})
 
 set(whole ${PROJECT_BINARY_DIR}/omptensor.o)
 set(parts $<TARGET_OBJECTS:omptensor_host> $<TARGET_OBJECTS:omptensor_teams> ${kernel_objects})

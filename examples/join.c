@@ -86,7 +86,8 @@ static bool run(ot_queue *q, ot_scope *s, const job *j, char **paths, const char
   if (ot_split(s, joined, -1, j->widths, j->count, OT_COPY, j->parts) != OT_OK)
     return false;
   printf("device: %s\n", ot_queue_device_name(q));
-  if (!is_correct(s, j, joined) || ot_print(s, joined) || (output && ot_save_npy(s, joined, output)))
+  if (!is_correct(s, j, joined) || ot_print(s, joined) ||
+      (output && ot_save_npy(s, joined, output)))
     return false;
   printf("concat and split of %lld arrays: correct\n", (long long)j->count);
   double seconds = seconds_per_concat(q, j), bytes = 2 * (double)bytes_of(joined);

@@ -32,4 +32,5 @@ extern const backend stock_backend;
 int stock_device_count(void);
 
 /* Enters the kernel's region so that its launch goes to the stream's backend. */
-void enter_region(stream *s, const kernel *k, const void *device_plan, uint32_t first_tile, int teams);
+void enter_region(stream *s, const kernel *k, const void *device_plan, uint32_t first_tile,
+                  int teams);

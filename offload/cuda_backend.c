@@ -33,8 +33,8 @@ typedef struct {
 } cuda_stream;
 
 static bool check(stream *s, int result, const char *action) {
-  return result == CUDA_OK ||
-         fail(&s->lost, OT_DEVICE_LOST, "the GPU failed to %s: %s", action, cuda_error_text(result));
+  return result == CUDA_OK || fail(&s->lost, OT_DEVICE_LOST, "the GPU failed to %s: %s", action,
+                                   cuda_error_text(result));
 }
 
 /* The caller's own current context is put back by leave. */
@@ -99,8 +99,8 @@ static void upload(stream *s, void *to, const void *from, size_t bytes) {
   size_t step = staged ? STAGE_BYTES : INLINE_COPY;
   int result = CUDA_OK;
   for (size_t at = 0; at < bytes && result == CUDA_OK; at += step)
-    result = (staged ? upload_by_stage : upload_inline)(
-        c, (char *)to + at, (const char *)from + at, bytes - at < step ? bytes - at : step);
+    result = (staged ? upload_by_stage : upload_inline)(c, (char *)to + at, (const char *)from + at,
+                                                        bytes - at < step ? bytes - at : step);
   check(s, result, "receive a copy");
   leave(c);
 }
@@ -110,8 +110,9 @@ static int download_by_stages(cuda_stream *c, char *to, const char *from, size_t
   int result = CUDA_OK;
   for (size_t i = 0; i <= count && result == CUDA_OK; i++) {
     if (i < count) {
-      result = c->call->cuMemcpyDtoHAsync_v2(c->stages + i % 2 * STAGE_BYTES, from + i * STAGE_BYTES,
-                                             stage_length(bytes, i * STAGE_BYTES), c->stream);
+      result =
+          c->call->cuMemcpyDtoHAsync_v2(c->stages + i % 2 * STAGE_BYTES, from + i * STAGE_BYTES,
+                                        stage_length(bytes, i * STAGE_BYTES), c->stream);
       c->call->cuEventRecord(c->stage_done[i % 2], c->stream);
     }
     if (i > 0 && result == CUDA_OK) {

@@ -4,9 +4,11 @@
 #include <stdint.h>
 
 /* The body as Clang outlines it; the first two arguments are libomp's thread numbers. */
-typedef void team_body(int32_t *global_thread, int32_t *bound_thread, const void *plan, uintptr_t first_tile);
+typedef void team_body(int32_t *global_thread, int32_t *bound_thread, const void *plan,
+                       uintptr_t first_tile);
 
 /* In one launch. */
 extern const int host_max_teams;
 
-void run_teams_on_host(team_body *body, const void *plan, uint32_t first_tile, uint32_t teams, uint32_t threads);
+void run_teams_on_host(team_body *body, const void *plan, uint32_t first_tile, uint32_t teams,
+                       uint32_t threads);

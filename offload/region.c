@@ -10,7 +10,8 @@ static _Thread_local struct {
   int teams, threads;
 } entered;
 
-void enter_region(stream *s, const kernel *k, const void *device_plan, uint32_t first_tile, int teams) {
+void enter_region(stream *s, const kernel *k, const void *device_plan, uint32_t first_tile,
+                  int teams) {
   entered.stream = s;
   entered.plan = device_plan;
   entered.first_tile = first_tile;
@@ -35,5 +36,6 @@ void redirected_push_num_teams(void *location, int32_t thread, int32_t teams, in
 
 void redirected_fork_teams(void *location, int32_t argument_count, team_body *body, ...) {
   (void)location, (void)argument_count;
-  run_teams_on_host(body, entered.plan, entered.first_tile, (uint32_t)entered.teams, (uint32_t)entered.threads);
+  run_teams_on_host(body, entered.plan, entered.first_tile, (uint32_t)entered.teams,
+                    (uint32_t)entered.threads);
 }

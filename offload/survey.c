@@ -102,7 +102,8 @@ void survey_amd(survey *found, const char *root) {
     if (!version)
       continue;
     char arch[32];
-    snprintf(arch, sizeof arch, "gfx%ld%lx%lx", version / 10000, version / 100 % 100, version % 100);
+    snprintf(arch, sizeof arch, "gfx%ld%lx%lx", version / 10000, version / 100 % 100,
+             version % 100);
     card *added = add_card(found, OT_VENDOR_AMD);
     snprintf(added->name, sizeof added->name, "AMD GPU (%s)", arch);
     if (!is_built(arch))

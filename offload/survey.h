@@ -1,4 +1,5 @@
-/* The GPUs that the machine has, as their drivers tell it, whether or not the library can use them. */
+/* The GPUs that the machine has, as their drivers tell it, whether or not the library can use them.
+ */
 #pragma once
 
 #include <stdbool.h>

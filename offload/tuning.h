@@ -13,15 +13,24 @@ enum {
   WEAVE_THREADS = 256,
   WEAVE_TILE_CHUNKS = 1024,
   /* Pieces up to this wide go through the weave; wider ones fill whole sectors unaided. */
-  MAX_WOVEN_WIDTH = 256,
+  MAX_WOVEN_WIDTH = 512,
+  /* The same for a transposition, which needs many runs on both sides of a tile. */
+  MAX_WOVEN_RUN = 128,
   /* Fewer bytes than this in a matrix would leave its tile mostly empty. */
   MIN_WOVEN_BYTES = 2048,
   /* A part of a move gets a launch of its own, if that suits it, from this size. */
   MIN_OWN_LAUNCH_BYTES = 1 << 20,
 
-  /* Map: 4 chunks a thread, and 32 KiB of shared memory a team for live values. */
-  MAP_THREADS = 128,
+  /* Map. A slot holds a live value, in shared memory: 8 KiB a team, and 4 in the general kernel. */
   MAP_TILE_CHUNKS = 512,
+  HOT_THREADS = 128,
+  HOT_SLOTS = 4,
+  LIGHT_THREADS = 256,
+  LIGHT_SLOTS = 6,
+  GENERAL_THREADS = 256,
+  GENERAL_SLOTS = 8,
+  /* The accumulator of a CPU thread, long enough to hide the decoding of a step. */
+  HOST_CHUNKS = 64,
   /* A tile that serves a transposed operand is this many chunks across. */
   MAP_PATCH_COLUMNS = 16,
   MAP_PATCH_ROWS = MAP_TILE_CHUNKS / MAP_PATCH_COLUMNS,

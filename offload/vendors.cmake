@@ -1,7 +1,9 @@
 # Checks the vendors' toolkits against OMPTENSOR_ARCHS, and sets:
 #   OMPTENSOR_NVIDIA_ARCHS, OMPTENSOR_AMD_ARCHS   the architectures that are built
 #   OMPTENSOR_OFFLOAD_FLAGS                       flags to compile and link target regions with
-#   OMPTENSOR_KERNEL_FLAGS                        further flags for the library's own kernels
+#   OMPTENSOR_KERNEL_FLAGS                        further flags for the library's own kernels,
+#   OMPTENSOR_KERNEL_LINK_FLAGS                   for their device link,
+#   OMPTENSOR_kernels_<file>_FLAGS                and for one file of them
 
 set(OMPTENSOR_CUDA "$ENV{OMPTENSOR_CUDA}" CACHE PATH "A CUDA 11.8 to 12.x root")
 set(OMPTENSOR_ROCM_LIBS "$ENV{OMPTENSOR_ROCM_LIBS}" CACHE PATH "The folder of ROCm's ocml.bc")
@@ -67,6 +69,11 @@ if(OMPTENSOR_NVIDIA_ARCHS)
   endforeach()
   list(APPEND OMPTENSOR_OFFLOAD_FLAGS --cuda-path=${cuda} -Wno-unknown-cuda-version
        --libomptarget-nvptx-bc-path=${runtimes})
+  # Bare regions have no launch bounds, and ptxas would trade resident teams for registers.
+  foreach(limit weave=48 hot=72 light=64 general=128)
+    string(REGEX MATCH "(.*)=(.*)" limit ${limit})
+    set(OMPTENSOR_kernels_${CMAKE_MATCH_1}_kernel_FLAGS "SHELL:-Xcuda-ptxas -maxrregcount=${CMAKE_MATCH_2}")
+  endforeach()
 endif()
 
 if(OMPTENSOR_AMD_ARCHS)
@@ -88,6 +95,9 @@ if(OMPTENSOR_AMD_ARCHS)
   # A bare region has no launch bounds: without these AMD plans for 1,024 threads, and spills.
   set(OMPTENSOR_KERNEL_FLAGS -Xclang -default-function-attr
       -Xclang amdgpu-flat-work-group-size=1,256)
+  # Hoisted constants and paired floats cost registers, and these kernels wait on memory.
+  set(OMPTENSOR_KERNEL_LINK_FLAGS -Wl,--offload-opt=-disable-machine-licm
+      -Wl,--offload-opt=-vectorize-slp=false)
 endif()
 
 set(OMPTENSOR_BUILT_ARCHS ${OMPTENSOR_NVIDIA_ARCHS} ${OMPTENSOR_AMD_ARCHS})
@@ -95,5 +105,6 @@ if(OMPTENSOR_BUILT_ARCHS)
   list(JOIN OMPTENSOR_BUILT_ARCHS "," archs)
   # Without cuda-mode, a bare region whose local array escapes compiles to an empty kernel.
   list(APPEND OMPTENSOR_OFFLOAD_FLAGS -fopenmp-cuda-mode --offload-arch=${archs})
+  list(APPEND OMPTENSOR_KERNEL_FLAGS -Xarch_device -fno-slp-vectorize)
 endif()
 message(STATUS "omptensor GPU architectures: ${OMPTENSOR_BUILT_ARCHS}")

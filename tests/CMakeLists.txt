@@ -3,7 +3,7 @@ set(root ${PROJECT_SOURCE_DIR})
 find_program(OMPTENSOR_PYTHON python3 HINTS ${root}/.toolkits/python/bin REQUIRED NO_CACHE)
 
 add_library(test_support INTERFACE)
-target_include_directories(test_support INTERFACE . ${root}/include ${root}/offload)
+target_include_directories(test_support INTERFACE . ${root}/include ${root}/offload ${root}/offload/include)
 target_link_libraries(test_support INTERFACE ${CMOCKA_LIBRARY} m)
 
 file(GLOB suite_files CONFIGURE_DEPENDS core/*_test.c ops/*_test.c plan/*_test.c)

@@ -7,6 +7,8 @@
 #include <omptensor/io.h>
 #include <omptensor/move.h>
 #include <omptensor/queue.h>
+#include <omptensor/random.h>
+#include <omptensor/special.h>
 #include <omptensor/tensor.h>
 #include <omptensor/types.h>
 #include <omptensor/views.h>

@@ -6,7 +6,8 @@ bool check_operand(ot_scope *s, const ot_tensor *x, const char *name) {
   if (!x)
     return refuse(s, "%s is NULL", name);
   if (x->storage->queue != s->queue)
-    return refuse(s, "%s belongs to another queue; to share it, wrap its ot_data in this one", name);
+    return refuse(s, "%s belongs to another queue; to share it, wrap its ot_data in this one",
+                  name);
   if (x->storage->stale)
     return fail(&s->error, OT_STALE,
                 "%s is stale: memory that it was made from has been written since. Pass it to "

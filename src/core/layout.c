@@ -3,6 +3,19 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+void copy_layout(layout *to, const layout *from) {
+  enum { COMMON_RANK = 4 };
+  if (from->rank > COMMON_RANK) {
+    *to = *from;
+    return;
+  }
+  to->rank = from->rank;
+  to->offset = from->offset;
+  memcpy(to->dims, from->dims, COMMON_RANK * sizeof *to->dims);
+  memcpy(to->strides, from->strides, COMMON_RANK * sizeof *to->strides);
+}
 
 void make_dense(layout *l) {
   int64_t stride = 1;

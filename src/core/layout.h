@@ -19,6 +19,8 @@ typedef struct {
   layout layout;
 } view;
 
+/* Quicker than assignment, since it skips the unused axes. */
+void copy_layout(layout *to, const layout *from);
 /* Gives `l` row-major strides and no offset. */
 void make_dense(layout *l);
 int64_t element_count(const layout *l);

@@ -1,13 +1,11 @@
 #include "core/lineage.h"
 
-#include <stdlib.h>
-
 /* A retired storage is bypassed if that takes at most MAX_BYPASS links. Only the newest links are
    searched for a duplicate. Both bounds keep the time for each storage constant. */
 enum { MAX_BYPASS = 256, DUPLICATE_SEARCH = 32 };
 
 bool add_dependency(storage *source, storage *dependent) {
-  dependency *d = malloc(sizeof *d);
+  dependency *d = recycler_take(&source->queue->dependencies, sizeof *d);
   if (!d)
     return false;
   d->end[SOURCES] = source;
@@ -40,7 +38,7 @@ static void cut(storage *st, int list, storage **cleanup) {
       d->end[!side]->lineage[side].count--;
     }
     schedule_cleanup(d->end[list], cleanup);
-    free(d);
+    recycler_give(&st->queue->dependencies, d);
   }
 }
 
@@ -72,7 +70,7 @@ static void clean_up(storage *cleanup) {
       continue;
     cut(st, SOURCES, &cleanup);
     cut(st, DEPENDENTS, &cleanup);
-    free(st);
+    recycler_give(&st->queue->storages, st);
   }
 }
 

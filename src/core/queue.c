@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+enum { SPARE_OBJECTS = 8192 };
+
 static bool is_open(const ot_queue *q) { return q && q->opened; }
 
 static ot_status refusal(const ot_queue *q) { return q ? q->error.status : OT_BAD_ARGUMENT; }
@@ -14,6 +16,9 @@ ot_queue *ot_queue_open(const char *device) {
   q->references = 1;
   q->error.context = __func__;
   q->opened = stream_open(&q->stream, device, &q->error);
+  /* A memory checker must see every object freed. */
+  if (q->stream.pool.mode != POOL_EXACT)
+    q->tensors.room = q->storages.room = q->dependencies.room = SPARE_OBJECTS;
   return q;
 }
 
@@ -22,6 +27,9 @@ void release_queue(ot_queue *q) {
     return;
   if (q->opened)
     stream_close(&q->stream);
+  recycler_empty(&q->tensors);
+  recycler_empty(&q->storages);
+  recycler_empty(&q->dependencies);
   free(q);
 }
 

@@ -2,10 +2,8 @@
 #include "core/lineage.h"
 #include "core/node.h"
 
-#include <stdlib.h>
-
 storage *new_storage(ot_queue *q, size_t bytes, failure *error) {
-  storage *st = malloc(sizeof *st);
+  storage *st = recycler_take(&q->storages, sizeof *st);
   if (!st) {
     fail_host_memory(error);
     return NULL;

@@ -1,12 +1,10 @@
 #include "core/tensor.h"
 
-#include <stdlib.h>
-
 static bool is_wanted(const ot_tensor *x) { return x->retains || !x->taken; }
 
 /* Takes over a reference to `st`. */
 static ot_tensor *tensor_on(ot_scope *s, storage *st, ot_dtype dtype, const layout *l) {
-  ot_tensor *x = malloc(sizeof *x);
+  ot_tensor *x = recycler_take(&s->queue->tensors, sizeof *x);
   if (!x) {
     release_storage(st);
     fail_host_memory(&s->error);
@@ -18,7 +16,7 @@ static ot_tensor *tensor_on(ot_scope *s, storage *st, ot_dtype dtype, const layo
   x->next_in_scope = s->newest;
   x->dtype = dtype;
   x->taken = x->read_only = x->adaptable = false;
-  x->layout = *l;
+  copy_layout(&x->layout, l);
   st->wanted_by++;
   return s->newest = x;
 }
@@ -52,8 +50,9 @@ ot_tensor *new_view(ot_scope *s, ot_tensor *x, const layout *l) {
 void release_tensor(ot_tensor *x) {
   if (--x->references)
     return;
-  release_storage(x->storage);
-  free(x);
+  storage *st = x->storage;
+  recycler_give(&st->queue->tensors, x);
+  release_storage(st);
 }
 
 void mark_taken(ot_tensor *x) {

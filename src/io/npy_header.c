@@ -140,10 +140,10 @@ void format_npy_header(ot_dtype dtype, const layout *shape, buffer *out) {
   enum { PREFIX_BYTES = 10, ALIGNMENT = 64 };
   dims_text dims = format_dims(shape);
   char text[sizeof dims + 128];
-  int length = snprintf(text, sizeof text,
-                        "{'descr': '%c%c%u', 'fortran_order': False, 'shape': %.*s%s), }",
-                        dtype_size(dtype) == 1 ? '|' : '<', kind_letter(dtype), dtype_size(dtype),
-                        (int)strlen(dims.text) - 1, dims.text, shape->rank == 1 ? "," : "");
+  int length =
+      snprintf(text, sizeof text, "{'descr': '%c%c%u', 'fortran_order': False, 'shape': %.*s%s), }",
+               dtype_size(dtype) == 1 ? '|' : '<', kind_letter(dtype), dtype_size(dtype),
+               (int)strlen(dims.text) - 1, dims.text, shape->rank == 1 ? "," : "");
   int padded = (PREFIX_BYTES + length + ALIGNMENT) / ALIGNMENT * ALIGNMENT - PREFIX_BYTES;
   buffer_append(out, npy_magic, NPY_MAGIC_BYTES);
   buffer_append(out, (uint8_t[]){1, 0, (uint8_t)padded, (uint8_t)(padded >> 8)}, 4);

@@ -36,7 +36,8 @@ static decimal round_decimal(double magnitude, int significant) {
   return d;
 }
 
-/* The fewest digits that identify the value in its dtype, with at most `precision` after the point. */
+/* The fewest digits that identify the value in its dtype, with at most `precision` after the point.
+ */
 static decimal shortest(ot_dtype dtype, double x, bool scientific, int precision) {
   decimal d;
   char text[2 * TEXT_BYTES];

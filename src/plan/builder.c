@@ -27,7 +27,7 @@ static int add_value(builder *b, const value *v) {
   for (int i = 0; i < e->value_count; i++)
     if (same_value(&e->values[i], v, &e->shape))
       return i;
-  if (e->value_count == MAX_VALUES || (v->op == OP_INPUT && b->input_count++ == MAX_INPUTS))
+  if (e->value_count == MAX_VALUES || (is_placed(v->op) && b->input_count++ == MAX_INPUTS))
     return give_up(b, FUSE_TOO_LARGE, NULL);
   e->values[e->value_count] = *v;
   return e->value_count++;
@@ -47,6 +47,8 @@ static int add_node_value(builder *b, storage *st, const index_map *map) {
   const node *n = st->producer;
   const map_parameters *parameters = n->parameters;
   value v = {.op = parameters->op, .dtype = n->dtype, .constant = parameters->constant};
+  if (is_placed(v.op))
+    v.map = *map;
   uint32_t visited = 0;
   for (int i; (i = deepest_unvisited(n, visited)) >= 0; visited |= 1U << i) {
     const ot_tensor *input = n->inputs[i];

@@ -16,7 +16,8 @@ static fuse_outcome compile(builder *b, bool complete, const storage *root, prog
                             storage **needed) {
   if (complete && compile_expression(&b->e, p))
     return FUSED;
-  *needed = b->blocker ? b->blocker : best_cut(b, root, complete ? b->e.value_count / 2 : MAX_VALUES);
+  *needed =
+      b->blocker ? b->blocker : best_cut(b, root, complete ? b->e.value_count / 2 : MAX_VALUES);
   return b->blocker ? FUSE_BLOCKED : FUSE_TOO_LARGE;
 }
 
@@ -45,8 +46,8 @@ fuse_outcome fuse_results(storage *const *results, int count, storage **needed, 
   start_expression(&b, shape);
   bool complete = true;
   for (int i = 0; i < count && complete; i++)
-    complete = add_output(&b, results[i], &(view){NULL, results[i]->producer->dtype, *shape},
-                          &identity);
+    complete =
+        add_output(&b, results[i], &(view){NULL, results[i]->producer->dtype, *shape}, &identity);
   program p;
   fuse_outcome outcome = compile(&b, complete, results[0], &p, needed);
   return outcome == FUSED ? launch_results(&b, &p, results, count, error) : outcome;
@@ -76,7 +77,8 @@ static bool reads_what_others_write(const expression *e) {
 static bool copy_through_temporary(stream *s, const view *from, const view *to, failure *error) {
   view temporary = *to;
   make_dense(&temporary.layout);
-  block *memory = pool_acquire(s, (size_t)element_count(&to->layout) * dtype_size(to->dtype), error);
+  block *memory =
+      pool_acquire(s, (size_t)element_count(&to->layout) * dtype_size(to->dtype), error);
   if (!memory)
     return false;
   temporary.base = memory->data;

@@ -1,5 +1,6 @@
 /* Makes one launch of a graph of elementwise nodes. These never evaluate anything else: they name
-   what is in the way, and the caller tries again. That keeps their large frames out of recursion. */
+   what is in the way, and the caller tries again. That keeps their large frames out of recursion.
+ */
 #pragma once
 
 #include "ops/map/expression.h"

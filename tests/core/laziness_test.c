@@ -43,8 +43,8 @@ TEST(SMALL, a_write_keeps_wanted_results_and_makes_the_others_stale) {
   ot_tensor *unrelated = ot_copy(s, row(s, 7));
   ot_eval(s, &evaluated, 1);
   ot_tensor *after_evaluated = ot_copy(s, evaluated);
-  ot_tensor *last = ot_pack(
-      s, OT_TENSORS(ot_copy(s, fused), stored, retained, after_evaluated, unrelated), 0);
+  ot_tensor *last =
+      ot_pack(s, OT_TENSORS(ot_copy(s, fused), stored, retained, after_evaluated, unrelated), 0);
   ot_assign(s, x, ot_scalar_int(s, 0));
   expect_row(x, 0, 0, 0);
   expect_row(ot_chip(s, last, 0, 0), 1, 2, 3);
@@ -131,15 +131,18 @@ TEST(SMALL, some_views_cannot_be_written) {
   ot_tensor *square = ot_empty(s, OT_I32, OT_LIST(3, 3));
   ot_tensor *flat = ot_reshape(s, ot_permute_dims(s, square, OT_LIST(1, 0)), OT_LIST(9));
   EXPECT_REFUSED(ot_assign(s, ot_slice(s, flat, 0, 0, 3, 1), row(s, 1)), "read-only");
-  EXPECT_REFUSED(ot_assign(s, ot_broadcast_to(s, row(s, 1), OT_LIST(2, 3)), row(s, 1)), "broadcast");
+  EXPECT_REFUSED(ot_assign(s, ot_broadcast_to(s, row(s, 1), OT_LIST(2, 3)), row(s, 1)),
+                 "broadcast");
   EXPECT_REFUSED(
       ot_data(s, ot_wrap(s, ot_data(s, row(s, 1), 0), OT_I32, OT_LIST(2, 2), (int64_t[]){1, 1}),
               OT_WRITE),
       "overlaps itself");
   EXPECT_REFUSED(ot_assign(s, row(s, 1), ot_scalar(s, 1)), "ot_scalar(1) cannot be i32");
   EXPECT_REFUSED(ot_assign(s, row(s, 1), ot_scalar_int(s, INT64_MAX)), "out of range for i32");
-  EXPECT_REFUSED(ot_assign(s, row(s, 1), ot_empty(s, OT_F32, OT_LIST(3))), "is i32 and the source is f32");
-  EXPECT_REFUSED(ot_assign(s, row(s, 1), ot_empty(s, OT_I32, OT_LIST(2))), "(2) does not broadcast");
+  EXPECT_REFUSED(ot_assign(s, row(s, 1), ot_empty(s, OT_F32, OT_LIST(3))),
+                 "is i32 and the source is f32");
+  EXPECT_REFUSED(ot_assign(s, row(s, 1), ot_empty(s, OT_I32, OT_LIST(2))),
+                 "(2) does not broadcast");
 }
 
 TEST(NORMAL, a_deep_graph_is_evaluated_unasked_in_flat_memory) {

@@ -59,8 +59,11 @@ TEST(SMALL, a_failed_queue_gives_its_error_to_its_scopes) {
   const struct {
     const char *device;
     ot_status status;
-  } table[] = {{"tpu", OT_BAD_ARGUMENT}, {"gpu:", OT_BAD_ARGUMENT},  {"gpu:-1", OT_BAD_ARGUMENT},
-               {"gpu:99", OT_NO_DEVICE}, {"gpu:99999999999999999999", OT_NO_DEVICE}};
+  } table[] = {{"tpu", OT_BAD_ARGUMENT},
+               {"gpu:", OT_BAD_ARGUMENT},
+               {"gpu:-1", OT_BAD_ARGUMENT},
+               {"gpu:99", OT_NO_DEVICE},
+               {"gpu:99999999999999999999", OT_NO_DEVICE}};
   EACH(row, table) {
     ot_queue *failed = ot_queue_open(row->device);
     ot_scope *scope = ot_scope_open(failed);

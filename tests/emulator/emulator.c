@@ -138,7 +138,8 @@ static unsigned long setting(const char *name, unsigned long otherwise) {
   return text ? strtoul(text, NULL, 10) : otherwise;
 }
 
-void run_teams_on_host(team_body *body, const void *plan, uint32_t first_tile, uint32_t teams, uint32_t threads) {
+void run_teams_on_host(team_body *body, const void *plan, uint32_t first_tile, uint32_t teams,
+                       uint32_t threads) {
   static pthread_mutex_t one_launch = PTHREAD_MUTEX_INITIALIZER;
   pthread_mutex_lock(&one_launch);
   random_state += setting("EMULATOR_SEED", 1);

@@ -12,7 +12,8 @@ typedef struct {
   uint32_t *total;
 } sum_plan;
 
-static void team_sum(int32_t *global_thread, int32_t *bound_thread, const void *argument, uintptr_t first_tile) {
+static void team_sum(int32_t *global_thread, int32_t *bound_thread, const void *argument,
+                     uintptr_t first_tile) {
   OT_SHARED uint32_t of_wave[THREADS / 32];
   const sum_plan *plan = argument;
   uint32_t thread = ot_thread(), lane = thread % OT_WAVE, sum = thread;

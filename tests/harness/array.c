@@ -47,7 +47,8 @@ const char *shape_text(shape dims) {
   char *text = scratch(ROOM);
   int used = snprintf(text, ROOM, "(");
   for (int axis = 0; axis < dims.rank; axis++)
-    used += snprintf(text + used, ROOM - used, "%s%lld", axis ? "," : "", (long long)dims.dims[axis]);
+    used +=
+        snprintf(text + used, ROOM - used, "%s%lld", axis ? "," : "", (long long)dims.dims[axis]);
   text[used] = ')';
   return text;
 }

@@ -9,7 +9,10 @@ typedef struct {
 } shape;
 
 /* For tables, and for expressions. */
-#define DIMS(...) {(int)(sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t)), {__VA_ARGS__}}
+#define DIMS(...)                                                                                  \
+  {                                                                                                \
+    (int)(sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t)), { __VA_ARGS__ }                     \
+  }
 #define SHAPE(...) ((shape)DIMS(__VA_ARGS__))
 
 typedef struct {

@@ -25,7 +25,8 @@ void register_test(const char *file, const char *name, CMUnitTestFunction test, 
   static void name(void **state)
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
-#define EACH(row, table) for (__typeof__(&*(table))(row) = (table); (row) < (table) + COUNT(table); (row)++)
+#define EACH(row, table)                                                                           \
+  for (__typeof__ (&*(table))(row) = (table); (row) < (table) + COUNT(table); (row)++)
 
 /* Fails the test, and says what `describe_case` last recorded. */
 __attribute__((format(printf, 1, 2), noreturn)) void fail_case(const char *format, ...);

@@ -60,7 +60,8 @@ number get_number(array a, int64_t position) {
   memcpy(&real, element_at(a, position), size);
   memcpy(&imaginary, (char *)element_at(a, position) + size, a.size - size);
   if (dtype_is_float(a.dtype))
-    return __builtin_complex(decode(format_of(a.dtype), real), decode(format_of(a.dtype), imaginary));
+    return __builtin_complex(decode(format_of(a.dtype), real),
+                             decode(format_of(a.dtype), imaginary));
   long double range = ldexpl(1, 8 * (int)size);
   return dtype_is_signed(a.dtype) && real >= range / 2 ? real - range : real;
 }
@@ -89,11 +90,10 @@ static long double random_fraction(void) { return ldexpl(random_bits(), -64); }
 
 static long double interesting_real(ot_dtype dtype, int64_t which) {
   static const long double fixed[] = {
-      0,      -0.0L,     1,       -1,          INFINITY,     -INFINITY, NAN,      0.5,
-      -0.5,   1.5,       2.5,     -2.5,        2,            3,         127,      128,
-      -128,   -129,      255,     256,         32767,        -32768,    65504,    65519,
-      65520,  65535,     0x1p-24, 0x1p-25,     0x1.0001p-25, 0x1p-149,  0x1p-1074, 0x1p31,
-      -0x1p31, 0x1p32,   0x1p63,  -0x1p63,     0x1p64,       0x1p31L - 1, 0x1.ffp127, 0x1p1023,
+      0, -0.0L, 1, -1, INFINITY, -INFINITY, NAN, 0.5, -0.5, 1.5, 2.5, -2.5, 2, 3, 127, 128, -128,
+      -129, 255, 256, 32767, -32768, 65504, 65519, 65520, 65535, 0x1p-24, 0x1p-25, 0x1.0001p-25,
+      0x1p-149, 0x1p-1074, 0x1p31, -0x1p31, 0x1p32, 0x1p63, -0x1p63, 0x1p64, 0x1p31L - 1,
+      0x1.ffp127, 0x1p1023,
       /* Just past a tie of f16 or bf16, by less than f32 or f64 can hold. */
       1 + 0x1p-11L + 0x1p-40L, 1 + 0x1p-8L + 0x1p-40L, 0x1p30L + 0x1p22L + 1, 0x1p62L + 0x1p54L + 1,
       -0x1p62L - 0x1p54L - 1, 0x1p62L + 0x1p38L + 1};
@@ -102,8 +102,9 @@ static long double interesting_real(ot_dtype dtype, int64_t which) {
   if (random_between(0, 7) == 0)
     return fixed[random_between(0, COUNT(fixed) - 1)];
   int reach = dtype_is_float(dtype) ? bias(format_of(dtype)) + 8 : 8 * (int)ot_dtype_size(dtype);
-  int exponent = random_between(0, 1) ? (int)random_between(-3, 6)
-                                      : (int)random_between(dtype_is_float(dtype) ? -reach : 0, reach);
+  int exponent = random_between(0, 1)
+                     ? (int)random_between(-3, 6)
+                     : (int)random_between(dtype_is_float(dtype) ? -reach : 0, reach);
   return ldexpl(2 * random_fraction() - 1, exponent);
 }
 

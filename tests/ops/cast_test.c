@@ -74,10 +74,12 @@ TEST(NORMAL, device_and_portable_half_conversions_round_once) {
       array narrow = zero_array(half, from.shape), widened = zero_array(OT_F32, from.shape);
       void *in = from.data, *out = narrow.data, *back = widened.data;
       if (half == OT_F16) {
-        wide == OT_F32 ? ot_f16_from_f32(out, in, from.count) : ot_f16_from_f64(out, in, from.count);
+        wide == OT_F32 ? ot_f16_from_f32(out, in, from.count)
+                       : ot_f16_from_f64(out, in, from.count);
         ot_f16_to_f32(back, out, from.count);
       } else {
-        wide == OT_F32 ? ot_bf16_from_f32(out, in, from.count) : ot_bf16_from_f64(out, in, from.count);
+        wide == OT_F32 ? ot_bf16_from_f32(out, in, from.count)
+                       : ot_bf16_from_f64(out, in, from.count);
         ot_bf16_to_f32(back, out, from.count);
       }
       expect_values(place(narrow, ROW_MAJOR), rounded);

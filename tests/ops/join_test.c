@@ -128,9 +128,9 @@ TEST(NORMAL, concat_with_empty_prefixes_and_suffixes) {
 }
 
 TEST(NORMAL, pack_on_every_axis) {
-  const shape results[] = {DIMS(2),          DIMS(3, 2),           DIMS(4, 3, 2), DIMS(8, 2, 10),
-                           DIMS(4, 1, 2, 2), DIMS(100, 24, 24, 3), DIMS(3, 0),    DIMS(0, 1, 2),
-                           DIMS(2, 3, 4, 5, 10)};
+  const shape results[] = {DIMS(2),        DIMS(3, 2),       DIMS(4, 3, 2),
+                           DIMS(8, 2, 10), DIMS(4, 1, 2, 2), DIMS(100, 24, 24, 3),
+                           DIMS(3, 0),     DIMS(0, 1, 2),    DIMS(2, 3, 4, 5, 10)};
   EACH(dims, results) {
     for (int axis = 0; axis < dims->rank; axis++)
       if (dims->dims[axis])
@@ -229,18 +229,19 @@ TEST(SMALL, both_sides_of_each_threshold) {
 TEST(NORMAL, rows_around_a_weave_tile) {
   for (int size = 0; size < 5; size++)
     for (int64_t extra = -1; extra <= 1; extra++)
-      check_case(pack_case(dtypes_by_size[size], SHAPE((WEAVE_TILE_CHUNKS * 8 >> size) + extra, 2), 1));
+      check_case(
+          pack_case(dtypes_by_size[size], SHAPE((WEAVE_TILE_CHUNKS * 8 >> size) + extra, 2), 1));
 }
 
 TEST(NORMAL, narrow_pieces_beside_wide_ones_get_a_launch_once_they_are_large) {
   for (int large = 0; large < 2; large++) {
     int64_t rows = MIN_OWN_LAUNCH_BYTES / 256 - !large;
     ot_tensor *narrow = ot_empty(s, OT_U8, OT_LIST(rows, 128));
-    ot_tensor *wide = ot_empty(s, OT_U8, OT_LIST(rows, 300));
+    ot_tensor *wide = ot_empty(s, OT_U8, OT_LIST(rows, 600));
     int64_t before = ot_queue_counter(q, OT_LAUNCHES);
     ot_eval(s, OT_TENSORS(ot_concat(s, OT_TENSORS(narrow, wide, narrow), 1)));
     assert_int_equal(ot_queue_counter(q, OT_LAUNCHES) - before, 1 + large);
-    check_case((join_case){OT_U8, SHAPE(rows, 556), 1, 3, (int64_t[]){128, 300, 128}});
+    check_case((join_case){OT_U8, SHAPE(rows, 856), 1, 3, (int64_t[]){128, 600, 128}});
   }
 }
 
@@ -250,8 +251,9 @@ TEST(SMALL, random_shapes_strides_and_axes) {
     int axis = random_between(0, 1) ? -1 : (int)random_between(0, dims.rank - 1);
     ot_dtype dtype = (ot_dtype)random_between(OT_BOOL, OT_C128);
     int64_t widest = (int64_t)1 << random_between(0, rounds(3, 7));
-    join_case c = concat_case(dtype, dims, axis, random_between(1, rounds(6, 40) / (widest > 8 ? 5 : 1)),
-                              random_between(0, 1) * widest, widest);
+    join_case c =
+        concat_case(dtype, dims, axis, random_between(1, rounds(6, 40) / (widest > 8 ? 5 : 1)),
+                    random_between(0, 1) * widest, widest);
     if (widest == 1 && c.whole.dims[axis < 0 ? dims.rank - 1 : axis] == c.count)
       c.sizes = NULL;
     c.pieces_placed = random_between(0, 1) ? ROW_MAJOR : random_between(0, PLACEMENTS - 1);

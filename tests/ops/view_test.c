@@ -81,7 +81,8 @@ static pair chip(pair p) {
   int64_t index = random_between(0, p.a.shape.dims[axis] - 1);
   ot_tensor *x = ot_chip(s, p.x, axis, index - random_between(0, 1) * p.a.shape.dims[axis]);
   shape dims = without_axis(p.a.shape, axis);
-  GATHER(p.a, p.a, dims, from[axis] = index; for (int k = axis; k < dims.rank; k++) from[k + 1] = to[k]);
+  GATHER(p.a, p.a, dims, from[axis] = index;
+         for (int k = axis; k < dims.rank; k++) from[k + 1] = to[k]);
   return (pair){x, p.a};
 }
 
@@ -139,10 +140,11 @@ static pair roll(pair p) {
   shape dims = p.a.shape;
   int64_t axes[] = {any_axis(p), any_axis(p)};
   int64_t shifts[] = {random_between(-99, 99), random_between(-3, 3)};
-  GATHER(p.a, p.a, dims, for (int k = 0; k < 2; k++) {
-    int64_t n = dims.dims[axes[k]];
-    from[axes[k]] = (from[axes[k]] - shifts[k] + 100 * n) % n;
-  });
+  GATHER(
+      p.a, p.a, dims, for (int k = 0; k < 2; k++) {
+        int64_t n = dims.dims[axes[k]];
+        from[axes[k]] = (from[axes[k]] - shifts[k] + 100 * n) % n;
+      });
   return (pair){ot_roll(s, p.x, shifts, 2, axes, 2), p.a};
 }
 
@@ -211,8 +213,8 @@ TEST(SMALL, transpositions_choose_their_kernel) {
       {OT_C128, DIMS(19, 21), {1, 0}, "weave_to_whole_4"},
       {OT_U8, DIMS(2, MIN_WOVEN_BYTES / 2), {1, 0}, "weave"},
       {OT_U8, DIMS(2, MIN_WOVEN_BYTES / 2 - 1), {1, 0}, "map"},
-      {OT_U8, DIMS(5, 6, MAX_WOVEN_WIDTH / 2), {1, 0, 2}, "weave"},
-      {OT_U8, DIMS(5, 6, MAX_WOVEN_WIDTH / 2 + 1), {1, 0, 2}, "strided"},
+      {OT_U8, DIMS(5, 6, MAX_WOVEN_RUN), {1, 0, 2}, "weave"},
+      {OT_U8, DIMS(5, 6, MAX_WOVEN_RUN + 1), {1, 0, 2}, "strided"},
       {OT_U8, DIMS(3, 4, 15), {1, 0, 2}, "map"},
       {OT_U8, DIMS(3, 4, 16), {1, 0, 2}, "strided"},
   };

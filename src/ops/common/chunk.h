@@ -32,10 +32,11 @@ OT_INLINE chunk load_bytes(uint64_t address, uint32_t bytes) {
   }
 }
 
+/* Unpinned, a narrow store makes LLVM hold every chunk as 16 separate bytes. */
 OT_INLINE void store_bytes(uint64_t address, uint32_t bytes, chunk value) {
   switch (bytes) {
-  case 1: AT(uint8_t, address) = (uint8_t)value.x; break;
-  case 2: AT(aliased_u16, address) = (uint16_t)value.x; break;
+  case 1: AT(uint8_t, address) = (uint8_t)ot_pin(value.x); break;
+  case 2: AT(aliased_u16, address) = (uint16_t)ot_pin(value.x); break;
   case 4: AT(aliased_u32, address) = value.x; break;
   case 8: AT(half_chunk, address) = value.xy; break;
   default: AT(chunk, address) = value;
@@ -61,7 +62,8 @@ OT_INLINE element get_element(chunk c, uint32_t size, uint32_t index) {
 /* The same; the element's place must hold zeros. */
 OT_INLINE chunk put_element(chunk c, uint32_t size, uint32_t index, element x) {
   if (size <= 4)
-    c[index * size / 4] |= ((uint32_t)x.low & UINT32_MAX >> (32 - 8 * size)) << index * size % 4 * 8;
+    c[index * size / 4] |= ((uint32_t)x.low & UINT32_MAX >> (32 - 8 * size))
+                           << index * size % 4 * 8;
   else if (size == 16)
     c = as_chunk(x);
   else if (index)
@@ -75,8 +77,9 @@ OT_INLINE chunk put_element(chunk c, uint32_t size, uint32_t index, element x) {
 OT_INLINE chunk shift_bytes(chunk words, uint32_t next, uint32_t bytes) {
   uint32_t all[] = {words.x, words.y, words.z, words.w, next};
   chunk result;
-  _Pragma("unroll") for (int i = 0; i < 4; i++) result[i] =
-      (uint32_t)((all[i] | (uint64_t)all[i + 1] << 32) >> (8 * bytes & 31));
+  OT_ALWAYS_UNROLL
+  for (int i = 0; i < 4; i++)
+    result[i] = (uint32_t)((all[i] | (uint64_t)all[i + 1] << 32) >> (8 * bytes & 31));
   return result;
 }
 

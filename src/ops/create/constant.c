@@ -7,9 +7,9 @@
 
 static const layout scalar_shape = {0};
 
-static bool check_fits(ot_scope *s, int64_t value, ot_dtype dtype) {
-  if (is_floating(dtype) || (value < 0 ? value >= integer_min(dtype)
-                                       : (uint64_t)value <= integer_max(dtype)))
+bool check_fits(ot_scope *s, int64_t value, ot_dtype dtype) {
+  if (is_floating(dtype) ||
+      (value < 0 ? value >= integer_min(dtype) : (uint64_t)value <= integer_max(dtype)))
     return true;
   return refuse(s, "%lld is out of range for %s", (long long)value, ot_dtype_name(dtype));
 }

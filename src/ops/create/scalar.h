@@ -3,6 +3,8 @@
 
 #include "core/tensor.h"
 
+/* Refuses a value that is out of an integer or bool dtype's range. */
+bool check_fits(ot_scope *s, int64_t value, ot_dtype dtype);
 /* `x` itself, unless it is a scalar: then a constant of `dtype`. NULL if it cannot be one. */
 ot_tensor *adapt_scalar(ot_scope *s, ot_tensor *x, ot_dtype dtype);
 /* The dtype of the first tensor that is no scalar; else f64 if any is a float, else i64. */

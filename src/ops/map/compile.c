@@ -1,4 +1,5 @@
 #include "ops/map/compile.h"
+#include "tuning.h"
 
 #include <string.h>
 
@@ -54,8 +55,11 @@ static void fetch_into(compiler *c, map_step *step, int index) {
     step->fetch = FETCH_CONSTANT;
     spread_constant(v, step);
   } else {
-    step->fetch = FETCH_MEMORY;
-    step->size = (uint16_t)dtype_size(v->dtype);
+    step->fetch = v->op == OP_INPUT      ? FETCH_MEMORY
+                  : v->op == OP_POSITION ? FETCH_POSITION
+                                         : FETCH_RANDOM;
+    step->data[1] = v->constant.low;
+    step->size = (uint8_t)dtype_size(v->dtype);
     c->p->memory[c->p->step_count - 1] = (int16_t)index;
     if (c->keeps_leaves && c->uses[index] > 1 && c->free_slots)
       step->operand_slot = claim_slot(c, index);
@@ -82,7 +86,7 @@ static void store_outputs(compiler *c, int index) {
   for (int i = 0; i < c->e->output_count; i++)
     if (c->e->outputs[i].value == index) {
       take(c, index);
-      new_step(c, STORE_ACCUMULATOR)->size = (uint16_t)dtype_size(c->e->values[index].dtype);
+      new_step(c, STORE_ACCUMULATOR)->size = (uint8_t)dtype_size(c->e->values[index].dtype);
       c->p->memory[c->p->step_count - 1] = (int16_t)i;
     }
 }
@@ -106,6 +110,14 @@ static int uses_in_accumulator(const expression *e, int index) {
   return 0;
 }
 
+static bool is_light(const expression *e, const value *v) {
+  return !operand_count(v) || has_dtype(operations[v->op].light, e->values[v->operands[0]].dtype);
+}
+
+static bool is_commutative(operation op) {
+  return op == OP_ADD || op == OP_MULTIPLY || op == OP_FMA || op == OP_MAXIMUM || op == OP_MINIMUM;
+}
+
 static int action_of(const expression *e, const value *v) {
   ot_dtype from = e->values[v->operands[0]].dtype;
   return v->op == OP_CAST ? CAST_ACTION(from, v->dtype) : ACTION((int)v->op, from);
@@ -120,7 +132,9 @@ static void compute(compiler *c, int index) {
   if (!swap)
     take(c, first);
   map_step *step = new_step(c, action_of(c->e, v));
-  step->swap = swap;
+  step->swap = swap && !is_commutative(v->op);
+  step->gives = (uint8_t)v->dtype;
+  step->is_light = is_light(c->e, v);
   if (count > 1)
     fetch_into(c, step, swap ? first : second);
   if (count == 3)
@@ -147,7 +161,31 @@ static bool try_compiling(const expression *e, program *p, int slots, bool keeps
   return !c.overflowed;
 }
 
+static bool is_hot(const expression *e, const value *v) {
+#define CAST_CASE(from, to) case CAST_ACTION(from, to):
+#define OPERATION_CASE(op, t) case ACTION(op, t):
+  switch (operand_count(v) ? action_of(e, v) : TAKE_OPERAND) {
+    EACH_HOT_ACTION(CAST_CASE, OPERATION_CASE, OPERATION_CASE)
+  case TAKE_OPERAND: return true;
+  default: return false;
+  }
+}
+
+static bool compile_for(const expression *e, program *p, const kernel *k, int slots) {
+  p->kernel = k;
+  return try_compiling(e, p, slots, true) || try_compiling(e, p, slots, false);
+}
+
+/* A light expression with too many live values is cut: a second pass is quicker than the general
+   kernel. */
 bool compile_expression(const expression *e, program *p) {
-  p->kernel = &map_kernel;
-  return try_compiling(e, p, MAP_SLOTS, true) || try_compiling(e, p, MAP_SLOTS, false);
+  bool hot = true, light = true;
+  for (const value *v = e->values; v < e->values + e->value_count; v++) {
+    hot = hot && is_hot(e, v);
+    light = light && is_light(e, v);
+  }
+  if (!light)
+    return compile_for(e, p, &general_kernel, GENERAL_SLOTS);
+  return (hot && compile_for(e, p, &hot_kernel, HOT_SLOTS)) ||
+         compile_for(e, p, &light_kernel, LIGHT_SLOTS);
 }

@@ -17,9 +17,9 @@ typedef struct {
   operation op;
   ot_dtype dtype;
   int operands[3];
-  element constant;
-  char *base;    /* of an input, */
-  index_map map; /* and its place there */
+  element constant; /* for random bits, the seed and the offset */
+  char *base;       /* of an input */
+  index_map map;    /* if the operation is_placed */
 } value;
 
 typedef struct {

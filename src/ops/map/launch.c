@@ -29,11 +29,12 @@ typedef struct {
   uint8_t operand_of_value[MAX_VALUES];
 } space;
 
-static void add_operand(space *sp, const char *base, ot_dtype dtype, int64_t offset,
+/* A generator has positions, of size 1, where an input has addresses. */
+static void add_operand(space *sp, uint64_t base, int64_t size, int64_t offset,
                         const int64_t *strides, const int *axes) {
   operand *o = &sp->operands[sp->operand_count++];
-  o->size = dtype_size(dtype);
-  o->address = (uintptr_t)base + (uint64_t)(offset * o->size);
+  o->size = size;
+  o->address = base + (uint64_t)(offset * o->size);
   o->strides[0] = o->size;
   for (int i = 0; i < sp->rank; i++)
     o->strides[i] = strides[axes[i]] * o->size;
@@ -106,26 +107,38 @@ static void lay_out(const expression *e, space *sp) {
     sp->dims[i] = e->shape.dims[axes[i]];
   for (int i = 0; i < e->output_count; i++) {
     const view *v = &e->outputs[i].destination;
-    add_operand(sp, v->base, v->dtype, v->layout.offset, v->layout.strides, axes);
+    add_operand(sp, (uintptr_t)v->base, dtype_size(v->dtype), v->layout.offset, v->layout.strides,
+                axes);
   }
   for (int i = 0; i < e->value_count; i++) {
     const value *v = &e->values[i];
     widest = dtype_size(v->dtype) > widest ? dtype_size(v->dtype) : widest;
     sp->operand_of_value[i] = (uint8_t)sp->operand_count;
     if (v->op == OP_INPUT)
-      add_operand(sp, v->base, v->dtype, v->map.offset, v->map.strides, axes);
+      add_operand(sp, (uintptr_t)v->base, dtype_size(v->dtype), v->map.offset, v->map.strides,
+                  axes);
+    else if (is_placed(v->op))
+      add_operand(sp, v->constant.high, 1, v->map.offset, v->map.strides, axes);
   }
   sp->lanes = CHUNK_BYTES / widest;
   merge_axes(sp);
   choose_patches(sp);
 }
 
-static bool is_flat(const space *sp, const operand *o) {
+static access_kind access_of(const space *sp, const operand *o) {
+  bool dense = true;
+  uint64_t row_bits = (uint64_t)(sp->dims[0] * o->size),
+           chunk_bytes = sp->lanes * (uint64_t)o->size;
   int64_t stride = o->size;
-  for (int axis = 0; axis < sp->rank; stride *= sp->dims[axis++])
-    if (o->strides[axis] != stride)
-      return false;
-  return true;
+  for (int axis = 0; axis < sp->rank; stride *= sp->dims[axis++]) {
+    dense = dense && o->strides[axis] == stride;
+    row_bits |= axis ? (uint64_t)o->strides[axis] : 0;
+  }
+  if (dense && o->address % chunk_bytes == 0)
+    return DENSE;
+  if (sp->lanes == 1 || (o->strides[0] == o->size && (o->address | row_bits) % chunk_bytes == 0))
+    return ALIGNED;
+  return sp->dims[0] >= sp->lanes ? SPACED : ANYHOW;
 }
 
 typedef struct {
@@ -147,6 +160,8 @@ static map_plan plan_tiles(const space *sp, int64_t count, int step_count) {
     plan.patch_rows = (uint32_t)(count / sp->dims[0]);
     plan.patches_across = make_divisor((uint64_t)across);
     plan.tiles = (uint32_t)(across * ceil_div(plan.patch_rows, MAP_PATCH_ROWS));
+  } else {
+    plan.full_tiles = plan.count / (sp->lanes * MAP_TILE_CHUNKS);
   }
   return plan;
 }
@@ -159,6 +174,7 @@ __attribute__((noinline)) static bool launch_once(const launcher *l, const space
     char room[OT_MAX_RANK * (sizeof(divisor) + MAX_OPERANDS * sizeof(int64_t))];
   } all;
   const program *p = l->program;
+  const kernel *k = p->kernel;
   all.plan = plan_tiles(sp, count, p->step_count);
   char *bytes = (char *)&all;
   size_t used = all.plan.dims_at, strides_bytes = (size_t)sp->rank * sizeof(int64_t);
@@ -166,24 +182,24 @@ __attribute__((noinline)) static bool launch_once(const launcher *l, const space
     divisor dim = make_divisor(axis < sp->rank ? (uint64_t)sp->dims[axis] : 1);
     memcpy(bytes + used, &dim, sizeof dim);
   }
-  uint32_t strides_at[MAX_OPERANDS] = {0};
+
   for (int i = 0; i < sp->operand_count; i++)
-    if (!is_flat(sp, &sp->operands[i])) {
-      strides_at[i] = (uint32_t)used;
-      memcpy(bytes + used, sp->operands[i].strides, strides_bytes);
-      used += strides_bytes;
-    }
+    memcpy(bytes + used + (size_t)i * strides_bytes, sp->operands[i].strides, strides_bytes);
   for (int i = 0; i < p->step_count; i++) {
     map_step *step = &all.steps[i];
     *step = p->steps[i];
     if (p->memory[i] == NO_MEMORY)
       continue;
-    int index = step->action == STORE_ACCUMULATOR ? p->memory[i] : sp->operand_of_value[p->memory[i]];
+    int index =
+        step->action == STORE_ACCUMULATOR ? p->memory[i] : sp->operand_of_value[p->memory[i]];
     step->data[0] = sp->operands[index].address;
-    step->strides_at = strides_at[index];
-    step->is_aligned = !step->strides_at && step->data[0] % ((uint64_t)sp->lanes * step->size) == 0;
+    step->strides_at = (uint32_t)(used + (size_t)index * strides_bytes);
+    step->access = (uint8_t)access_of(sp, &sp->operands[index]);
+    if (k == &hot_kernel && (step->access > ALIGNED || step->fetch == FETCH_POSITION || sp->in_patches))
+      k = &light_kernel;
   }
-  return stream_launch(l->stream, p->kernel, all.plan.tiles, &all, used, l->detail, l->error);
+  used += (size_t)sp->operand_count * strides_bytes;
+  return stream_launch(l->stream, k, all.plan.tiles, &all, used, l->detail, l->error);
 }
 
 static void shift_operands(space *sp, int axis, int64_t steps) {

@@ -1,7 +1,6 @@
 #include "ops/map/map_node.h"
 #include "core/checks.h"
 
-#include <omptensor/elementwise.h>
 #include <omptensor/move.h>
 
 const operation_info operations[OPERATION_COUNT] = {
@@ -21,11 +20,7 @@ ot_tensor *new_map_result(ot_scope *s, const map_parameters *parameters, ot_tens
 }
 
 ot_tensor *new_cast(ot_scope *s, ot_tensor *x, ot_dtype dtype) {
-  return new_map_result(s, &(map_parameters){.op = OP_CAST}, &x, 1, dtype, &x->layout);
-}
-
-ot_tensor *ot_cast(ot_scope *s, ot_tensor *x, ot_dtype dtype) {
-  return begin_call_on(s, __func__, x) && check_dtype(s, dtype) ? new_cast(s, x, dtype) : NULL;
+  return x ? new_map_result(s, &(map_parameters){.op = OP_CAST}, &x, 1, dtype, &x->layout) : NULL;
 }
 
 ot_tensor *ot_copy(ot_scope *s, ot_tensor *x) {

@@ -1,100 +1,199 @@
-/* How the machine's threads find, load and store their chunks. */
+/* Loads, stores and generates the chunks of a thread's batch. */
 #pragma once
 
-#include "ops/common/chunk.h"
-#include "ops/map/machine.h"
-#include "tuning.h"
+#include "ops/map/tile.h"
 
-enum { TEAM = OT_TEAM_SIZE(MAP_THREADS) };
-
-#define EACH_CHUNK(c) OT_UNROLL for (size_t(c) = 0; (c) < CHUNKS; (c)++)
+#include <omptensor/device/random.h>
 
 #pragma omp begin declare target
 
-typedef const OT_CONSTANT map_plan *plan_pointer;
-
-/* The index of the first element of a tile's chunk; at least the count if it has none. In a patch,
-   a wave covers 4 chunks of each of 8 rows, which fills sectors along both axes. */
-OT_INLINE uint32_t first_of_chunk(plan_pointer plan, uint32_t tile, uint32_t position) {
+/* A chunk's elements are `stride` apart, except for a jump where its row ends. */
+OT_INLINE void load_spaced(plan_pointer plan, const decoded_step *step, const batch *b, uint32_t size,
+                           chunk *to) {
+  const OT_CONSTANT divisor *width = IN_PLAN(divisor, plan, plan->dims_at);
+  uint64_t stride = *IN_PLAN(uint64_t, plan, step->strides_at), first[CHUNKS], last[CHUNKS];
   uint32_t lanes = plan->lanes;
-  if (!plan->patch_rows)
-    return (tile * MAP_TILE_CHUNKS + position) * lanes;
-  uint32_t column = peel(&tile, &plan->patches_across) * MAP_PATCH_COLUMNS + (position & 3) +
-                    (position >> 3 & 12);
-  uint32_t row = tile * MAP_PATCH_ROWS + (position >> 2 & 7) + (position >> 7) * 8;
-  uint32_t width = IN_PLAN(divisor, plan, plan->dims_at)->value;
-  /* A row owns the chunks that start in it. */
-  uint32_t first = ((row * width + lanes - 1) & -lanes) + column * lanes;
-  return row < plan->patch_rows && first < (row + 1) * width ? first : plan->count;
-}
-
-/* An element's address, and how many elements from it on are `stride` apart. */
-typedef struct {
-  uint64_t address, stride;
-  uint32_t run;
-} place;
-
-OT_INLINE place locate(plan_pointer plan, const map_step *step, uint32_t index) {
-  if (!step->strides_at)
-    return (place){step->data[0] + (uint64_t)index * step->size, step->size, plan->count - index};
-  const OT_CONSTANT divisor *dim = IN_PLAN(divisor, plan, plan->dims_at), *end = dim + plan->rank;
-  const OT_CONSTANT uint64_t *stride = IN_PLAN(uint64_t, plan, step->strides_at);
-  uint32_t column = peel(&index, dim);
-  place p = {step->data[0] + column * *stride, *stride, dim->value - column};
-  OT_NO_UNROLL
-  while (++dim < end)
-    p.address += peel(&index, dim) * *++stride;
-  return p;
-}
-
-OT_INLINE chunk load_spaced(place p, uint32_t lanes, uint32_t size) {
-  chunk loaded[CHUNK_BYTES], result = 0;
-  _Pragma("unroll") for (uint32_t i = 0; i < CHUNK_BYTES / size; i++, p.address += p.stride)
-      loaded[i] = i < lanes ? load_bytes(p.address, size) : 0;
-  _Pragma("unroll") for (uint32_t i = 0; i < CHUNK_BYTES / size; i++) result =
-      put_element(result, size, i, as_element(loaded[i]));
-  return result;
-}
-
-OT_INLINE bool is_one_access(place p, uint32_t lanes, uint32_t size) {
-  return lanes == 1 || (p.stride == size && !(p.address & (lanes * size - 1)));
-}
-
-OT_INLINE chunk load_chunk(plan_pointer plan, const map_step *step, uint32_t first) {
-  uint32_t lanes = plan->lanes, size = step->size;
-  chunk result = 0;
-  if (first >= plan->count)
-    return result;
-  place p = locate(plan, step, first);
-  if (p.run >= lanes && is_one_access(p, lanes, size))
-    return load_bytes(p.address, lanes * size);
-  if (p.run >= lanes)
-    return size == 4   ? load_spaced(p, lanes, 4)
-           : size == 2 ? load_spaced(p, lanes, 2)
-           : size == 1 ? load_spaced(p, lanes, 1)
-                       : load_spaced(p, lanes, 8);
-  OT_NO_UNROLL
-  for (uint32_t i = 0; i * size < CHUNK_BYTES; i++, p.address += p.stride, p.run--) {
-    bool exists = i < lanes && first + i < plan->count;
-    if (exists && !p.run)
-      p = locate(plan, step, first + i);
-    result = shift_element(result, exists ? load_bytes(p.address, size) : 0, size);
+  locate(plan, step, b, 0, first);
+  bool jumps = width->value & (lanes - 1);
+  EACH_CHUNK (c)
+    last[c] = 0;
+  if (jumps)
+    locate(plan, step, b, lanes - 1, last);
+  EACH_CHUNK (c) {
+    uint32_t row = ot_pin(b->first[c]), run = width->value - peel(&row, width);
+    uint64_t address = first[c], after_jump = last[c] - (lanes - 1 - run) * stride;
+    to[c] = 0;
+    OT_ALWAYS_UNROLL
+    for (uint32_t i = 0; i < CHUNK_BYTES / size; i++) {
+      to[c] = put_element(to[c], size, i, as_element(load_bytes(address, size)));
+      /* Spare lanes read the last element again, so that no load needs a branch. */
+      address = i + 1 >= lanes ? address : i + 1 == run ? after_jump : address + stride;
+    }
   }
-  return result;
 }
 
-OT_INLINE void store_chunk(plan_pointer plan, const map_step *step, uint32_t first, chunk value) {
-  uint32_t lanes = plan->lanes, size = step->size, end = min_u32(first + lanes, plan->count);
-  place p = {0};
+OT_INLINE chunk random_block(const decoded_step *step, uint64_t position) {
+  ot_random_block block =
+      ot_philox_block(as_element(step->data).high, position >> (4 - __builtin_ctz(step->size)));
+  return (chunk){block.words[0], block.words[1], block.words[2], block.words[3]};
+}
+
+/* The stream from an element on, to the end of its block. */
+OT_INLINE chunk random_from(const decoded_step *step, uint64_t position) {
+  chunk c = random_block(step, position);
+  uint32_t skip = (uint32_t)position * step->size % CHUNK_BYTES;
+  c = skip & 8 ? c.zwzw : c;
+  c = skip & 4 ? c.yzww : c;
+  return shift_bytes(c, 0, skip & 3);
+}
+
+OT_INLINE void fetch_singly(plan_pointer plan, const decoded_step *step, const batch *b, chunk *to) {
+  uint32_t size = step->size;
+  EACH_CHUNK (c)
+    to[c] = 0;
   OT_NO_UNROLL
-  for (uint32_t index = first; index < end; index++, p.address += p.stride, p.run--) {
-    if (!p.run)
-      p = locate(plan, step, index);
-    bool whole = index == first && p.run >= lanes && is_one_access(p, lanes, size);
-    store_bytes(p.address, whole ? lanes * size : size, value);
-    if (whole)
-      return;
-    value = shift_element(value, value, size);
+  for (uint32_t i = 0; i * size < CHUNK_BYTES; i++) {
+    uint64_t address[CHUNKS];
+    chunk found[CHUNKS];
+    locate(plan, step, b, i, address);
+    EACH_CHUNK (c)
+      found[c] = as_chunk(from_bits(address[c]));
+    if (i < plan->lanes && step->fetch == FETCH_MEMORY)
+      EACH_CHUNK (c)
+        found[c] = load_bytes(address[c], size);
+    else if (i < plan->lanes && step->fetch == FETCH_RANDOM)
+      EACH_CHUNK (c)
+        found[c] = random_from(step, address[c]);
+    EACH_CHUNK (c)
+      to[c] = shift_element(to[c], found[c], size);
+  }
+}
+
+OT_INLINE bool has_chunk(const batch *b, size_t c) {
+  return (CHUNKS > 32 ? b->exists : ot_pin((uint32_t)b->exists)) >> c & 1;
+}
+
+OT_INLINE void load_whole(const uint64_t *address, uint32_t bytes, chunk *to) {
+  EACH_CHUNK (c)
+    to[c] = load_bytes(address[c], bytes);
+}
+
+OT_INLINE void store_whole(const batch *b, const uint64_t *address, uint32_t bytes,
+                           const chunk *from) {
+  EACH_CHUNK (c) {
+    if (has_chunk(b, c))
+      store_bytes(address[c], bytes, from[c]);
+  }
+}
+
+/* Only dense operands can have a chunk that the last element cuts short. */
+OT_INLINE uint32_t bytes_in_chunk(plan_pointer plan, const decoded_step *step, uint32_t first) {
+  return min_u32(plan->lanes, plan->count - first) * step->size;
+}
+
+OT_INLINE void load_tail(plan_pointer plan, const decoded_step *step, const batch *b, chunk *to) {
+  EACH_CHUNK(c) {
+    uint32_t first = ot_pin(b->first[c]), bytes = bytes_in_chunk(plan, step, first);
+    uint64_t address = as_element(step->data).low + (uint64_t)first * step->size;
+    to[c] = 0;
+    OT_NO_UNROLL
+    for (uint32_t i = 0; i < CHUNK_BYTES; i++)
+      to[c] = shift_bytes(to[c], i < bytes ? AT(uint8_t, address + i) : 0, 1);
+  }
+}
+
+OT_INLINE void store_tail(plan_pointer plan, const decoded_step *step, const batch *b, const chunk *from) {
+  EACH_CHUNK(c) {
+    uint32_t first = ot_pin(b->first[c]), bytes = has_chunk(b, c) ? bytes_in_chunk(plan, step, first) : 0;
+    uint64_t address = as_element(step->data).low + (uint64_t)first * step->size;
+    chunk left = from[c];
+    OT_NO_UNROLL
+    for (uint32_t i = 0; i < bytes; i++, left = shift_bytes(left, 0, 1))
+      store_bytes(address + i, 1, left);
+  }
+}
+
+/* Fetches from memory, or from a generator. */
+OT_INLINE void fetch_placed(plan_pointer plan, const decoded_step *step, const batch *b, chunk *to) {
+  uint32_t size = step->size, bytes = plan->lanes * size;
+  uint64_t address[CHUNKS];
+  bool in_memory = step->fetch == FETCH_MEMORY;
+  if (in_memory && step->access == DENSE && b->is_full && bytes == CHUNK_BYTES) {
+    uint64_t first = as_element(step->data).low + (uint64_t)b->first[0] * size;
+    EACH_CHUNK (c)
+      to[c] = AT(chunk, first + c * TEAM * CHUNK_BYTES);
+  } else if (in_memory && step->access <= ALIGNED && !b->has_tail) {
+    locate_whole(plan, step, b, size, address);
+    switch (bytes) {
+    case 1: load_whole(address, 1, to); break;
+    case 2: load_whole(address, 2, to); break;
+    case 4: load_whole(address, 4, to); break;
+    case 8: load_whole(address, 8, to); break;
+    default: load_whole(address, CHUNK_BYTES, to);
+    }
+  } else if (ANY_ACCESS && CHUNKS > 1 && in_memory && step->access == SPACED) {
+    switch (size) {
+    case 1: load_spaced(plan, step, b, 1, to); break;
+    case 2: load_spaced(plan, step, b, 2, to); break;
+    case 4: load_spaced(plan, step, b, 4, to); break;
+    default: load_spaced(plan, step, b, 8, to);
+    }
+  } else if (!ANY_ACCESS && in_memory) {
+    load_tail(plan, step, b, to);
+  } else if (!ANY_ACCESS || (CHUNKS > 1 && step->fetch == FETCH_RANDOM && step->access <= ALIGNED)) {
+    locate_whole(plan, step, b, 1, address);
+    if (bytes == CHUNK_BYTES)
+      EACH_CHUNK (c)
+        to[c] = random_block(step, address[c]);
+    else
+      EACH_CHUNK (c)
+        to[c] = random_from(step, address[c]);
+  } else {
+    fetch_singly(plan, step, b, to);
+  }
+}
+
+OT_INLINE void store_singly(plan_pointer plan, const decoded_step *step, const batch *b,
+                            const chunk *from) {
+  chunk left[CHUNKS];
+  EACH_CHUNK (c)
+    left[c] = from[c];
+  OT_NO_UNROLL
+  for (uint32_t i = 0; i < plan->lanes; i++) {
+    uint64_t address[CHUNKS];
+    locate(plan, step, b, i, address);
+    EACH_CHUNK (c) {
+      if (has_chunk(b, c) && ot_pin(b->first[c]) + i < plan->count)
+        store_bytes(address[c], step->size, left[c]);
+      left[c] = shift_element(left[c], left[c], step->size);
+    }
+  }
+}
+
+OT_INLINE void store(plan_pointer plan, const decoded_step *step, const batch *b, const chunk *from) {
+  uint32_t size = step->size, bytes = plan->lanes * size;
+  if (step->access == DENSE && b->is_full && bytes >= 8) {
+    uint64_t first = as_element(step->data).low + (uint64_t)b->first[0] * size;
+    if (bytes == 8)
+      EACH_CHUNK (c)
+        store_bytes(first + c * TEAM * 8, 8, from[c]);
+    else
+      EACH_CHUNK (c)
+        AT(chunk, first + c * TEAM * CHUNK_BYTES) = from[c];
+  } else if (step->access <= ALIGNED && !b->has_tail) {
+    uint64_t address[CHUNKS];
+    locate_whole(plan, step, b, size, address);
+    switch (bytes) {
+    case 1: store_whole(b, address, 1, from); break;
+    case 2: store_whole(b, address, 2, from); break;
+    case 4: store_whole(b, address, 4, from); break;
+    case 8: store_whole(b, address, 8, from); break;
+    default: store_whole(b, address, CHUNK_BYTES, from);
+    }
+  } else if (ANY_ACCESS) {
+    store_singly(plan, step, b, from);
+  } else {
+    store_tail(plan, step, b, from);
   }
 }
 

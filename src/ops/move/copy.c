@@ -15,8 +15,7 @@ static void launch_batch(copy_batch *batch) {
   if (batch->plan.failed || batch->axes.failed) {
     batch->failed = !fail_host_memory(batch->error);
   } else if (batch->tiles && !batch->failed) {
-    memcpy(batch->plan.data, &(strided_plan){batch->piece_count, 0},
-           sizeof(strided_plan));
+    memcpy(batch->plan.data, &(strided_plan){batch->piece_count, 0}, sizeof(strided_plan));
     batch->failed = !stream_launch(batch->stream, &strided_kernel, batch->tiles, batch->plan.data,
                                    batch->plan.size, NULL, batch->error);
   }

@@ -57,9 +57,10 @@ static ot_tensor *new_join(ot_scope *s, ot_tensor *const *tensors, int64_t count
   bool valid = inputs || fail_host_memory(&s->error);
   for (int64_t i = 0; i < count && valid; i++) {
     inputs[i] = adapt_scalar(s, tensors[i], dtype);
-    valid = inputs[i] && (inputs[i]->dtype == dtype ||
-                          refuse(s, "tensor %lld is %s, but those before it are %s; use ot_cast",
-                                 (long long)i, ot_dtype_name(inputs[i]->dtype), ot_dtype_name(dtype)));
+    valid =
+        inputs[i] && (inputs[i]->dtype == dtype ||
+                      refuse(s, "tensor %lld is %s, but those before it are %s; use ot_cast",
+                             (long long)i, ot_dtype_name(inputs[i]->dtype), ot_dtype_name(dtype)));
   }
   node_request request = {&join_kind, inputs, count, &axis, sizeof axis};
   ot_tensor *result = valid ? new_result(s, &request, dtype, shape) : NULL;

@@ -99,7 +99,8 @@ ot_tensor *ot_pad(ot_scope *s, ot_tensor *x, const int64_t *widths, int64_t coun
     return NULL;
   layout shape = x->layout;
   displacement before = {0};
-  if (!read_widths(s, widths, count, &shape, &before) || !(value = adapt_scalar(s, value, x->dtype)))
+  if (!read_widths(s, widths, count, &shape, &before) ||
+      !(value = adapt_scalar(s, value, x->dtype)))
     return NULL;
   if (value->dtype != x->dtype || value->layout.rank) {
     refuse(s, "the value must be %s of rank 0, but is %s %s", ot_dtype_name(x->dtype),
@@ -111,8 +112,8 @@ ot_tensor *ot_pad(ot_scope *s, ot_tensor *x, const int64_t *widths, int64_t coun
 }
 
 /* Each rolled axis cuts every part in two. */
-static void add_rolled(copy_batch *batch, const view *from, const view *to, const displacement *shift,
-                       int axis) {
+static void add_rolled(copy_batch *batch, const view *from, const view *to,
+                       const displacement *shift, int axis) {
   while (axis < from->layout.rank && !shift->by[axis])
     axis++;
   if (axis == from->layout.rank) {

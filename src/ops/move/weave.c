@@ -8,7 +8,7 @@ enum { TILE_BYTES = WEAVE_TILE_CHUNKS * CHUNK_BYTES, MIN_GROUP_BYTES = 256 };
 
 static weave_piece describe_piece(uint64_t address, int64_t width, int64_t first_column) {
   return (weave_piece){address, (uint16_t)width, (uint16_t)first_column,
-                       (uint32_t)ceil_div((int64_t)1 << 31, width)};
+                       INT32_MAX / (uint32_t)width + 1};
 }
 
 /* How many bytes of the whole's rows a tile should span. Runs on the two sides come out about
@@ -48,7 +48,8 @@ static void shape_tiles(weave_plan *plan, weave_direction direction, uint32_t un
   plan->row_tiles = make_divisor((uint64_t)ceil_div((int64_t)plan->rows, rows));
   plan->tiles = plan->groups.value * plan->row_tiles.value;
   /* A misaligned destination run touches one chunk more. */
-  plan->row_chunks = make_divisor((uint64_t)chunks + (direction == TO_WHOLE && !plan->whole_aligned));
+  plan->row_chunks =
+      make_divisor((uint64_t)chunks + (direction == TO_WHOLE && !plan->whole_aligned));
   plan->column_chunks = make_divisor((uint64_t)rows * unit / CHUNK_BYTES +
                                      (direction == TO_PIECES && !plan->pieces_aligned));
 }
@@ -67,7 +68,7 @@ static int reading_axis(const box *b) {
 
 bool box_transposes(const box *b) {
   int reading = reading_axis(b);
-  return reading && b->axes[0].to_stride == b->run && b->run <= MAX_WOVEN_WIDTH / 2 &&
+  return reading && b->axes[0].to_stride == b->run && b->run <= MAX_WOVEN_RUN &&
          b->run * b->axes[0].size * b->axes[reading].size >= MIN_WOVEN_BYTES;
 }
 
@@ -93,6 +94,7 @@ bool weave_box(stream *s, const box *b, failure *error) {
   plan->regular = describe_piece(to_whole ? b->from : b->to, b->run / unit, 0);
   plan->piece_stride = to_whole ? writing.from_stride : reading.to_stride;
   plan->piece_count = (uint64_t)count;
+  plan->all_single = b->run == unit;
 
   uint64_t whole_bits = plan->whole;
   uint64_t piece_bits = plan->regular.address | (uint64_t)plan->piece_stride;
@@ -178,14 +180,15 @@ static bool launch_tables(stream *s, const kernel *k, weave_plan *plan, weave_ta
 bool weave_strands(stream *s, weave_direction direction, const whole_matrix *whole,
                    const strand *strands, int64_t count, failure *error) {
   uint64_t piece_bits = 0, bits = whole->address | (uint64_t)whole->pitch | 4;
-  int64_t total = 0;
+  int64_t total = 0, widest = 0;
   for (int64_t i = 0; i < count; i++) {
     piece_bits |= strands[i].address;
     bits |= strands[i].address | (uint64_t)(strands[i].offset | strands[i].width);
     total += strands[i].width;
+    widest = max_i64(widest, strands[i].width);
   }
   uint32_t unit = (uint32_t)(bits & -bits);
-  int64_t limit = group_bytes(total / count, total, whole->rows, unit);
+  int64_t limit = max_i64(widest, group_bytes(total / count, total, whole->rows, unit));
   weave_tables tables = {0};
   for (int64_t i = 0, length; i < count; i += length) {
     length = group_length(strands + i, count - i, limit, whole->address);
@@ -199,6 +202,7 @@ bool weave_strands(stream *s, weave_direction direction, const whole_matrix *who
     plan.whole = whole->address;
     plan.whole_pitch = whole->pitch;
     plan.rows = (uint64_t)whole->rows;
+    plan.all_single = widest == unit;
     plan.source_begin = whole->extent.begin;
     plan.source_end = whole->extent.end;
     plan.pieces_aligned = piece_bits % CHUNK_BYTES == 0;

@@ -127,12 +127,28 @@ OT_INLINE cursor start_cursor(weave_piece piece, uint32_t byte, uint32_t pitch, 
                   piece.width, pitch - (piece.width - 1U) * unit};
 }
 
-OT_INLINE uint32_t advance(cursor *c, uint32_t unit) {
+/* Every pack and transposition has `single` pieces, one unit wide, and skips the bookkeeping. */
+OT_INLINE tile_pointer advance(cursor *c, tile_pointer tile, uint32_t unit, bool single) {
   uint32_t offset = c->offset;
-  bool row_ends = c->left_in_row == 1;
+  bool row_ends = single || c->left_in_row == 1;
   c->offset += row_ends ? c->row_jump : unit;
   c->left_in_row = row_ends ? c->width : c->left_in_row - 1;
-  return offset;
+  return in_tile(tile, offset);
+}
+
+OT_INLINE void scatter_chunk(chunk value, cursor c, tile_pointer tile, uint32_t unit, bool single) {
+  OT_ALWAYS_UNROLL
+  for (uint32_t k = 0; k < CHUNK_BYTES / unit; k++)
+    write_unit(advance(&c, tile, unit, single), unit, (uint32_t)get_element(value, unit, k).low);
+}
+
+OT_INLINE chunk gather_chunk(cursor c, tile_pointer tile, uint32_t unit, bool single) {
+  chunk value = 0;
+  OT_ALWAYS_UNROLL
+  for (uint32_t k = 0; k < CHUNK_BYTES / unit; k++)
+    value =
+        put_element(value, unit, k, from_bits(read_unit(advance(&c, tile, unit, single), unit)));
+  return value;
 }
 
 OT_INLINE void load_pieces(plan_pointer plan, const tile_place *t, tile_pointer tile, uint32_t unit,
@@ -161,9 +177,10 @@ OT_INLINE void load_pieces(plan_pointer plan, const tile_place *t, tile_pointer 
       if (!loaded[i])
         continue;
       chunk value = aligned ? windows[i].words : window_chunk(windows[i]);
-      _Pragma("unroll") for (uint32_t k = 0; k < CHUNK_BYTES / unit; k++)
-          write_unit(in_tile(tile, advance(&cursors[i], unit)), unit,
-                     (uint32_t)get_element(value, unit, k).low);
+      if (unit < 4 && plan->all_single)
+        scatter_chunk(value, cursors[i], tile, unit, true);
+      else
+        scatter_chunk(value, cursors[i], tile, unit, false);
     }
   }
 }
@@ -179,15 +196,13 @@ OT_INLINE void store_pieces(plan_pointer plan, const tile_place *t, tile_pointer
     uint32_t end = min_u32((uint32_t)(start + CHUNK_BYTES), it.run_bytes);
     cursor c = start_cursor(it.piece, begin, pitch, unit);
     if (begin + CHUNK_BYTES == end) {
-      chunk value = 0;
-      _Pragma("unroll") for (uint32_t k = 0; k < CHUNK_BYTES / unit; k++) value =
-          put_element(value, unit, k, from_bits(read_unit(in_tile(tile, advance(&c, unit)), unit)));
-      AT(chunk, it.run + begin) = value;
+      AT(chunk, it.run + begin) = unit < 4 && plan->all_single ? gather_chunk(c, tile, unit, true)
+                                                               : gather_chunk(c, tile, unit, false);
       continue;
     }
     OT_NO_UNROLL
     for (uint32_t at = begin; at < end; at += unit)
-      store_bytes(it.run + at, unit, read_unit(in_tile(tile, advance(&c, unit)), unit));
+      store_bytes(it.run + at, unit, read_unit(advance(&c, tile, unit, false), unit));
   }
 }
 
@@ -240,26 +255,27 @@ OT_INLINE void store_whole(plan_pointer plan, const tile_place *t, tile_pointer 
   }
 }
 
-OT_INLINE void weave(const void *argument, uint32_t index, weave_direction direction, uint32_t unit) {
+OT_INLINE void weave(const void *argument, uint32_t index, weave_direction direction,
+                     uint32_t unit) {
   OT_SHARED uint32_t words[TILE_WORDS];
   tile_pointer tile = (tile_pointer)words;
   plan_pointer plan = IN_PLAN(weave_plan, (uintptr_t)argument, 0);
-  
-    tile_place t = locate_tile(plan, index, direction, unit);
-    /* A run of whole chunks is read in whole chunks. */
-    if (direction == TO_WHOLE && plan->pieces_aligned && t.rows * unit % CHUNK_BYTES == 0)
-      load_pieces(plan, &t, tile, unit, true);
-    else if (direction == TO_WHOLE)
-      load_pieces(plan, &t, tile, unit, false);
-    else if (plan->whole_aligned && t.row_bytes % CHUNK_BYTES == 0)
-      load_whole(plan, &t, tile, true);
-    else
-      load_whole(plan, &t, tile, false);
-    ot_barrier();
-    if (direction == TO_WHOLE)
-      store_whole(plan, &t, tile);
-    else
-      store_pieces(plan, &t, tile, unit);
+
+  tile_place t = locate_tile(plan, index, direction, unit);
+  /* A run of whole chunks is read in whole chunks. */
+  if (direction == TO_WHOLE && plan->pieces_aligned && t.rows * unit % CHUNK_BYTES == 0)
+    load_pieces(plan, &t, tile, unit, true);
+  else if (direction == TO_WHOLE)
+    load_pieces(plan, &t, tile, unit, false);
+  else if (plan->whole_aligned && t.row_bytes % CHUNK_BYTES == 0)
+    load_whole(plan, &t, tile, true);
+  else
+    load_whole(plan, &t, tile, false);
+  ot_barrier();
+  if (direction == TO_WHOLE)
+    store_whole(plan, &t, tile);
+  else
+    store_pieces(plan, &t, tile, unit);
 }
 
 #pragma omp end declare target

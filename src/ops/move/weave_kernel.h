@@ -40,6 +40,7 @@ typedef struct {
   divisor row_chunks;    /* and for each of its rows, on the whole's */
   uint32_t flat;         /* a tile is one run of the whole, which counts as a single row */
   uint32_t whole_aligned, pieces_aligned;
+  uint32_t all_single; /* every piece is one unit wide */
 
   uint32_t groups_at, pieces_at, column_pieces_at; /* bytes into the plan; 0 if it is regular */
 

@@ -33,7 +33,17 @@ OT_INLINE float ot_opaque(float x) {
   return x;
 }
 
+OT_INLINE uint32_t ot_pin(uint32_t x) {
+  __asm__ volatile("" : "+v"(x));
+  return x;
+}
+
+OT_INLINE float ot_fast_log2(float x) { return __builtin_amdgcn_logf(x); }
+OT_INLINE float ot_fast_exp2(float x) { return __builtin_amdgcn_exp2f(x); }
+OT_INLINE float ot_fast_reciprocal(float x) { return __builtin_amdgcn_rcpf(x); }
+
 #define OT_NATIVE_F16 1
+#define OT_NATIVE_F16X2 1
 
 #pragma omp end declare target
 

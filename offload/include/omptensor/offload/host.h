@@ -8,6 +8,11 @@
 #define OT_LOCAL
 
 OT_INLINE float ot_opaque(float x) { return x; }
+OT_INLINE uint32_t ot_pin(uint32_t x) { return x; }
+
+OT_INLINE float ot_fast_log2(float x) { return __builtin_log2f(x); }
+OT_INLINE float ot_fast_exp2(float x) { return __builtin_exp2f(x); }
+OT_INLINE float ot_fast_reciprocal(float x) { return 1 / x; }
 
 /* Without F16C, _Float16 conversions are library calls. */
 #ifdef __F16C__

@@ -22,6 +22,36 @@ OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
 
 OT_INLINE float ot_opaque(float x) { return x; }
 
+OT_INLINE uint32_t ot_pin(uint32_t x) {
+  __asm__ volatile("" : "+r"(x));
+  return x;
+}
+
+OT_INLINE float ot_fast_log2(float x) { return __nvvm_lg2_approx_ftz_f(x); }
+OT_INLINE float ot_fast_exp2(float x) { return __nvvm_ex2_approx_ftz_f(x); }
+OT_INLINE float ot_fast_reciprocal(float x) { return __nvvm_rcp_approx_ftz_f(x); }
+
+#define OT_NATIVE_F16X2 1
+#define OT_NATIVE_BF16X2 1
+OT_INLINE uint32_t ot_native_fma_bf16x2(uint32_t a, uint32_t b, uint32_t c) {
+  __asm__("fma.rn.bf16x2 %0, %1, %2, %3;" : "=r"(a) : "r"(a), "r"(b), "r"(c));
+  return a;
+}
+
+/* NaN wins, and -0 is below +0. */
+#define OT_NATIVE_EXTREMES_X2 1
+OT_INLINE uint32_t ot_native_extreme_x2(bool is_bf16, bool larger, uint32_t a, uint32_t b) {
+  if (is_bf16 && larger)
+    __asm__("max.NaN.bf16x2 %0, %1, %2;" : "=r"(a) : "r"(a), "r"(b));
+  else if (is_bf16)
+    __asm__("min.NaN.bf16x2 %0, %1, %2;" : "=r"(a) : "r"(a), "r"(b));
+  else if (larger)
+    __asm__("max.NaN.f16x2 %0, %1, %2;" : "=r"(a) : "r"(a), "r"(b));
+  else
+    __asm__("min.NaN.f16x2 %0, %1, %2;" : "=r"(a) : "r"(a), "r"(b));
+  return a;
+}
+
 #define OT_NATIVE_F16 1
 #define OT_NATIVE_BF16 1
 OT_INLINE uint16_t ot_native_bf16(float x) {

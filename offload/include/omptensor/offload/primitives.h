@@ -8,8 +8,12 @@
      ot_thread, ot_team, ot_barrier
      ot_shuffle            another lane's value; the whole wave must call it
      ot_opaque             hides a float from rewrites that would change a result
+     ot_pin                keeps what is computed from an integer from being hoisted out of a loop,
+                           where it would hold registers
 
-   and, where it has an instruction for them, the conversions of device/half.h. */
+   ot_fast_log2, ot_fast_exp2, ot_fast_reciprocal     to about 2^-22, for normal numbers
+
+   and, where it has instructions for them, what device/half.h and device/packed.h build on. */
 #ifndef OMPTENSOR_OFFLOAD_PRIMITIVES_H
 #define OMPTENSOR_OFFLOAD_PRIMITIVES_H
 
@@ -21,6 +25,7 @@
 #define OT_INLINE static inline __attribute__((unused))
 #define OT_BITCAST(type, value) __builtin_bit_cast(type, value)
 #define OT_NO_UNROLL _Pragma("nounroll")
+#define OT_ALWAYS_UNROLL _Pragma("unroll")
 
 enum { OT_VENDOR_NONE, OT_VENDOR_NVIDIA, OT_VENDOR_AMD };
 
@@ -34,7 +39,7 @@ enum { OT_VENDOR_NONE, OT_VENDOR_NVIDIA, OT_VENDOR_AMD };
 
 /* Lanes keep arrays in registers only if every index is a constant; one thread vectorises. */
 #if OT_HAS_LANES
-#define OT_UNROLL _Pragma("unroll")
+#define OT_UNROLL OT_ALWAYS_UNROLL
 #else
 #define OT_UNROLL
 #endif

@@ -1,0 +1,62 @@
+/* Philox4x32-10 (Salmon et al., SC 2011), and the maps from its bits to numbers. They are
+   permanent: docs/elementwise.md says which bits an element takes. */
+#ifndef OMPTENSOR_DEVICE_RANDOM_H
+#define OMPTENSOR_DEVICE_RANDOM_H
+
+#include <omptensor/device/erf.h>
+
+#pragma omp begin declare target
+
+typedef struct {
+  uint32_t words[4];
+} ot_random_block;
+
+OT_INLINE ot_random_block ot_philox(uint32_t key0, uint32_t key1, ot_random_block counter) {
+  OT_ALWAYS_UNROLL
+  for (int round = 0; round < 10; round++, key0 += 0x9e3779b9U, key1 += 0xbb67ae85U) {
+    uint64_t first = (uint64_t)0xd2511f53U * counter.words[0];
+    uint64_t second = (uint64_t)0xcd9e8d57U * counter.words[2];
+    counter =
+        (ot_random_block){{(uint32_t)(second >> 32) ^ counter.words[1] ^ key0, (uint32_t)second,
+                           (uint32_t)(first >> 32) ^ counter.words[3] ^ key1, (uint32_t)first}};
+  }
+  return counter;
+}
+
+OT_INLINE ot_random_block ot_philox_block(uint64_t seed, uint64_t index) {
+  return ot_philox((uint32_t)seed, (uint32_t)(seed >> 32),
+                   (ot_random_block){{(uint32_t)index, (uint32_t)(index >> 32), 0, 0}});
+}
+
+/* In [0, 1), from the top bits: as many as the dtype holds exactly. */
+OT_INLINE float ot_uniform_f16(uint16_t bits) { return (float)(bits >> 5) * 0x1p-11F; }
+OT_INLINE float ot_uniform_bf16(uint16_t bits) { return (float)(bits >> 8) * 0x1p-8F; }
+OT_INLINE float ot_uniform_f32(uint32_t bits) { return (float)(bits >> 8) * 0x1p-24F; }
+OT_INLINE double ot_uniform_f64(uint64_t bits) { return (double)(bits >> 11) * 0x1p-53; }
+
+/* ndtri((bits + 0.5) / 2^32). The nearer end is measured from, so both tails keep every bit. */
+OT_INLINE float ot_normal_f32(uint32_t bits) {
+  bool upper = bits >> 31;
+  float tails = __builtin_fmaf((float)(upper ? ~bits : bits), 0x1p-31F, 0x1p-32F), x = 1 - tails;
+  float w = (float)-OT_LN2 * ot_fast_log2(__builtin_fmaf(tails, x, tails));
+  float quotient = __builtin_expect(w < 6.25F, 1)
+                       ? OT_FIT_F32(ot_fit_erfinv_f32, w)
+                       : OT_FIT_F32(ot_fit_erfinv_tail_f32, ot_fast_exp2(ot_fast_log2(w) / 2));
+  return quotient * x * (upper ? 1.41421356F : -1.41421356F);
+}
+
+/* ndtri((bits + 0.5) / 2^64). */
+OT_INLINE double ot_normal_f64(uint64_t bits) {
+  bool upper = bits >> 63;
+  double lower = ot_ndtri_f64(((double)(upper ? ~bits : bits) + 0.5) * 0x1p-64);
+  return upper ? -lower : lower;
+}
+
+/* The top half of the product: for random `bits`, an integer in [0, range). */
+OT_INLINE uint64_t ot_random_below(uint64_t bits, uint64_t range) {
+  return (uint64_t)((unsigned __int128)bits * range >> 64);
+}
+
+#pragma omp end declare target
+
+#endif

@@ -1,0 +1,71 @@
+#include "ops/map/apply.h"
+#include "core/checks.h"
+#include "ops/create/scalar.h"
+
+#include <stdio.h>
+
+static bool refuse_dtype(ot_scope *s, const char *name, ot_dtype dtype, uint32_t dtypes) {
+  char list[128] = "";
+  size_t used = 0;
+  for (ot_dtype t = OT_BOOL; is_dtype(t); t++)
+    if (has_dtype(dtypes, t))
+      used += (size_t)snprintf(list + used, sizeof list - used, " %s", ot_dtype_name(t));
+  return refuse(s, "%s is %s, but must be one of%s; use ot_cast", name, ot_dtype_name(dtype), list);
+}
+
+bool unify_operands(ot_scope *s, ot_tensor **operands, const char *const *names, int count,
+                    uint32_t dtypes) {
+  int leader = 0;
+  for (int i = count; i--;) {
+    if (!check_operand(s, operands[i], names[i]))
+      return false;
+    leader = operands[i]->adaptable ? leader : i;
+  }
+  ot_dtype dtype = shared_dtype(operands, count);
+  for (int i = 0; i < count; i++) {
+    if (!(operands[i] = adapt_scalar(s, operands[i], dtype)))
+      return false;
+    if (operands[i]->dtype != dtype)
+      return refuse(s, "%s is %s and %s is %s; use ot_cast", names[leader], ot_dtype_name(dtype),
+                    names[i], ot_dtype_name(operands[i]->dtype));
+  }
+  return has_dtype(dtypes, dtype) || refuse_dtype(s, names[leader], dtype, dtypes);
+}
+
+static bool broadcast_with(ot_scope *s, layout *shape, const layout *other) {
+  layout before;
+  copy_layout(&before, shape);
+  while (shape->rank < other->rank)
+    insert_axis(shape, 0, 1, 0);
+  for (int axis = 0; axis < other->rank; axis++) {
+    int64_t *dim = &shape->dims[shape->rank - other->rank + axis];
+    if (*dim == 1)
+      *dim = other->dims[axis];
+    else if (other->dims[axis] != 1 && other->dims[axis] != *dim)
+      return refuse(s, "shapes %s and %s do not broadcast", format_dims(&before).text,
+                    format_dims(other).text);
+  }
+  return check_shape(s, shape);
+}
+
+ot_tensor *apply(ot_scope *s, operation op, ot_tensor *const *operands) {
+  const operation_info *info = &operations[op];
+  layout shape = {0};
+  for (int i = 0; i < info->operands; i++)
+    if (!operands[i] || !broadcast_with(s, &shape, &operands[i]->layout))
+      return NULL;
+  return new_map_result(s, &(map_parameters){.op = op}, operands, info->operands,
+                        result_dtype(info->result, operands[0]->dtype), &shape);
+}
+
+static ot_tensor *constant(ot_scope *s, element value, ot_dtype dtype) {
+  return new_map_result(s, &(map_parameters){OP_CONSTANT, value}, NULL, 0, dtype, &(layout){0});
+}
+
+ot_tensor *real_constant(ot_scope *s, double value, ot_dtype dtype) {
+  return constant(s, cast_element(OT_F64, dtype, from_f64(value)), dtype);
+}
+
+ot_tensor *integer_constant(ot_scope *s, uint64_t value, ot_dtype dtype) {
+  return constant(s, cast_element(OT_I64, dtype, from_bits(value)), dtype);
+}

@@ -1,0 +1,17 @@
+/* Makes elementwise nodes, for the public calls and for ops that are built from them. */
+#pragma once
+
+#include "ops/map/map_node.h"
+
+/* Checks the operands, gives scalars their partners' dtype, and checks that it is one of `dtypes`.
+ */
+bool unify_operands(ot_scope *s, ot_tensor **operands, const char *const *names, int count,
+                    uint32_t dtypes);
+
+/* Broadcasts operands whose dtypes are right. A NULL one, from an earlier failure, gives NULL. */
+ot_tensor *apply(ot_scope *s, operation op, ot_tensor *const *operands);
+#define APPLY(s, op, ...) apply(s, op, (ot_tensor *[3]){__VA_ARGS__})
+
+/* Of rank 0. An integer wraps to the dtype. */
+ot_tensor *real_constant(ot_scope *s, double value, ot_dtype dtype);
+ot_tensor *integer_constant(ot_scope *s, uint64_t value, ot_dtype dtype);

@@ -1,0 +1,151 @@
+/* Fusion never changes a result, and costs what it should. */
+#include "harness/operations.h"
+
+#include <string.h>
+#include <time.h>
+
+enum { MAX_NODES = 200 };
+
+/* The same graph twice: left pending, and evaluated as each node is made. */
+typedef struct {
+  ot_tensor *fused[MAX_NODES], *stepped[MAX_NODES];
+  int count;
+  int64_t side;
+} twin_graph;
+
+static int pick(const twin_graph *g) {
+  return (int)random_between(g->count > 3 && random_between(0, 2) ? g->count - 3 : 0, g->count - 1);
+}
+
+static void add_leaf(twin_graph *g, ot_dtype dtype) {
+  const shape shapes[] = {DIMS(g->side, g->side), DIMS(g->side, g->side), DIMS(g->side), DIMS(g->side, 1), {0}};
+  array a = uniform_array(dtype, shapes[random_between(0, COUNT(shapes) - 1)], -3, 5);
+  g->fused[g->count] = g->stepped[g->count] = place(a, random_between(0, 2) ? ROW_MAJOR : random_between(0, PLACEMENTS - 1));
+  g->count++;
+}
+
+static ot_tensor *make_node(ot_tensor *const *nodes, const operation *op, const int *picks, ot_dtype dtype, int view, bool evaluates) {
+  ot_tensor *operands[3] = {0};
+  for (int k = 0; k < 3; k++) {
+    ot_tensor *x = ot_cast(s, nodes[picks[k]], dtype);
+    if (evaluates)
+      ot_eval(s, &x, 1);
+    if (k == 0 && view == 0)
+      x = ot_flip(s, x, OT_ALL_AXES);
+    else if (k == 0 && view == 1 && ot_rank(x) == 2)
+      x = ot_permute_dims(s, x, OT_LIST(1, 0));
+    operands[k] = x;
+  }
+  ot_tensor *result = op ? call_operation(op, operands)
+                         : ot_where(s, ot_cast(s, operands[2], OT_BOOL), operands[0], operands[1]);
+  if (evaluates)
+    ot_eval(s, &result, 1);
+  return result;
+}
+
+/* Ops that show the sign of a NaN are left out, since a NaN's bits are not promised. */
+static const operation *random_operation(ot_dtype dtype, int variety) {
+  for (;;) {
+    const operation *op = &operations[random_between(0, variety - 1)];
+    if (takes_dtype(op, dtype) && !strstr("signbit copysign", op->name))
+      return op;
+  }
+}
+
+TEST(SMALL, random_graphs_give_the_same_bits_fused_and_node_by_node) {
+  const int varieties[] = {3, 12, operation_count};
+  for (int round = 0; round < rounds(9, 400); round++, next_scope()) {
+    describe_case("round %d", round);
+    twin_graph g = {.side = round % 4 ? random_between(1, rounds(9, 70)) : 8 * random_between(1, rounds(1, 9))};
+    ot_dtype dtype = (ot_dtype)random_between(round % 2 ? OT_F16 : OT_I8, OT_C128);
+    int size = (int)random_between(3, round % 10 ? 16 : rounds(16, MAX_NODES));
+    for (add_leaf(&g, dtype); g.count < size;) {
+      if (random_between(0, 9) == 0)
+        dtype = (ot_dtype)random_between(OT_I8, OT_C128);
+      if (random_between(0, 3) == 0) {
+        add_leaf(&g, dtype);
+        continue;
+      }
+      const operation *op = random_between(0, 15) ? random_operation(dtype, varieties[round % 3]) : NULL;
+      int picks[] = {pick(&g), pick(&g), pick(&g)}, view = (int)random_between(0, 15);
+      g.fused[g.count] = make_node(g.fused, op, picks, dtype, view, false);
+      g.stepped[g.count] = make_node(g.stepped, op, picks, dtype, view, true);
+      g.count++;
+    }
+    int outputs = (int)random_between(1, 3);
+    ot_eval(s, g.fused + g.count - outputs, outputs);
+    for (int i = g.count - outputs; i < g.count; i++)
+      expect_values(g.fused[i], fetch(g.stepped[i]));
+  }
+}
+
+static int occurrences(const char *text, const char *word) {
+  int count = 0;
+  for (; (text = strstr(text, word)); text++)
+    count++;
+  return count;
+}
+
+static ot_tensor *numbers(shape dims) { return place(uniform_array(OT_F32, dims, 1, 2), ROW_MAJOR); }
+
+TEST(SMALL, outputs_share_a_launch_and_their_subexpressions) {
+  ot_tensor *a = numbers(SHAPE(40)), *b = numbers(SHAPE(40));
+  ot_tensor *shared = ot_exp(s, a), *made_again = ot_exp(s, a);
+  ot_eval(s, OT_TENSORS(ot_add(s, shared, b), ot_less(s, made_again, b), shared));
+  const char *trace = take_trace();
+  assert_int_equal(occurrences(trace, "\n"), 1);
+  assert_int_equal(occurrences(trace, "=exp("), 1);
+  assert_int_equal(occurrences(trace, "=input"), 2);
+}
+
+TEST(SMALL, views_of_pending_results_and_casts_fuse) {
+  ot_tensor *sum = ot_add(s, numbers(SHAPE(6, 8)), numbers(SHAPE(8)));
+  ot_tensor *view = ot_slice(s, ot_permute_dims(s, ot_cast(s, sum, OT_F64), OT_LIST(1, 0)), 0, 7, 0, -2);
+  ot_tensor *noise = ot_random_normal(s, 1, 0, OT_F64, OT_LIST(24));
+  expect_one_launch(ot_multiply(s, ot_reshape(s, view, OT_LIST(2, 2, 6)), ot_reshape(s, noise, OT_LIST(2, 2, 6))), "map_general");
+}
+
+TEST(SMALL, the_kernel_is_the_smallest_that_will_do) {
+  ot_tensor *a = numbers(SHAPE(8, 8));
+  expect_one_launch(ot_tanh(s, ot_add(s, a, a)), "map_hot");
+  expect_one_launch(ot_add(s, a, numbers(SHAPE(8))), "map_hot");
+  expect_one_launch(ot_add(s, a, ot_flip(s, a, OT_ALL_AXES)), "map_light");
+  expect_one_launch(ot_sqrt(s, a), "map_light");
+  expect_one_launch(ot_sqrt(s, ot_asinh(s, a)), "map_general");
+}
+
+static void expect_integer(ot_tensor *x, int64_t value) {
+  expect_bits(x, array_of(OT_I64, (shape){0}, &value));
+}
+
+static ot_tensor *integer(int64_t value) { return ot_from_host(s, &value, OT_I64, OT_NONE); }
+
+TEST(SMALL, too_many_inputs_or_live_values_are_cut) {
+  enum { TERMS = 70 };
+  ot_tensor *x = integer(3), *terms[TERMS], *sum = integer(0), *total = integer(0);
+  for (int i = 0; i < TERMS; i++) {
+    terms[i] = ot_add(s, x, ot_scalar_int(s, i));
+    sum = ot_add(s, sum, integer(i));
+  }
+  expect_integer(sum, TERMS * (TERMS - 1) / 2);
+  for (int pass = 0; pass < 2; pass++)
+    for (int i = 0; i < 20; i++)
+      total = ot_add(s, total, terms[i]);
+  expect_integer(total, (int64_t)2 * (20 * 3 + 190));
+}
+
+static double seconds_for_chain(int length) {
+  clock_t start = clock();
+  ot_tensor *one = integer(1), *x = integer(0);
+  for (int i = 0; i < length; i++)
+    x = i % 3 ? ot_add(s, x, one) : ot_maximum(s, x, x);
+  expect_integer(x, length - (length + 2) / 3);
+  next_scope();
+  return (double)(clock() - start) / CLOCKS_PER_SEC;
+}
+
+TEST(NORMAL, a_chain_of_a_million_ops_takes_linear_time) {
+  double tenth = seconds_for_chain(100000), whole = seconds_for_chain(1000000);
+  if (whole > 40 * tenth + 1)
+    fail_case("%g s, after %g s for a tenth of it", whole, tenth);
+}
