@@ -14,7 +14,7 @@ entries=$(nm -u "$output.linked" | sed -n 's/.* __start_\(omp_offloading_entries
   echo 'SECTIONS {'
   [ -z "$entries" ] ||
     echo ".data.rel.ro.entries 0 : { __start_$entries = .; *($entries) __stop_$entries = .; }"
-  echo '.rodata.images 0 : { QUAD(0) *(.llvm.offloading.relocatable) } }'
+  echo '.rodata.images 0 : { *(.llvm.offloading.relocatable) } }'
 } >"$output.script"
 ld -r -T "$output.script" "$output.linked" -o "$output.bound"
 
@@ -23,5 +23,6 @@ for name in tgt_target_kernel tgt_register_lib tgt_unregister_lib kmpc_push_num_
   kmpc_fork_teams; do
   renames+=(--redefine-sym "__$name=redirected_${name#*_}")
 done
-objcopy "${renames[@]}" --remove-section .note.gnu.build-id "$output.bound" "$output"
+"$("$1" -print-prog-name=llvm-objcopy)" "${renames[@]}" --set-section-type .rodata.images=1 \
+  --remove-section .note.gnu.build-id "$output.bound" "$output"
 rm "$output".{linked,script,bound}

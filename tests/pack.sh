@@ -10,17 +10,19 @@ trap 'rm -rf "$stage"' EXIT
 pack=$stage/omptensor-pack
 mkdir -p "$pack"/{build,lib}
 
-(cd "$root" && cp -r --parents bench include tools "$pack")
+(cd "$root" && cp -r --parents bench include tools tests/python "$pack")
 (cd "$build" && cp -P --parents libomptensor.so* omptensor-info tests/omptensor-tests \
-  $(find bench examples -maxdepth 1 -type f -executable) "$pack/build")
+  $(find bench examples tests/consumer -maxdepth 1 -type f -executable) "$pack/build")
 
 left_out='c|m|stdc\+\+|gcc_s|omptensor'
 wanted=$([ "${3:-}" = --without-llvm ] && echo cmocka || echo .)
 ldd "$build/tests/omptensor-tests" | awk '/=>/ { print $3 }' | grep -Ev "/lib($left_out)\.so" |
   grep "$wanted" | xargs cp -L -t "$pack/lib"
 
-grep -E '^(add_test|set_tests_properties)\(\W*(cpu|nvidia|amd)[-/]' "$build/tests/CTestTestfile.cmake" |
-  sed "s|$build/|build/|; s| _BACKTRACE_TRIPLES .*|)|" >"$pack/CTestTestfile.cmake"
+grep -E '^(add_test|set_tests_properties)\(\W*(cpu|nvidia|amd|consumer)[-/]' -h \
+  "$build"/tests/{,consumer/}CTestTestfile.cmake |
+  sed "s|\"[^\"]*/python3\"|python3|; s|$build|build|g; s|$root/||g; s| _BACKTRACE_TRIPLES .*|)|" \
+    >"$pack/CTestTestfile.cmake"
 
 cat >"$pack/run" <<'RUN'
 #!/bin/bash

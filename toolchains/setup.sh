@@ -31,20 +31,15 @@ conda_install() {
       -c conda-forge --no-deps "$@"
     return
   fi
-  if [ ! -e "$toolkits/client/done" ]; then
-    echo "setup: no micromamba; installing py-rattler with pip into $toolkits/client"
-    install_debian_packages python3-venv &&
-      /usr/bin/python3 -m venv "$toolkits/client" &&
-      "$toolkits/client/bin/pip" install -q 'py-rattler==0.30.*' &&
-      touch "$toolkits/client/done" || return
-  fi
-  "$toolkits/client/bin/python" "$here/conda_install.py" "$prefix" "$toolkits/cache" "$@"
+  echo "setup: no micromamba; using py-rattler, installed with pip into $toolkits/python"
+  "$toolkits/python/bin/pip" install -q 'py-rattler==0.30.*' &&
+    "$toolkits/python/bin/python" "$here/conda_install.py" "$prefix" "$toolkits/cache" "$@"
 }
 
 # Clang wants bin, nvvm, include and lib under one root; conda keeps the last two elsewhere.
 install_cuda() {
   conda_install "$toolkits/cuda-packages" cuda-nvcc-tools=12.6.85 cuda-nvvm-tools=12.6.85 \
-    cuda-cudart-dev_linux-64=12.6.77 || return
+    cuda-cudart-dev_linux-64=12.6.77 cuda-nvdisasm=12.6.77 || return
   local root=$toolkits/cuda.part
   rm -rf "$root" && mkdir "$root" &&
     ln -s ../cuda-packages/{bin,nvvm} ../cuda-packages/targets/x86_64-linux/{include,lib} "$root" &&
@@ -56,6 +51,14 @@ install_rocm_libs() {
     ln -sfn rocm-packages/lib/amdgcn/bitcode "$toolkits/rocm-libs"
 }
 
+install_python_packages() {
+  cmp -s "$here/requirements.txt" "$toolkits/python/requirements.txt" && return
+  echo "setup: installing with pip into $toolkits/python:" $(cat "$here/requirements.txt")
+  /usr/bin/python3 -m venv "$toolkits/python"
+  "$toolkits/python/bin/pip" install -q -r "$here/requirements.txt"
+  cp "$here/requirements.txt" "$toolkits/python"
+}
+
 left_out() {
   printf '\n*** setup: the %s toolkit could not be installed: THE LIBRARY WILL NOT RUN ON %s GPUS.\n' "$1" "$1"
   printf '*** Run set-up again, or name a toolkit in %s.\n\n' "$2"
@@ -63,8 +66,9 @@ left_out() {
 
 install_debian_packages clang-19 clang-tools-19 lld-19 llvm-19 libomp-19-dev libclang-rt-19-dev \
   cmake ninja-build gcc g++ libc6-dev binutils xz-utils ca-certificates libcmocka-dev \
-  python3 python3-numpy "$@"
+  python3 python3-venv "$@"
 mkdir -p "$toolkits"
+install_python_packages
 [ -n "${OMPTENSOR_CUDA:-}" ] || [ -e "$toolkits/cuda" ] || install_cuda ||
   left_out NVIDIA OMPTENSOR_CUDA
 [ -n "${OMPTENSOR_ROCM_LIBS:-}" ] || [ -e "$toolkits/rocm-libs" ] || install_rocm_libs ||

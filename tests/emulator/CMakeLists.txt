@@ -8,11 +8,16 @@ target_compile_options(emulator PUBLIC ${lanes} -U_FORTIFY_SOURCE)
 # A GPU faults on a misaligned access, so the emulated kernels do too.
 omptensor_add_kernels(emulated kernels SOURCES ${OMPTENSOR_KERNEL_SOURCES} FLAGS -O1
   COMPILE_FLAGS ${lanes} -fsanitize=alignment -fsanitize-trap=alignment -Wno-openmp-target)
-add_executable(omptensor-tests-emulated ${kernels} $<TARGET_OBJECTS:omptensor_host>
-               $<TARGET_OBJECTS:emulator>)
-target_link_libraries(omptensor-tests-emulated PRIVATE cases omptensor_runtime ${OMPTENSOR_BUILTINS})
+add_library(omptensor_emulated SHARED ${kernels} $<TARGET_OBJECTS:omptensor_host>
+            $<TARGET_OBJECTS:emulator>)
+target_link_libraries(omptensor_emulated PRIVATE omptensor_runtime ${OMPTENSOR_BUILTINS})
+target_link_options(omptensor_emulated PRIVATE LINKER:-Bsymbolic)
+set_target_properties(omptensor_emulated PROPERTIES OUTPUT_NAME omptensor LINKER_LANGUAGE C)
+add_executable(omptensor-tests-emulated)
+target_link_libraries(omptensor-tests-emulated PRIVATE cases omptensor_emulated)
 foreach(wave 32 64)
-  add_suites(emulator-${wave} omptensor-tests-emulated emulator OMPTENSOR_DEVICE=cpu
+  add_suites(emulator-${wave} omptensor-tests-emulated emulator ${CMAKE_CURRENT_BINARY_DIR}
+             OMPTENSOR_DEVICE=cpu
              EMULATOR_WAVE=${wave} EMULATOR_SEED=${wave})
 endforeach()
 

@@ -24,7 +24,7 @@ OT_INLINE double ot_bessel_i_f64(int order, bool scaled, double x) {
   if (!scaled) {
     /* exp(x) overflows a little before I does. */
     double root = exp(size / 2);
-    result = size > 800 ? root : result * root * root;
+    result = result * root * root;
   }
   return order ? __builtin_copysign(result, x) : result;
 }

@@ -105,6 +105,8 @@ OT_INLINE ot_c128 ot_turn(double of_cosine, double of_sine, double root, double 
 OT_INLINE ot_c128 ot_exp_c128(ot_c128 z) {
   bool large = z.re > 700;
   double size = exp(large ? z.re / 2 : z.re);
+  if (!__builtin_isfinite(z.im) && __builtin_isfinite(z.re))
+    return (ot_c128){OT_NAN, OT_NAN};
   return ot_turn(large ? 1 : size, large ? 1 : size, large ? size : 1, z.im);
 }
 
@@ -118,7 +120,7 @@ OT_INLINE ot_c128 ot_expm1_c128(ot_c128 z) {
 
 /* cosh(z) if `even`, else sinh(z). */
 OT_INLINE ot_c128 ot_hyperbolic_c128(ot_c128 z, bool even) {
-  bool large = __builtin_fabs(z.re) > 700;
+  bool large = __builtin_fabs(z.re) > 700 && (__builtin_isfinite(z.im) || __builtin_isinf(z.re));
   double sine = large ? __builtin_copysign(0.5, z.re) : sinh(z.re),
          cosine = large ? 0.5 : cosh(z.re);
   return ot_turn(even ? cosine : sine, even ? sine : cosine,

@@ -130,6 +130,8 @@ OT_INLINE double ot_zeta_positive(double x, double q) {
 OT_INLINE double ot_zeta_f64(double x, double q) {
   if (!(x > 1) || q != q)
     return x == 1 ? OT_INFINITY : OT_NAN;
+  if (x == OT_INFINITY) /* as SciPy has it */
+    return q < 1 ? OT_INFINITY : q == 1 ? 1 : q == OT_INFINITY ? 0 : OT_NAN;
   double above = q - __builtin_floor(q), below = __builtin_ceil(q) - q;
   if (q <= 0 && (!(above > 0) || x != __builtin_floor(x)))
     return above > 0 ? OT_NAN : OT_INFINITY;
@@ -147,7 +149,7 @@ OT_INLINE double ot_zeta_f64(double x, double q) {
 OT_INLINE double ot_polygamma_f64(double n, double x) {
   if (n == 0)
     return ot_digamma_f64(x);
-  if (!(n > 0) || ot_fraction_f64(n) != 0)
+  if (!(n > 0) || n != __builtin_floor(n))
     return OT_NAN;
   double factor = 1;
   for (int k = 2; k <= n && k <= 171; k++)

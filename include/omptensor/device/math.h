@@ -32,7 +32,7 @@ OT_INLINE double ot_rsqrt_f64(double x) { return 1 / __builtin_sqrt(x); }
 
 OT_INLINE float ot_sigmoid_f32(float x) {
   float small = expf(-__builtin_fabsf(x));
-  return (x < 0 ? small : 1) / (1 + small);
+  return (x < 0 ? small : 1) * ot_fast_reciprocal(1 + small);
 }
 
 OT_INLINE double ot_sigmoid_f64(double x) {

@@ -18,6 +18,14 @@ OT_INLINE uint32_t ot_round_half(ot_dtype dtype, float x) {
   return dtype == OT_F16 ? ot_round_f16(x).bits : ot_round_bf16(x).bits;
 }
 
+OT_INLINE uint32_t ot_round_x2(ot_dtype dtype, float low, float high) {
+#ifdef OT_NATIVE_ROUND_X2
+  return ot_native_round_x2(dtype == OT_BF16, low, high);
+#else
+  return ot_round_half(dtype, low) | ot_round_half(dtype, high) << 16;
+#endif
+}
+
 /* a * b + c for half values, rounded to odd, so that rounding it to a half rounds only once. */
 OT_INLINE float ot_fma_to_odd(float a, float b, float c) {
   double product = (double)a * b, sum = product + c, of_c = sum - product;

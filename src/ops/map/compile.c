@@ -1,4 +1,5 @@
 #include "ops/map/compile.h"
+#include "ops/map/hot_actions.h"
 #include "tuning.h"
 
 #include <string.h>
@@ -46,7 +47,7 @@ static void spread_constant(const value *v, map_step *step) {
 /* Makes the newest step fetch a value. */
 static void fetch_into(compiler *c, map_step *step, int index) {
   const value *v = &c->e->values[index];
-  if (index == c->in_accumulator) {
+  if (index == c->in_accumulator && c->slot[index] == NO_SLOT) {
     step->fetch = FETCH_ACCUMULATOR;
   } else if (c->slot[index] != NO_SLOT) {
     step->fetch = FETCH_SLOT;
@@ -132,9 +133,9 @@ static void compute(compiler *c, int index) {
   if (!swap)
     take(c, first);
   map_step *step = new_step(c, action_of(c->e, v));
-  step->swap = swap && !is_commutative(v->op);
+  step->flags = (swap && !is_commutative(v->op) ? SWAPS : 0) | (is_light(c->e, v) ? LIGHT : 0);
   step->gives = (uint8_t)v->dtype;
-  step->is_light = is_light(c->e, v);
+  
   if (count > 1)
     fetch_into(c, step, swap ? first : second);
   if (count == 3)
@@ -146,13 +147,38 @@ static void compute(compiler *c, int index) {
     step->result_slot = claim_slot(c, index);
 }
 
-static bool try_compiling(const expression *e, program *p, int slots, bool keeps_leaves) {
-  compiler c = {e, p, keeps_leaves, false, NOTHING, (1U << slots) - 1, {0}, {0}};
+/* Puts the first value that is needed in the accumulator, and every other input in a slot. */
+static void preload(compiler *c) {
+  const expression *e = c->e;
+  int first = 0;
+  while (!operand_count(&e->values[first]) && !is_output(e, first))
+    first++;
+  int wanted = operand_count(&e->values[first]) ? e->values[first].operands[0] : first;
+  take(c, wanted);
+  bool lasts = c->uses[wanted] + is_output(e, wanted) == 1;
+  if (!lasts && c->slot[wanted] == NO_SLOT && is_placed(e->values[wanted].op))
+    c->p->steps[0].operand_slot = claim_slot(c, wanted);
+  for (int i = 0; i < e->value_count; i++) {
+    if (is_placed(e->values[i].op) && i != wanted)
+      put_in_slot(c, i);
+    /* An input that is also an output keeps its slot until it has been stored. */
+    if (is_placed(e->values[i].op) && is_output(e, i))
+      c->uses[i]++;
+  }
+  c->p->preloads = c->p->step_count - 1;
+}
+
+typedef enum { PRELOAD_LEAVES, KEEP_LEAVES, REFETCH_LEAVES } leaf_policy;
+
+static bool try_compiling(const expression *e, program *p, int slots, leaf_policy policy) {
+  compiler c = {e, p, policy != REFETCH_LEAVES, false, NOTHING, (1U << slots) - 1, {0}, {0}};
   memset(c.slot, NO_SLOT, sizeof c.slot);
-  p->step_count = 0;
+  p->step_count = p->preloads = 0;
   for (int i = 0; i < e->value_count; i++)
     for (int k = 0; k < operand_count(&e->values[i]); k++)
       c.uses[e->values[i].operands[k]]++;
+  if (policy == PRELOAD_LEAVES)
+    preload(&c);
   for (int i = 0; i < e->value_count; i++) {
     if (operand_count(&e->values[i]))
       compute(&c, i);
@@ -161,31 +187,47 @@ static bool try_compiling(const expression *e, program *p, int slots, bool keeps
   return !c.overflowed;
 }
 
-static bool is_hot(const expression *e, const value *v) {
-#define CAST_CASE(from, to) case CAST_ACTION(from, to):
-#define OPERATION_CASE(op, t) case ACTION(op, t):
-  switch (operand_count(v) ? action_of(e, v) : TAKE_OPERAND) {
+static int hot_code_of_action(int action) {
+#define CAST_CASE(from, to) \
+  case CAST_ACTION(from, to): return HOT_CODE(from, to);
+#define OPERATION_CASE(op, t) \
+  case ACTION(op, t): return HOT_CODE(op, t);
+  switch (action) {
     EACH_HOT_ACTION(CAST_CASE, OPERATION_CASE, OPERATION_CASE)
-  case TAKE_OPERAND: return true;
-  default: return false;
+  case TAKE_OPERAND: return HOT_TAKE_SLOT;
+  case STORE_ACCUMULATOR: return HOT_STORE;
+  default: return NOT_HOT;
   }
 }
 
-static bool compile_for(const expression *e, program *p, const kernel *k, int slots) {
-  p->kernel = k;
-  return try_compiling(e, p, slots, true) || try_compiling(e, p, slots, false);
+/* Gives the steps their hot codes; false if one has none. */
+static bool encode_hot(program *p) {
+  for (int i = 0; i < p->step_count; i++) {
+    map_step *step = &p->steps[i];
+    if (step->fetch == FETCH_POSITION || (i && step->fetch == FETCH_RANDOM))
+      return false;
+    if (i <= p->preloads)
+      continue;
+    int code = hot_code_of_action(step->action);
+    bool squares = step->fetch == FETCH_ACCUMULATOR;
+    if (code == NOT_HOT || (squares && step->action / 16 != ACTION(OP_MULTIPLY, 0) / 16))
+      return false;
+    step->hot_code = (uint8_t)(code + (step->fetch == FETCH_CONSTANT ? WITH_CONSTANT : 0) +
+                               (squares || step->flags & SWAPS ? SPECIAL_WITH_SLOT : 0));
+  }
+  return true;
 }
 
 /* A light expression with too many live values is cut: a second pass is quicker than the general
    kernel. */
 bool compile_expression(const expression *e, program *p) {
-  bool hot = true, light = true;
-  for (const value *v = e->values; v < e->values + e->value_count; v++) {
-    hot = hot && is_hot(e, v);
+  bool light = true;
+  for (const value *v = e->values; v < e->values + e->value_count; v++)
     light = light && is_light(e, v);
-  }
-  if (!light)
-    return compile_for(e, p, &general_kernel, GENERAL_SLOTS);
-  return (hot && compile_for(e, p, &hot_kernel, HOT_SLOTS)) ||
-         compile_for(e, p, &light_kernel, LIGHT_SLOTS);
+  p->kernel = &hot_kernel;
+  if (light && try_compiling(e, p, HOT_SLOTS, PRELOAD_LEAVES) && encode_hot(p))
+    return true;
+  p->kernel = light ? &light_kernel : &general_kernel;
+  int slots = light ? LIGHT_SLOTS : GENERAL_SLOTS;
+  return try_compiling(e, p, slots, KEEP_LEAVES) || try_compiling(e, p, slots, REFETCH_LEAVES);
 }

@@ -9,7 +9,7 @@ enum { MAX_STEPS = 3 * MAX_VALUES + 2 * MAX_OUTPUTS, NO_MEMORY = -1 };
 
 typedef struct {
   const kernel *kernel;
-  int step_count;
+  int step_count, preloads;
   map_step steps[MAX_STEPS]; /* without addresses and strides */
   int16_t memory[MAX_STEPS]; /* the value that a step loads, or the output that it stores */
 } program;

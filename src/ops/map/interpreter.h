@@ -6,21 +6,13 @@
 
 #pragma omp begin declare target
 
-OT_INLINE OT_LOCAL chunk *slot_at(OT_LOCAL chunk *slots, uint32_t slot) {
-  return slots + (size_t)(slot * CHUNKS * TEAM);
-}
-
 /* A plain copy would be made ahead of the branch that asks for it, and so by every step. */
-OT_INLINE chunk pinned(chunk c) { return (chunk){ot_pin(c.x), ot_pin(c.y), ot_pin(c.z), ot_pin(c.w)}; }
-
-OT_INLINE void keep(OT_LOCAL chunk *slots, uint32_t slot, const chunk *from) {
-  if (slot != NO_SLOT)
-    EACH_CHUNK (c)
-      slot_at(slots, slot)[c * TEAM] = from[c];
+OT_INLINE chunk pinned(chunk c) {
+  return (chunk){ot_pin(c.x), ot_pin(c.y), ot_pin(c.z), ot_pin(c.w)};
 }
 
-OT_INLINE void fetch(plan_pointer plan, const decoded_step *step, const batch *b, OT_LOCAL chunk *slots,
-                     const chunk *accumulator, chunk *operand) {
+OT_INLINE void fetch(plan_pointer plan, const decoded_step *step, const batch *b,
+                     OT_LOCAL chunk *slots, const chunk *accumulator, chunk *operand) {
   switch (step->fetch) {
   case FETCH_NOTHING:
     /* Otherwise its registers would be kept from step to step. */
@@ -44,17 +36,6 @@ OT_INLINE void fetch(plan_pointer plan, const decoded_step *step, const batch *b
   keep(slots, step->operand_slot, operand);
 }
 
-#define FIELD(name) .name = (uint32_t)get_element(fields, 1, offsetof(map_step, name)).low & 0xff
-
-/* Two wide loads. Field by field, AMD would use the vector unit, and lose sight of the fact that
-   all lanes branch alike. */
-OT_INLINE decoded_step read_step(const OT_CONSTANT map_step *at) {
-  chunk fields = IN_PLAN(chunk, at, 0)[0], data = IN_PLAN(chunk, at, 0)[1];
-  return (decoded_step){.action = fields.x & 0xffff, FIELD(fetch), FIELD(fetch_slot), FIELD(operand_slot), FIELD(swap),
-     FIELD(third_slot), FIELD(result_slot), FIELD(size), FIELD(access), FIELD(gives), FIELD(is_light),
-     .strides_at = fields.w, .data = data};
-}
-
 /* `slots` is the thread's own: no other thread touches them, so the machine has no barrier. */
 OT_INLINE void run_steps(plan_pointer plan, const batch *b, OT_LOCAL chunk *slots,
                          chunk *accumulator) {
@@ -76,7 +57,7 @@ OT_INLINE void run_steps(plan_pointer plan, const batch *b, OT_LOCAL chunk *slot
     else if (step.action == TAKE_OPERAND)
       EACH_CHUNK (c)
         accumulator[c] = pinned(operand[c]);
- else if (step.action == STORE_ACCUMULATOR)
+    else if (step.action == STORE_ACCUMULATOR)
       store(plan, &step, b, accumulator);
     keep(slots, step.result_slot, accumulator);
   } while (--left);

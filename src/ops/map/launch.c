@@ -166,6 +166,15 @@ static map_plan plan_tiles(const space *sp, int64_t count, int step_count) {
   return plan;
 }
 
+/* The least kernel, from `k` on, that can make this access. */
+static const kernel *kernel_for_access(const kernel *k, const map_step *step, bool in_patches) {
+  if (k != &hot_kernel && k != &spaced_kernel)
+    return k;
+  if (step->access <= ALIGNED)
+    return in_patches ? &spaced_kernel : k;
+  return step->access == SPACED && step->fetch == FETCH_MEMORY ? &spaced_kernel : &light_kernel;
+}
+
 __attribute__((noinline)) static bool launch_once(const launcher *l, const space *sp,
                                                   int64_t count) {
   struct {
@@ -176,6 +185,7 @@ __attribute__((noinline)) static bool launch_once(const launcher *l, const space
   const program *p = l->program;
   const kernel *k = p->kernel;
   all.plan = plan_tiles(sp, count, p->step_count);
+  all.plan.preloads = (uint32_t)p->preloads;
   char *bytes = (char *)&all;
   size_t used = all.plan.dims_at, strides_bytes = (size_t)sp->rank * sizeof(int64_t);
   for (int axis = 0; axis < (sp->rank + 1) / 2 * 2; axis++, used += sizeof(divisor)) {
@@ -195,8 +205,7 @@ __attribute__((noinline)) static bool launch_once(const launcher *l, const space
     step->data[0] = sp->operands[index].address;
     step->strides_at = (uint32_t)(used + (size_t)index * strides_bytes);
     step->access = (uint8_t)access_of(sp, &sp->operands[index]);
-    if (k == &hot_kernel && (step->access > ALIGNED || step->fetch == FETCH_POSITION || sp->in_patches))
-      k = &light_kernel;
+    k = kernel_for_access(k, step, sp->in_patches);
   }
   used += (size_t)sp->operand_count * strides_bytes;
   return stream_launch(l->stream, k, all.plan.tiles, &all, used, l->detail, l->error);

@@ -2,7 +2,12 @@
 #include "ops/map/machine.h"
 #include "tuning.h"
 
-enum { THREADS = LIGHT_THREADS, SLOTS = LIGHT_SLOTS, CHUNKS = OT_HAS_LANES ? MAP_TILE_CHUNKS / THREADS : HOST_CHUNKS, ANY_ACCESS = true };
+enum {
+  THREADS = LIGHT_THREADS,
+  SLOTS = LIGHT_SLOTS,
+  CHUNKS = OT_HAS_LANES ? MAP_TILE_CHUNKS / THREADS : HOST_CHUNKS,
+  ANY_ACCESS = true, SINGLY = true
+};
 
 #include "ops/map/chunk_math.h"
 #include "ops/map/tile.h"
@@ -10,10 +15,11 @@ enum { THREADS = LIGHT_THREADS, SLOTS = LIGHT_SLOTS, CHUNKS = OT_HAS_LANES ? MAP
 /* EACH_DTYPE cannot be nested in itself. */
 #define WITH_EACH_DTYPE(X, ...)                                                                    \
   X(OT_BOOL, __VA_ARGS__)                                                                          \
-  X(OT_I8, __VA_ARGS__) X(OT_I16, __VA_ARGS__) X(OT_I32, __VA_ARGS__) X(OT_I64, __VA_ARGS__)       \
-      X(OT_U8, __VA_ARGS__) X(OT_U16, __VA_ARGS__) X(OT_U32, __VA_ARGS__) X(OT_U64, __VA_ARGS__)   \
-          X(OT_F16, __VA_ARGS__) X(OT_BF16, __VA_ARGS__) X(OT_F32, __VA_ARGS__)                    \
-              X(OT_F64, __VA_ARGS__) X(OT_C64, __VA_ARGS__) X(OT_C128, __VA_ARGS__)
+  X(OT_I8, __VA_ARGS__)                                                                            \
+  X(OT_I16, __VA_ARGS__) X(OT_I32, __VA_ARGS__) X(OT_I64, __VA_ARGS__) X(OT_U8, __VA_ARGS__)       \
+      X(OT_U16, __VA_ARGS__) X(OT_U32, __VA_ARGS__) X(OT_U64, __VA_ARGS__) X(OT_F16, __VA_ARGS__)  \
+          X(OT_BF16, __VA_ARGS__) X(OT_F32, __VA_ARGS__) X(OT_F64, __VA_ARGS__)                    \
+              X(OT_C64, __VA_ARGS__) X(OT_C128, __VA_ARGS__)
 
 #pragma omp begin declare target
 
@@ -42,7 +48,7 @@ OT_INLINE chunk act_on_chunk(uint32_t action, const chunk *a, const chunk *b,
 OT_INLINE void act(plan_pointer plan, const decoded_step *step, chunk *accumulator, chunk *operand,
                    const OT_LOCAL chunk *third) {
   (void)plan;
-  
+
   /* One copy of the code serves every chunk. Lanes cannot index registers, so they rotate them. */
   OT_NO_UNROLL
   for (size_t pass = 0; pass < CHUNKS; pass++) {

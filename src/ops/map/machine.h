@@ -32,14 +32,18 @@ enum { TAKE_OPERAND, STORE_ACCUMULATOR, KEEP_ACCUMULATOR };
 #define CAST_ACTION(from, to) ((to) * 16 + (from))
 #define ACTION(op, dtype) (((op) + 16) * 16 + (dtype))
 
-/* In order: fetch the operand; keep it; swap it with the accumulator; act; keep the result. */
+enum { SWAPS = 1, LIGHT = 2 };
+
+/* In order: fetch the operand; keep it; swap it with the accumulator; act; keep the result. The
+   first four bytes are all that the hot machine needs of most steps. */
 typedef struct {
+  uint8_t hot_code, fetch_slot, operand_slot, result_slot;
   uint16_t action;
-  uint8_t fetch, fetch_slot, operand_slot, swap, third_slot, result_slot;
+  uint8_t fetch, third_slot;
   uint8_t size; /* of an element that is fetched or stored */
   uint8_t access;
   uint8_t gives; /* the result's dtype */
-  uint8_t is_light;
+  uint8_t flags;
   uint32_t strides_at; /* bytes into the plan, innermost first */
   uint64_t data[2];    /* a chunk of the constant; or the first address or position, and a seed */
 } __attribute__((aligned(16))) map_step;
@@ -51,20 +55,8 @@ typedef struct {
   uint32_t patch_rows; /* all the rows, if tiles are patches; 0 if they are runs */
   divisor patches_across;
   uint32_t full_tiles; /* so many, from the first, are runs with every element */
-  uint32_t unused;
+  uint32_t preloads; /* for the hot machine: so many steps after the first only fill slots */
 } __attribute__((aligned(16))) map_plan;
 
-/* clang-format off */
-#define HOT_ARITHMETIC(BINARY, t) BINARY(OP_ADD, t) BINARY(OP_SUBTRACT, t) BINARY(OP_MULTIPLY, t)
-#define HOT_FLOAT(UNARY, BINARY, t)                                                                \
-  HOT_ARITHMETIC(BINARY, t) BINARY(OP_MAXIMUM, t) BINARY(OP_MINIMUM, t)                            \
-  UNARY(OP_NEGATIVE, t) UNARY(OP_EXP, t) UNARY(OP_TANH, t) UNARY(OP_UNIFORM, t)
-#define EACH_HOT_ACTION(CAST, UNARY, BINARY)                                                       \
-  HOT_FLOAT(UNARY, BINARY, OT_F16) HOT_FLOAT(UNARY, BINARY, OT_BF16)                               \
-  HOT_FLOAT(UNARY, BINARY, OT_F32) HOT_ARITHMETIC(BINARY, OT_F64)                                  \
-  UNARY(OP_LGAMMA, OT_F32) UNARY(OP_NORMAL, OT_F32)                                                \
-  CAST(OT_F32, OT_F16) CAST(OT_F32, OT_BF16) CAST(OT_F16, OT_F32) CAST(OT_BF16, OT_F32)
-/* clang-format on */
-
-/* Each has the actions and the slots of the one before, and more; and so needs more registers. */
-extern const kernel hot_kernel, light_kernel, general_kernel;
+/* Each can run all that the one before it can, and needs more registers. */
+extern const kernel hot_kernel, spaced_kernel, light_kernel, general_kernel;

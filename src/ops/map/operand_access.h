@@ -8,8 +8,8 @@
 #pragma omp begin declare target
 
 /* A chunk's elements are `stride` apart, except for a jump where its row ends. */
-OT_INLINE void load_spaced(plan_pointer plan, const decoded_step *step, const batch *b, uint32_t size,
-                           chunk *to) {
+OT_INLINE void load_spaced(plan_pointer plan, const decoded_step *step, const batch *b,
+                           uint32_t size, chunk *to) {
   const OT_CONSTANT divisor *width = IN_PLAN(divisor, plan, plan->dims_at);
   uint64_t stride = *IN_PLAN(uint64_t, plan, step->strides_at), first[CHUNKS], last[CHUNKS];
   uint32_t lanes = plan->lanes;
@@ -47,7 +47,8 @@ OT_INLINE chunk random_from(const decoded_step *step, uint64_t position) {
   return shift_bytes(c, 0, skip & 3);
 }
 
-OT_INLINE void fetch_singly(plan_pointer plan, const decoded_step *step, const batch *b, chunk *to) {
+OT_INLINE void fetch_singly(plan_pointer plan, const decoded_step *step, const batch *b,
+                            chunk *to) {
   uint32_t size = step->size;
   EACH_CHUNK (c)
     to[c] = 0;
@@ -92,7 +93,7 @@ OT_INLINE uint32_t bytes_in_chunk(plan_pointer plan, const decoded_step *step, u
 }
 
 OT_INLINE void load_tail(plan_pointer plan, const decoded_step *step, const batch *b, chunk *to) {
-  EACH_CHUNK(c) {
+  EACH_CHUNK (c) {
     uint32_t first = ot_pin(b->first[c]), bytes = bytes_in_chunk(plan, step, first);
     uint64_t address = as_element(step->data).low + (uint64_t)first * step->size;
     to[c] = 0;
@@ -102,9 +103,11 @@ OT_INLINE void load_tail(plan_pointer plan, const decoded_step *step, const batc
   }
 }
 
-OT_INLINE void store_tail(plan_pointer plan, const decoded_step *step, const batch *b, const chunk *from) {
-  EACH_CHUNK(c) {
-    uint32_t first = ot_pin(b->first[c]), bytes = has_chunk(b, c) ? bytes_in_chunk(plan, step, first) : 0;
+OT_INLINE void store_tail(plan_pointer plan, const decoded_step *step, const batch *b,
+                          const chunk *from) {
+  EACH_CHUNK (c) {
+    uint32_t first = ot_pin(b->first[c]),
+             bytes = has_chunk(b, c) ? bytes_in_chunk(plan, step, first) : 0;
     uint64_t address = as_element(step->data).low + (uint64_t)first * step->size;
     chunk left = from[c];
     OT_NO_UNROLL
@@ -114,7 +117,8 @@ OT_INLINE void store_tail(plan_pointer plan, const decoded_step *step, const bat
 }
 
 /* Fetches from memory, or from a generator. */
-OT_INLINE void fetch_placed(plan_pointer plan, const decoded_step *step, const batch *b, chunk *to) {
+OT_INLINE void fetch_placed(plan_pointer plan, const decoded_step *step, const batch *b,
+                            chunk *to) {
   uint32_t size = step->size, bytes = plan->lanes * size;
   uint64_t address[CHUNKS];
   bool in_memory = step->fetch == FETCH_MEMORY;
@@ -138,13 +142,13 @@ OT_INLINE void fetch_placed(plan_pointer plan, const decoded_step *step, const b
     case 4: load_spaced(plan, step, b, 4, to); break;
     default: load_spaced(plan, step, b, 8, to);
     }
-  } else if (!ANY_ACCESS && in_memory) {
+  } else if (!SINGLY && in_memory) {
     load_tail(plan, step, b, to);
-  } else if (!ANY_ACCESS || (CHUNKS > 1 && step->fetch == FETCH_RANDOM && step->access <= ALIGNED)) {
+  } else if (!SINGLY ||
+             (CHUNKS > 1 && step->fetch == FETCH_RANDOM && step->access <= ALIGNED)) {
     locate_whole(plan, step, b, 1, address);
     if (bytes == CHUNK_BYTES)
-      EACH_CHUNK (c)
-        to[c] = random_block(step, address[c]);
+      EACH_CHUNK (c) to[c] = random_block(step, address[c]);
     else
       EACH_CHUNK (c)
         to[c] = random_from(step, address[c]);
@@ -170,7 +174,8 @@ OT_INLINE void store_singly(plan_pointer plan, const decoded_step *step, const b
   }
 }
 
-OT_INLINE void store(plan_pointer plan, const decoded_step *step, const batch *b, const chunk *from) {
+OT_INLINE void store(plan_pointer plan, const decoded_step *step, const batch *b,
+                     const chunk *from) {
   uint32_t size = step->size, bytes = plan->lanes * size;
   if (step->access == DENSE && b->is_full && bytes >= 8) {
     uint64_t first = as_element(step->data).low + (uint64_t)b->first[0] * size;
@@ -190,7 +195,7 @@ OT_INLINE void store(plan_pointer plan, const decoded_step *step, const batch *b
     case 8: store_whole(b, address, 8, from); break;
     default: store_whole(b, address, CHUNK_BYTES, from);
     }
-  } else if (ANY_ACCESS) {
+  } else if (SINGLY) {
     store_singly(plan, step, b, from);
   } else {
     store_tail(plan, step, b, from);

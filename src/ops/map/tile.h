@@ -1,5 +1,5 @@
 /* Which elements a thread of the machine has, and where an operand keeps them. The including file
-   first defines THREADS; CHUNKS, the length of a thread's accumulator; and ANY_ACCESS, without which there are no patches or positions, and every operand is DENSE or ALIGNED. */
+   first defines THREADS; CHUNKS, the length of a thread's accumulator; ANY_ACCESS, without which there are no patches, and every operand is DENSE or ALIGNED; and SINGLY, without which only inputs in memory may be SPACED, and nothing is ANYHOW or a position. */
 #pragma once
 
 #include "ops/common/chunk.h"
@@ -30,6 +30,37 @@ typedef struct {
   bool has_tail;          /* the last element is inside one of them */
 } batch;
 
+OT_INLINE OT_LOCAL chunk *slot_at(OT_LOCAL chunk *slots, uint32_t slot) {
+  return slots + (size_t)(slot * CHUNKS * TEAM);
+}
+
+OT_INLINE void keep(OT_LOCAL chunk *slots, uint32_t slot, const chunk *from) {
+  if (slot != NO_SLOT)
+    EACH_CHUNK (c)
+      slot_at(slots, slot)[c * TEAM] = from[c];
+}
+
+#define FIELD(name) .name = (uint32_t)get_element(fields, 1, offsetof(map_step, name)).low & 0xff
+
+/* Two wide loads. Field by field, AMD would use the vector unit, and lose sight of the fact that
+   all lanes branch alike. */
+OT_INLINE decoded_step read_step(const OT_CONSTANT map_step *at) {
+  chunk fields = IN_PLAN(chunk, at, 0)[0], data = IN_PLAN(chunk, at, 0)[1];
+  return (decoded_step){.action = fields.y & 0xffff,
+                        FIELD(fetch),
+                        FIELD(fetch_slot),
+                        FIELD(operand_slot),
+                        .swap = fields.z >> 24 & SWAPS,
+                        FIELD(third_slot),
+                        FIELD(result_slot),
+                        FIELD(size),
+                        FIELD(access),
+                        FIELD(gives),
+                        .is_light = fields.z >> 24 & LIGHT,
+                        .strides_at = fields.w,
+                        .data = data};
+}
+
 /* At least the count if the chunk has no element. In a patch, a wave covers 4 chunks of each of 8
    rows, which fills sectors along both axes. */
 OT_INLINE uint32_t first_in_patch(plan_pointer plan, uint32_t tile, uint32_t position) {
@@ -52,7 +83,7 @@ OT_INLINE void find_batch(plan_pointer plan, uint32_t tile, uint32_t position, b
   if (b->is_full)
     return;
   if (ANY_ACCESS && plan->patch_rows)
- EACH_CHUNK (c)
+    EACH_CHUNK (c)
       b->first[c] = first_in_patch(plan, tile, position + (uint32_t)c * TEAM);
   EACH_CHUNK (c) {
     bool exists = b->first[c] < count;
@@ -81,8 +112,8 @@ OT_INLINE void locate(plan_pointer plan, const decoded_step *step, const batch *
 }
 
 /* For chunks that are each one access. `size` is the step between neighbouring elements. */
-OT_INLINE void locate_whole(plan_pointer plan, const decoded_step *step, const batch *b, uint32_t size,
-                            uint64_t *address) {
+OT_INLINE void locate_whole(plan_pointer plan, const decoded_step *step, const batch *b,
+                            uint32_t size, uint64_t *address) {
   if (step->access == DENSE)
     EACH_CHUNK (c)
       address[c] = as_element(step->data).low + (uint64_t)ot_pin(b->first[c]) * size;

@@ -38,6 +38,16 @@ OT_INLINE uint32_t ot_native_fma_bf16x2(uint32_t a, uint32_t b, uint32_t c) {
   return a;
 }
 
+#define OT_NATIVE_ROUND_X2 1
+OT_INLINE uint32_t ot_native_round_x2(bool is_bf16, float low, float high) {
+  uint32_t bits;
+  if (is_bf16)
+    __asm__("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(bits) : "f"(high), "f"(low));
+  else
+    __asm__("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(bits) : "f"(high), "f"(low));
+  return bits;
+}
+
 /* NaN wins, and -0 is below +0. */
 #define OT_NATIVE_EXTREMES_X2 1
 OT_INLINE uint32_t ot_native_extreme_x2(bool is_bf16, bool larger, uint32_t a, uint32_t b) {

@@ -1,0 +1,13 @@
+/* The hot machine, for inputs that may also be SPACED, which takes more registers. */
+#include "ops/map/machine.h"
+
+enum { ANY_ACCESS = true };
+
+#include "ops/map/hot_machine.h"
+
+static void spaced_region(const void *plan, uint32_t first_tile, int teams, int threads) {
+#pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
+  run_hot(plan, first_tile + ot_team());
+}
+
+const kernel spaced_kernel = {"map_spaced", spaced_region, THREADS};

@@ -1,0 +1,62 @@
+"""What the build leaves behind, and what it refuses."""
+
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+from omptensor_ctypes import BUILD, ROOT, SIGNATURES
+
+
+def run(*command):
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+class Build(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def test_the_libraries_export_the_public_functions_and_nothing_else(self):
+        for option, library in ("-g", "libomptensor.a"), ("-D", "libomptensor.so"):
+            lines = run("nm", option, "--defined-only", BUILD / library).stdout.splitlines()
+            self.assertEqual({line.split()[2] for line in lines if " " in line}, set(SIGNATURES))
+
+    def test_the_example_joins_files(self):
+        arrays = [np.arange(6 * n, dtype=np.int16).reshape(2, 3, n) for n in (1, 0, 4)]
+        paths = [self.folder / f"{i}.npy" for i in range(len(arrays))]
+        for path, array in zip(paths, arrays, strict=True):
+            np.save(path, array)
+        output = self.folder / "joined.npy"
+        result = run(BUILD / "examples/join", "-o", output, *paths)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertIn(str(np.concatenate(arrays, -1)), result.stdout)
+        np.testing.assert_array_equal(np.load(output), np.concatenate(arrays, -1), strict=True)
+        result = run(BUILD / "examples/join", self.folder / "absent.npy")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("absent.npy: No such file", result.stderr)
+
+    def test_info_tests_the_default_device(self):
+        self.assertIn("default device: cpu: a test op passed", run(BUILD / "omptensor-info").stdout)
+
+    def refusal(self, *options):
+        result = run("cmake", "-S", ROOT, "-B", self.folder / "build", "-G", "Ninja", *options)
+        self.assertNotEqual(result.returncode, 0)
+        return " ".join(result.stderr.split())
+
+    def test_cuda_13_is_refused(self):
+        ptxas = self.folder / "bin/ptxas"
+        ptxas.parent.mkdir()
+        ptxas.write_text("#!/bin/sh\necho 'Cuda compilation tools, release 13.0, V13.0.48'\n")
+        ptxas.chmod(0o755)
+        message = self.refusal("-DOMPTENSOR_ARCHS=sm_80", f"-DOMPTENSOR_CUDA={self.folder}")
+        self.assertRegex(message, "is CUDA 13.0, .* run toolchains/setup.sh")
+
+    def test_old_device_libs_are_refused(self):
+        (self.folder / "ocml.bc").touch()
+        message = self.refusal("-DOMPTENSOR_ARCHS=gfx942", f"-DOMPTENSOR_ROCM_LIBS={self.folder}")
+        self.assertRegex(message, "too old for gfx942. .* run toolchains/setup.sh")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,96 @@
+"""Reads the device images in the library, and disassembles the AMD ones."""
+
+import os
+import re
+import struct
+import subprocess
+import sys
+import tempfile
+import unittest
+from collections import defaultdict
+
+from omptensor_ctypes import BUILD, ROOT
+
+ARCHS = [arch for arch in os.environ["TEST_ARCHS"].split(",") if arch]
+AMD_ARCHS = [arch for arch in ARCHS if arch.startswith("gfx")]
+SOURCES = [*ROOT.glob("src/**/*_kernel.c"), *ROOT.glob("offload/*_kernel.c")]
+REGIONS = {
+    name
+    for source in SOURCES
+    for name in re.findall(r"(\w+)\([^)]*\) \{\n#pragma omp target", source.read_text())
+}
+# The general kernel calls libm, and waits on arithmetic rather than on memory.
+HOT_REGIONS = REGIONS - {"probe_region", "general_region"}
+KERNEL = r"__omp_offloading_[0-9a-f]+_[0-9a-f]+_(\w+?)_l\d+"
+EM_CUDA, EM_AMDGPU = 190, 224
+
+
+def images(machine):
+    data = (BUILD / "libomptensor.so").read_bytes()
+    for match in re.finditer(b"\x7fELF\x02\x01", data):
+        found, table, entry, count = struct.unpack_from("<18xH20xQ10xHH", data, match.start())
+        if found == machine:
+            yield data[match.start() : match.start() + table + entry * count]
+
+
+def tool(image, *command):
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(image)
+        file.flush()
+        return subprocess.check_output([*command, file.name], text=True)
+
+
+class Images(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.code, cls.scratch = defaultdict(dict), defaultdict(dict)
+        for image in images(EM_AMDGPU):
+            notes = tool(image, "llvm-readelf-19", "--notes")
+            arch = re.search(r"amdhsa--(\w+)", notes)[1]
+            pattern = rf"\.name: +{KERNEL}\s+\.private_segment_fixed_size: (\d+)"
+            cls.scratch[arch].update(re.findall(pattern, notes))
+            parts = re.split(rf"<{KERNEL}>:", tool(image, "llvm-objdump-19", "-d"))
+            cls.code[arch].update(zip(parts[1::2], parts[2::2], strict=True))
+
+    def test_every_amd_kernel_is_there_and_stores_something(self):
+        self.assertEqual(set(self.code), set(AMD_ARCHS))
+        for arch, kernels in self.code.items():
+            self.assertEqual(set(kernels), REGIONS, arch)
+            for name, code in kernels.items():
+                self.assertTrue("global_store" in code, (arch, name))
+
+    def test_hot_amd_kernels_use_16_byte_accesses_and_no_scratch(self):
+        for arch in AMD_ARCHS:
+            for name in HOT_REGIONS:
+                for access in "load", "store":
+                    wide = re.search(rf"global_{access}_(dwordx4|b128)", self.code[arch][name])
+                    self.assertTrue(wide, (arch, name, access))
+                self.assertEqual(self.scratch[arch][name], "0", (arch, name))
+
+    def test_amd_half_arithmetic_is_packed(self):
+        for arch in AMD_ARCHS:
+            for name, forms in ("hot_region", "add mul"), ("light_region", "add mul fma"):
+                for form in forms.split():
+                    self.assertTrue(f"v_pk_{form}_f16" in self.code[arch][name], (arch, name, form))
+
+    def test_every_nvidia_kernel_is_there(self):
+        found = defaultdict(set)
+        for image in images(EM_CUDA):
+            found[f"sm_{image[48]}"].update(re.findall(KERNEL, image.decode("latin-1")))
+        expected = {arch.removesuffix("a"): REGIONS for arch in ARCHS if arch.startswith("sm_")}
+        self.assertEqual(found, expected)
+
+    @unittest.skipUnless(os.environ.get("TEST_NVDISASM"), "no NVIDIA disassembler")
+    def test_nvidia_half_arithmetic_is_packed(self):
+        checked = 0
+        for image in images(EM_CUDA):
+            if b"hot_region" in image or b"light_region" in image:
+                code = tool(image, os.environ["TEST_NVDISASM"], "-c")
+                for form in "HADD2 ", "HMUL2 ", r"HFMA2\S*BF16_V2", "HMNMX2.NAN", "HMNMX2.BF16_V2":
+                    self.assertTrue(re.search(form, code), (image[48], form))
+                checked += 1
+        self.assertEqual(checked, 2 * (len(ARCHS) - len(AMD_ARCHS)))
+
+
+if __name__ == "__main__":
+    sys.exit(unittest.main() if ARCHS else 77)

@@ -1,0 +1,167 @@
+""".npy files and printing, against NumPy."""
+
+import io
+import os
+import resource
+import signal
+import struct
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+from numpy_bridge import DTYPES, download, queue, upload
+from omptensor_ctypes import CONSTANTS, Error, counted, lib, scope
+
+rng = np.random.default_rng(0)
+SHAPES = [(), (0,), (5,), (2, 0, 3), (3, 4, 5), (1,) * 15 + (2,)]
+
+
+def sample(dtype, shape, scale=100):
+    values = rng.standard_normal(shape) * scale
+    if dtype.kind == "c":
+        values = values + 1j * rng.standard_normal(shape)
+    elif dtype.kind in "biu":
+        values = np.asarray(values).astype(np.int64) % (2 if dtype.kind == "b" else 2**62) - (dtype.kind == "i") * 7
+    with np.errstate(over="ignore"):
+        return np.asarray(values).astype(dtype)
+
+
+def with_header(text, data=b""):
+    return b"\x93NUMPY\x01\x00" + struct.pack("<H", len(text)) + text.encode() + data
+
+
+def described(descr="'<f4'", order="False", shape="(1,)"):
+    return with_header(f"{{'descr': {descr}, 'fortran_order': {order}, 'shape': {shape}}}", bytes(4))
+
+
+class Files(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.path = self.folder / "array.npy"
+
+    def load(self, path=None):
+        with scope(queue) as s:
+            return download(s, s.load_npy(bytes(path or self.path)))
+
+    def save(self, array, path=None):
+        with scope(queue) as s:
+            s.save_npy(upload(s, array), bytes(path or self.path))
+
+    def test_loads_what_numpy_writes(self):
+        for dtype in DTYPES:
+            for shape in SHAPES:
+                for version, byte_order, order in (1, "<", "C"), (2, ">", "F"), (3, ">", "C"):
+                    array = sample(dtype, shape)
+                    stored = np.array(array, dtype.newbyteorder(byte_order), order=order)
+                    with self.path.open("wb") as file:
+                        np.lib.format.write_array(file, stored, (version, 0))
+                    np.testing.assert_array_equal(self.load(), array, strict=True)
+
+    def test_loads_a_file_of_several_slabs(self):
+        array = sample(np.dtype("c16"), (701, 1003))
+        np.save(self.path, np.asfortranarray(array).astype(">c16"))
+        np.testing.assert_array_equal(self.load(), array, strict=True)
+
+    def test_numpy_loads_what_is_saved(self):
+        for dtype in DTYPES:
+            for shape in SHAPES:
+                array = sample(dtype, shape)
+                with scope(queue) as s:
+                    s.save_npy(s.flip(upload(s, array), None, -1), bytes(self.path))
+                np.testing.assert_array_equal(np.load(self.path), np.flip(array), strict=True)
+                self.assertEqual((self.path.stat().st_size - array.nbytes) % 64, 0)
+
+    def test_names_the_fault_of_a_bad_file(self):
+        for content, words in [
+            (b"", "truncated"),
+            (b"PK\x03\x04 a zip file", "magic"),
+            (b"\x93NUMPY\x04\x00\x00\x00", "version 4.0"),
+            (b"\x93NUMPY\x02\x00\xff\xff\xff\xff", "above the limit"),
+            (with_header("[]"), "expected '{'"),
+            (with_header("{'descr': '<f4'}"), "no 'fortran_order'"),
+            (with_header("{'colour': 1}"), "unknown key 'colour'"),
+            (with_header("{'descr"), "closing quote"),
+            (described(descr="'|O'"), "dtype '|O'"),
+            (described(descr="'<f16'"), "dtype '<f16'"),
+            (described(descr="''"), "dtype ''"),
+            (described(descr="[('a', '<f4')]"), "structured"),
+            (described(order="0"), "True or False"),
+            (described(shape="(-1,)"), "not negative"),
+            (described(shape="(1 1)"), "expected ','"),
+            (described(shape=str((1,) * 17)), "rank"),
+            (described(shape=f"({10**30},)"), "overflows"),
+            (described(shape=str((2**40, 2**40, 0))), "absurdly large"),
+            (described(shape=f"({2**40},)"), f"needs {2**42} bytes, and 4 are left"),
+        ]:
+            self.path.write_bytes(content)
+            lib.ot_queue_trim(queue)
+            with self.subTest(words), self.assertRaises(Error) as caught:
+                self.load()
+            self.assertEqual(caught.exception.status, CONSTANTS["IO_ERROR"])
+            self.assertIn(words, str(caught.exception))
+            self.assertIn(self.path.name, str(caught.exception))
+            self.assertEqual(lib.ot_queue_counter(queue, CONSTANTS["PEAK_BYTES_IN_USE"]), 0)
+
+    def test_every_truncation_is_an_error(self):
+        file = io.BytesIO()
+        np.save(file, np.arange(3))
+        for length in range(file.tell()):
+            self.path.write_bytes(file.getvalue()[:length])
+            self.assertRaisesRegex(Error, "truncated", self.load)
+
+    def test_refuses_what_is_not_a_file(self):
+        self.assertRaisesRegex(Error, "No such file", self.load)
+        os.mkfifo(self.path)
+        for path in self.path, self.folder:
+            self.assertRaisesRegex(Error, "not a regular file", self.load, path)
+            self.assertRaisesRegex(Error, "not a regular file", self.save, np.ones(1), path)
+        self.assertRaisesRegex(Error, "No such file", self.save, np.ones(1), self.folder / "a/b")
+
+    def test_a_failed_save_leaves_the_old_file_and_nothing_else(self):
+        self.save(np.arange(3))
+        with self.assertRaisesRegex(Error, "no bf16; ot_cast"), scope(queue) as s:
+            s.save_npy(s.full(1, CONSTANTS["BF16"], *counted([2])), bytes(self.path))
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+        try:
+            self.assertRaisesRegex(Error, "too large", self.save, np.arange(1000))
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        self.assertEqual(list(self.folder.iterdir()), [self.path])
+        np.testing.assert_array_equal(np.load(self.path), np.arange(3))
+
+    def test_a_save_follows_links_and_keeps_permissions(self):
+        self.save(np.arange(3))
+        self.path.chmod(0o640)
+        link = self.folder / "link.npy"
+        link.symlink_to(self.path)
+        self.save(np.arange(4), link)
+        self.assertEqual((np.load(self.path).size, self.path.stat().st_mode & 0o777), (4, 0o640))
+
+
+class Printing(unittest.TestCase):
+    def check(self, array):
+        with scope(queue) as s:
+            self.assertEqual(s.format(upload(s, array)).decode(), str(array), array.dtype)
+
+    def test_shapes_and_scales(self):
+        shapes = [(), (0, 2), (1,), (40,), (3, 17), (2, 3, 4), (1000,), (1001,), (7, 6, 30), (40, 40)]
+        for dtype in DTYPES:
+            for shape in shapes:
+                for scale in 1e-6, 1, 300, 1e7, 1e17:
+                    self.check(sample(dtype, shape, scale))
+
+    def test_round_and_special_values(self):
+        rows = [[0, -0.0], [1, 2.5, -30], [np.nan, 1], [-np.inf, np.inf], [1e-4, 0.1], [1e3, 1, 0]]
+        for dtype in "f2", "f4", "f8", "c8", "c16":
+            for row in [*rows, [1e-200, 1e5, np.nan] if dtype == "f8" else [1e-5]]:
+                self.check(np.array(row, dtype))
+                self.check(np.array(row[0], dtype))
+        self.check(np.array([complex(1, np.nan), complex(-np.inf, -2.25)]))
+        self.check(np.array([np.iinfo(np.int64).min, 0]))
+
+
+if __name__ == "__main__":
+    unittest.main()

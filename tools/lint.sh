@@ -1,0 +1,23 @@
+#!/bin/bash
+# Formatting and static checks, on the files that git knows.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+toolchains/setup.sh clang-format-19 clang-tidy-19 git
+python=.toolkits/python/bin
+$python/pip install -q 'ruff==0.17.*' 'mypy==2.5.*'
+
+git ls-files '*.c' '*.h' | xargs clang-format-19 --dry-run --Werror
+$python/ruff check -q .
+$python/ruff format -q --check .
+$python/mypy
+cmake --preset dev >/dev/null
+# One entry for each file: the emulator compiles the kernels a second time.
+$python/python - <<'PYTHON'
+import json, pathlib
+entries = json.loads(pathlib.Path("build/dev/compile_commands.json").read_text())
+pathlib.Path("build/dev/lint").mkdir(exist_ok=True)
+unique = list({entry["file"]: entry for entry in reversed(entries)}.values())
+pathlib.Path("build/dev/lint/compile_commands.json").write_text(json.dumps(unique))
+PYTHON
+git ls-files '*.c' | xargs -P "$(nproc)" -n 4 clang-tidy-19 --quiet -p build/dev/lint 2>&1 |
+  { grep -v 'warnings\? generated' || true; }
