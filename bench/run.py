@@ -28,7 +28,9 @@ def report_row(queue: int, row: Row, bandwidth: float) -> bool:
     )
     met = ours >= row.percent_of_copy and ours >= row.times_pytorch * theirs
     target = f"{row.percent_of_copy or ''}{'' if met else ' missed'}"
-    print(f"| {row.work} | {ours:.0f} | {theirs:.0f} | {ours / theirs:.2f} | {target} |", flush=True)
+    print(
+        f"| {row.work} | {ours:.0f} | {theirs:.0f} | {ours / theirs:.2f} | {target} |", flush=True
+    )
     return met
 
 

@@ -15,7 +15,9 @@ async def install(prefix: Path, cache: Path, specs: list[str]) -> None:
     gateway = rattler.Gateway(cache_dir=cache)
     records = []
     for spec in specs:
-        found = await gateway.query(["conda-forge"], ["linux-64", "noarch"], [spec], recursive=False)
+        found = await gateway.query(
+            ["conda-forge"], ["linux-64", "noarch"], [spec], recursive=False
+        )
         builds = [record for platform in found for record in platform]
         if not builds:
             raise SystemExit(f"conda-forge has no package that matches {spec}")

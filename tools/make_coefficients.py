@@ -21,7 +21,9 @@ def interpolate(f: Function, low: Real, high: Real, tolerance: Real, scale: Real
     angles = [mp.pi * (k + mp.mpf(0.5)) / NODES for k in range(NODES)]
     values = [f((low + high) / 2 + (high - low) / 2 * mp.cos(angle)) for angle in angles]
     series = [
-        mp.fsum(v * mp.cos(n * a) for v, a in zip(values, angles, strict=True)) * min(n + 1, 2) / NODES
+        mp.fsum(v * mp.cos(n * a) for v, a in zip(values, angles, strict=True))
+        * min(n + 1, 2)
+        / NODES
         for n in range(NODES)
     ]
     budget = tolerance * (scale or min(map(abs, values)))

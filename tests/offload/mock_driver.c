@@ -1,4 +1,5 @@
-/* A libcuda.so.1 with one card that is too old, or, under MOCK_INIT_RESULT, one that cannot start. */
+/* A libcuda.so.1 with one card that is too old, or, under MOCK_INIT_RESULT, one that cannot start.
+ */
 #include "cuda_driver.h"
 
 #include <stdio.h>

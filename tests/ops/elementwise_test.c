@@ -4,7 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#define EACH_OPERATION(op) for (const operation *(op) = operations; (op) < operations + operation_count; (op)++)
+#define EACH_OPERATION(op)                                                                         \
+  for (const operation *(op) = operations; (op) < operations + operation_count; (op)++)
 
 static bool is(const operation *op, const char *name) { return !strcmp(op->name, name); }
 
@@ -21,12 +22,14 @@ static void check_integers(const operation *op, const array *in, ot_tensor *resu
     wide x[3] = {0};
     for (int k = 0; k < op->operands; k++)
       x[k] = (wide)creall(get_number(in[k], i));
-    set_wrapped(expected, i, op->of_integers(x[0], x[1], x[2], in->dtype == OT_BOOL ? 1 : 8 * (int)in->size));
+    set_wrapped(expected, i,
+                op->of_integers(x[0], x[1], x[2], in->dtype == OT_BOOL ? 1 : 8 * (int)in->size));
   }
   expect_bits(result, expected);
 }
 
-/* `exact` has 64 bits, so a tie in it may hide a nearer side: half an ulp, and a hair, is correct. */
+/* `exact` has 64 bits, so a tie in it may hide a nearer side: half an ulp, and a hair, is correct.
+ */
 static bool is_close(long double found, long double exact, long double rounded, long double unit,
                      double ulps, bool zeros_have_signs) {
   if (isnan(exact) || isnan(found))
@@ -56,12 +59,14 @@ static void check_floats(const operation *op, const array *in, ot_tensor *result
     number exact = reference(op, in, i), got = get_number(found, i);
     set_number(rounded, i, exact);
     number nearest = get_number(rounded, i);
-    long double unit = rounded.dtype == OT_BOOL ? 0 : unit_in_last_place(in->dtype, error_scale(op, in, i, exact));
+    long double unit =
+        rounded.dtype == OT_BOOL ? 0 : unit_in_last_place(in->dtype, error_scale(op, in, i, exact));
     if (!is_close(creall(got), creall(exact), creall(nearest), unit, ulps, !complex_input) ||
         !is_close(cimagl(got), cimagl(exact), cimagl(nearest), unit, ulps, false)) {
       number a = get_number(in[0], i), b = get_number(in[op->operands > 1], i);
-      fail_case("(%.17Lg%+.17Lgi, %.17Lg%+.17Lgi) gives %.17Lg%+.17Lgi, expected %.17Lg%+.17Lgi", creall(a),
-                cimagl(a), creall(b), cimagl(b), creall(got), cimagl(got), creall(exact), cimagl(exact));
+      fail_case("(%.17Lg%+.17Lgi, %.17Lg%+.17Lgi) gives %.17Lg%+.17Lgi, expected %.17Lg%+.17Lgi",
+                creall(a), cimagl(a), creall(b), cimagl(b), creall(got), cimagl(got), creall(exact),
+                cimagl(exact));
     }
   }
 }
@@ -82,8 +87,9 @@ static array input_for(ot_dtype dtype, int64_t count) {
   array a = uniform_array(dtype, SHAPE(count), -1, 1);
   for (int64_t i = 0; i < count; i++) {
     number z = get_number(a, i);
-    set_number(a, i, (i % 5 == 0) + ldexpl(creall(z), (int)random_between(-12, 3)) +
-                         ldexpl(cimagl(z), (int)random_between(-12, 3)) * I);
+    set_number(a, i,
+               (i % 5 == 0) + ldexpl(creall(z), (int)random_between(-12, 3)) +
+                   ldexpl(cimagl(z), (int)random_between(-12, 3)) * I);
   }
   return a;
 }
@@ -114,7 +120,8 @@ TEST(NORMAL, all_65536_inputs_of_each_one_argument_op) {
 }
 
 TEST(NORMAL, real_ops_on_every_pair_of_edges_and_where_they_bend) {
-  static const long double edges[] = {0, -0.0L, 1, -1, 0.5, -2, 3, 0x1p-24, 65504, INFINITY, -INFINITY, NAN};
+  static const long double edges[] = {0, -0.0L,   1,     -1,       0.5,       -2,
+                                      3, 0x1p-24, 65504, INFINITY, -INFINITY, NAN};
   enum { N = COUNT(edges), PAIRS = N * N };
   EACH_OPERATION(op) {
     for (ot_dtype dtype = OT_F16; dtype <= OT_F64 && op->of_reals; dtype++) {
@@ -130,9 +137,11 @@ TEST(NORMAL, real_ops_on_every_pair_of_edges_and_where_they_bend) {
 }
 
 TEST(NORMAL, complex_functions_on_cuts_at_infinity_and_at_extremes) {
-  static const char *const names[] = {"abs", "sqrt", "exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh",
-                                      "asin", "acos", "atan", "asinh", "acosh", "atanh", "isnan", "isinf", "isfinite"};
-  static const long double parts[] = {0, 1, 0.5, 2, 25, 710, 1e-300L, 1e-9L, 1e10L, 1e300L, INFINITY, NAN};
+  static const char *const names[] = {
+      "abs",  "sqrt", "exp",  "log",   "sin",   "cos",   "tan",   "sinh",  "cosh",    "tanh",
+      "asin", "acos", "atan", "asinh", "acosh", "atanh", "isnan", "isinf", "isfinite"};
+  static const long double parts[] = {0,       1,     0.5,   2,      25,       710,
+                                      1e-300L, 1e-9L, 1e10L, 1e300L, INFINITY, NAN};
   enum { N = 2 * COUNT(parts), PAIRS = N * N };
   EACH_OPERATION(op) {
     EACH(name, names) {
@@ -140,7 +149,8 @@ TEST(NORMAL, complex_functions_on_cuts_at_infinity_and_at_extremes) {
         continue;
       array z = zero_array(OT_C128, SHAPE(PAIRS));
       for (int i = 0; i < PAIRS; i++) {
-        long double re = parts[i / N / 2] * (i / N % 2 ? -1 : 1), im = parts[i % N / 2] * (i % 2 ? -1 : 1);
+        long double re = parts[i / N / 2] * (i / N % 2 ? -1 : 1),
+                    im = parts[i % N / 2] * (i % 2 ? -1 : 1);
         number exact = op->of_complex(__builtin_complex(re, im), 0);
         /* C leaves open the sign of an infinity that stands beside a NaN. */
         bool is_open = isinf(cabsl(exact)) && (isnan(creall(exact)) || isnan(cimagl(exact)));
@@ -157,14 +167,17 @@ TEST(SMALL, half_fma_rounds_once) {
   set_number(c, 0, 0x1p-100);
   set_number(c, 1, -0x1p-100);
   ot_tensor *x = place(a, ROW_MAJOR);
-  expect_bits(ot_fma(s, x, x, place(c, ROW_MAJOR)), array_of(OT_BF16, SHAPE(2), (uint16_t[]){0x3f91, 0x3f90}));
+  expect_bits(ot_fma(s, x, x, place(c, ROW_MAJOR)),
+              array_of(OT_BF16, SHAPE(2), (uint16_t[]){0x3f91, 0x3f90}));
 }
 
 TEST(SMALL, where_in_every_dtype) {
   for (ot_dtype dtype = OT_BOOL; dtype <= OT_C128; dtype++) {
     shape dims = SHAPE(3, 37);
-    array condition = random_array(OT_BOOL, dims), a = random_array(dtype, dims), b = random_array(dtype, SHAPE(37));
-    ot_tensor *result = ot_where(s, place(condition, ROW_MAJOR), place(a, PITCHED), place(b, OFFSET));
+    array condition = random_array(OT_BOOL, dims), a = random_array(dtype, dims),
+          b = random_array(dtype, SHAPE(37));
+    ot_tensor *result =
+        ot_where(s, place(condition, ROW_MAJOR), place(a, PITCHED), place(b, OFFSET));
     for (int64_t i = 0; i < a.count; i++)
       if (!condition.data[i])
         memcpy(element_at(a, i), element_at(b, i % 37), a.size);
@@ -199,7 +212,8 @@ TEST(NORMAL, expressions_and_assignments_from_eigens_tests) {
 }
 
 TEST(SMALL, half_functions_in_place) {
-  ot_tensor *(*const functions[])(ot_scope *, ot_tensor *) = {ot_abs, ot_exp, ot_log, ot_log1p, ot_expm1};
+  ot_tensor *(*const functions[])(ot_scope *, ot_tensor *) = {ot_abs, ot_exp, ot_log, ot_log1p,
+                                                              ot_expm1};
   EACH(function, functions) {
     ot_tensor *x = place(uniform_array(OT_F16, SHAPE(101), 0, 4), OFFSET);
     array expected = fetch((*function)(s, x));
@@ -216,9 +230,11 @@ TEST(SMALL, sequences) {
   expect_bits(ot_arange_int(s, 5, -4, -3, OT_I8), array_of(OT_I8, SHAPE(3), (int8_t[]){5, 2, -1}));
   expect_bits(ot_arange_int(s, INT64_MIN, INT64_MAX, INT64_MAX, OT_I64),
               array_of(OT_I64, SHAPE(3), (int64_t[]){INT64_MIN, -1, INT64_MAX - 1}));
-  expect_bits(ot_linspace(s, 0, 1, 4, OT_EXCLUSIVE, OT_F64), array_of(OT_F64, SHAPE(4), (double[]){0, 0.25, 0.5, 0.75}));
+  expect_bits(ot_linspace(s, 0, 1, 4, OT_EXCLUSIVE, OT_F64),
+              array_of(OT_F64, SHAPE(4), (double[]){0, 0.25, 0.5, 0.75}));
   expect_bits(ot_linspace(s, 3, 9, 1, 0, OT_I32), array_of(OT_I32, SHAPE(1), &(int32_t){3}));
-  expect_bits(ot_chip(s, ot_linspace(s, 0, 1, 50, 0, OT_F64), 0, -1), array_of(OT_F64, (shape){0}, &(double){1}));
+  expect_bits(ot_chip(s, ot_linspace(s, 0, 1, 50, 0, OT_F64), 0, -1),
+              array_of(OT_F64, (shape){0}, &(double){1}));
   ot_tensor *far = ot_slice(s, ot_arange_int(s, 0, (int64_t)1 << 40, 1, OT_I64), 0, -2, OT_END, 1);
   expect_bits(ot_copy(s, far), array_of(OT_I64, SHAPE(2), (int64_t[]){0xfffffffffe, 0xffffffffff}));
   EXPECT_REFUSED(ot_arange(s, 0, 1, 0, OT_F32), "cannot be counted");
@@ -231,11 +247,16 @@ TEST(SMALL, sequences) {
 TEST(SMALL, operands_must_agree) {
   expect_shape(ot_add(s, ot_scalar_int(s, 1), ot_scalar_int(s, 2)), OT_I64, (shape){0});
   expect_shape(ot_add(s, ot_scalar_int(s, 1), ot_scalar(s, 2)), OT_F64, (shape){0});
-  expect_shape(ot_add(s, ot_empty(s, OT_U8, OT_LIST(0, 1)), ot_empty(s, OT_U8, OT_LIST(3))), OT_U8, SHAPE(0, 3));
-  EXPECT_REFUSED(ot_add(s, ot_empty(s, OT_I8, OT_NONE), ot_empty(s, OT_F32, OT_NONE)), "ot_add: a is i8 and b is f32");
-  EXPECT_REFUSED(ot_add(s, ot_empty(s, OT_I8, OT_LIST(2)), ot_empty(s, OT_I8, OT_LIST(3))), "(2) and (3) do not broadcast");
+  expect_shape(ot_add(s, ot_empty(s, OT_U8, OT_LIST(0, 1)), ot_empty(s, OT_U8, OT_LIST(3))), OT_U8,
+               SHAPE(0, 3));
+  EXPECT_REFUSED(ot_add(s, ot_empty(s, OT_I8, OT_NONE), ot_empty(s, OT_F32, OT_NONE)),
+                 "ot_add: a is i8 and b is f32");
+  EXPECT_REFUSED(ot_add(s, ot_empty(s, OT_I8, OT_LIST(2)), ot_empty(s, OT_I8, OT_LIST(3))),
+                 "(2) and (3) do not broadcast");
   EXPECT_REFUSED(ot_add(s, ot_empty(s, OT_I8, OT_NONE), ot_scalar(s, 1)), "cannot be i8");
-  EXPECT_REFUSED(ot_add(s, ot_scalar_int(s, 200), ot_empty(s, OT_I8, OT_NONE)), "200 is out of range");
+  EXPECT_REFUSED(ot_add(s, ot_scalar_int(s, 200), ot_empty(s, OT_I8, OT_NONE)),
+                 "200 is out of range");
   EXPECT_REFUSED(ot_greater(s, ot_scalar(s, 1), NULL), "ot_greater: b is NULL");
-  EXPECT_REFUSED(ot_where(s, ot_scalar(s, 1), ot_scalar(s, 1), ot_scalar(s, 1)), "the condition is f64");
+  EXPECT_REFUSED(ot_where(s, ot_scalar(s, 1), ot_scalar(s, 1), ot_scalar(s, 1)),
+                 "the condition is f64");
 }

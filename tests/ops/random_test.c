@@ -14,14 +14,16 @@ TEST(SMALL, philox_gives_its_published_answers) {
   } table[] = {
       {{0, 0}, {{0, 0, 0, 0}}, {{0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8}}},
       {{~0U, ~0U}, {{~0U, ~0U, ~0U, ~0U}}, {{0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd}}},
-      {{0xa4093822, 0x299f31d0}, {{0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344}},
+      {{0xa4093822, 0x299f31d0},
+       {{0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344}},
        {{0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1}}}};
   EACH(row, table) {
     ot_random_block found = ot_philox(row->key[0], row->key[1], row->counter);
     assert_memory_equal(&found, &row->answer, sizeof found);
   }
   expect_bits(ot_random_uniform(s, 0, 0, OT_F32, OT_LIST(4)),
-              array_of(OT_F32, SHAPE(4), (float[]){0x.6627e8p0F, 0x.e169c5p0F, 0x.bc57acp0F, 0x.9b00dbp0F}));
+              array_of(OT_F32, SHAPE(4),
+                       (float[]){0x.6627e8p0F, 0x.e169c5p0F, 0x.bc57acp0F, 0x.9b00dbp0F}));
 }
 
 /* Bytes [first, first + bytes) of element n, in a stream of elements of `size` bytes. */
@@ -40,7 +42,8 @@ static array uniform_on_host(uint64_t seed, uint64_t offset, ot_dtype dtype, sha
   for (int64_t i = 0; i < a.count; i++) {
     long double parts[2] = {0};
     for (size_t k = 0; k * part < a.size; k++)
-      parts[k] = ldexpl(stream_bits(seed, offset + i, a.size, k * part, part) >> (8 * part - kept), -kept);
+      parts[k] =
+          ldexpl(stream_bits(seed, offset + i, a.size, k * part, part) >> (8 * part - kept), -kept);
     set_number(a, i, __builtin_complex(parts[0], parts[1]));
   }
   return a;
@@ -72,7 +75,8 @@ TEST(SMALL, normal_values_are_the_quantiles_of_their_bits) {
     array found = fetch(ot_random_normal(s, 5, 3, dtype, OT_LIST(rounds(4, 72), rounds(9, 997))));
     for (int64_t i = 0; i < found.count; i++) {
       long double x = creall(get_number(found, i)), density = expl(-x * x / 2) / sqrtl(2 * M_PI);
-      long double p = ldexpl(stream_bits(5, 3 + i, found.size, 0, found.size) + 0.5L, -8 * (int)found.size);
+      long double p =
+          ldexpl(stream_bits(5, 3 + i, found.size, 0, found.size) + 0.5L, -8 * (int)found.size);
       long double error = x < 0 ? normal_cdf(x) - p : normal_cdf(-x) - (1 - p);
       if (!(fabsl(error / density) <= 8 * unit_in_last_place(dtype, fmaxl(fabsl(x), 1))))
         fail_case("element %lld is %Lg, for the quantile %Lg", (long long)i, x, p);
@@ -89,7 +93,8 @@ static int compare(const void *a, const void *b) {
 }
 
 /* `grain` allows for the steps of a short dtype. The bounds are about five standard errors. */
-static void check_distribution(ot_tensor *x, long double (*cdf)(long double), const double *moments, double grain) {
+static void check_distribution(ot_tensor *x, long double (*cdf)(long double), const double *moments,
+                               double grain) {
   array sample = fetch(ot_cast(s, x, OT_F64));
   double *values = (double *)sample.data, n = (double)sample.count, sums[4] = {0}, lagged = 0;
   for (int64_t i = 0; i < sample.count; i++) {
@@ -113,8 +118,10 @@ TEST(NORMAL, moments_and_kolmogorov_smirnov) {
   for (ot_dtype dtype = OT_F16; dtype <= OT_F64; dtype++, next_scope()) {
     describe_case("%s", ot_dtype_name(dtype));
     double grain = ot_limits_of(dtype).epsilon / 2;
-    check_distribution(ot_random_uniform(s, 11, 0, dtype, OT_LIST(1000000)), uniform_cdf, uniform, grain);
-    check_distribution(ot_random_normal(s, 12, 0, dtype, OT_LIST(1000, 1000)), normal_cdf, normal, grain);
+    check_distribution(ot_random_uniform(s, 11, 0, dtype, OT_LIST(1000000)), uniform_cdf, uniform,
+                       grain);
+    check_distribution(ot_random_normal(s, 12, 0, dtype, OT_LIST(1000, 1000)), normal_cdf, normal,
+                       grain);
   }
 }
 
@@ -122,13 +129,18 @@ TEST(SMALL, bounded_integers) {
   const struct {
     ot_dtype dtype;
     int64_t low, high;
-  } table[] = {{OT_BOOL, 0, 2}, {OT_I8, -128, 128}, {OT_U16, 7, 8}, {OT_I32, -3, 4}, {OT_I64, INT64_MIN, INT64_MAX}};
+  } table[] = {{OT_BOOL, 0, 2},
+               {OT_I8, -128, 128},
+               {OT_U16, 7, 8},
+               {OT_I32, -3, 4},
+               {OT_I64, INT64_MIN, INT64_MAX}};
   EACH(row, table) {
     array expected = zero_array(row->dtype, SHAPE(rounds(50, 7001)));
     unsigned __int128 range = (__int128)row->high - row->low;
     for (int64_t i = 0; i < expected.count; i++)
       set_wrapped(expected, i, row->low + (__int128)(range * stream_bits(9, 1 + i, 8, 0, 8) >> 64));
-    expect_bits(ot_random_integers(s, 9, 1, row->low, row->high, row->dtype, &expected.count, 1), expected);
+    expect_bits(ot_random_integers(s, 9, 1, row->low, row->high, row->dtype, &expected.count, 1),
+                expected);
   }
   EXPECT_REFUSED(ot_random_integers(s, 0, 0, 3, 3, OT_I8, OT_NONE), "[3, 3) is empty");
   EXPECT_REFUSED(ot_random_integers(s, 0, 0, 0, 129, OT_I8, OT_NONE), "128 is out of range");
@@ -150,7 +162,8 @@ TEST(SMALL, limits_of_every_dtype) {
     } else {
       set_number(a, 0, dtype == OT_BOOL ? 0 : -INFINITY);
       set_number(a, 1, INFINITY);
-      assert_true(get_number(a, 0) == limits.lowest_integer && get_number(a, 1) == limits.max_integer);
+      assert_true(get_number(a, 0) == limits.lowest_integer &&
+                  get_number(a, 1) == limits.max_integer);
     }
   }
 }

@@ -18,13 +18,16 @@ static int pick(const twin_graph *g) {
 }
 
 static void add_leaf(twin_graph *g, ot_dtype dtype) {
-  const shape shapes[] = {DIMS(g->side, g->side), DIMS(g->side, g->side), DIMS(g->side), DIMS(g->side, 1), {0}};
+  const shape shapes[] = {
+      DIMS(g->side, g->side), DIMS(g->side, g->side), DIMS(g->side), DIMS(g->side, 1), {0}};
   array a = uniform_array(dtype, shapes[random_between(0, COUNT(shapes) - 1)], -3, 5);
-  g->fused[g->count] = g->stepped[g->count] = place(a, random_between(0, 2) ? ROW_MAJOR : random_between(0, PLACEMENTS - 1));
+  g->fused[g->count] = g->stepped[g->count] =
+      place(a, random_between(0, 2) ? ROW_MAJOR : random_between(0, PLACEMENTS - 1));
   g->count++;
 }
 
-static ot_tensor *make_node(ot_tensor *const *nodes, const operation *op, const int *picks, ot_dtype dtype, int view, bool evaluates) {
+static ot_tensor *make_node(ot_tensor *const *nodes, const operation *op, const int *picks,
+                            ot_dtype dtype, int view, bool evaluates) {
   ot_tensor *operands[3] = {0};
   for (int k = 0; k < 3; k++) {
     ot_tensor *x = ot_cast(s, nodes[picks[k]], dtype);
@@ -56,7 +59,8 @@ TEST(SMALL, random_graphs_give_the_same_bits_fused_and_node_by_node) {
   const int varieties[] = {3, 12, operation_count};
   for (int round = 0; round < rounds(9, 400); round++, next_scope()) {
     describe_case("round %d", round);
-    twin_graph g = {.side = round % 4 ? random_between(1, rounds(9, 70)) : 8 * random_between(1, rounds(1, 9))};
+    twin_graph g = {.side = round % 4 ? random_between(1, rounds(9, 70))
+                                      : 8 * random_between(1, rounds(1, 9))};
     ot_dtype dtype = (ot_dtype)random_between(round % 2 ? OT_F16 : OT_I8, OT_C128);
     int size = (int)random_between(3, round % 10 ? 16 : rounds(16, MAX_NODES));
     for (add_leaf(&g, dtype); g.count < size;) {
@@ -66,7 +70,8 @@ TEST(SMALL, random_graphs_give_the_same_bits_fused_and_node_by_node) {
         add_leaf(&g, dtype);
         continue;
       }
-      const operation *op = random_between(0, 15) ? random_operation(dtype, varieties[round % 3]) : NULL;
+      const operation *op =
+          random_between(0, 15) ? random_operation(dtype, varieties[round % 3]) : NULL;
       int picks[] = {pick(&g), pick(&g), pick(&g)}, view = (int)random_between(0, 15);
       g.fused[g.count] = make_node(g.fused, op, picks, dtype, view, false);
       g.stepped[g.count] = make_node(g.stepped, op, picks, dtype, view, true);
@@ -86,7 +91,9 @@ static int occurrences(const char *text, const char *word) {
   return count;
 }
 
-static ot_tensor *numbers(shape dims) { return place(uniform_array(OT_F32, dims, 1, 2), ROW_MAJOR); }
+static ot_tensor *numbers(shape dims) {
+  return place(uniform_array(OT_F32, dims, 1, 2), ROW_MAJOR);
+}
 
 TEST(SMALL, outputs_share_a_launch_and_their_subexpressions) {
   ot_tensor *a = numbers(SHAPE(40)), *b = numbers(SHAPE(40));
@@ -100,9 +107,12 @@ TEST(SMALL, outputs_share_a_launch_and_their_subexpressions) {
 
 TEST(SMALL, views_of_pending_results_and_casts_fuse) {
   ot_tensor *sum = ot_add(s, numbers(SHAPE(6, 8)), numbers(SHAPE(8)));
-  ot_tensor *view = ot_slice(s, ot_permute_dims(s, ot_cast(s, sum, OT_F64), OT_LIST(1, 0)), 0, 7, 0, -2);
+  ot_tensor *view =
+      ot_slice(s, ot_permute_dims(s, ot_cast(s, sum, OT_F64), OT_LIST(1, 0)), 0, 7, 0, -2);
   ot_tensor *noise = ot_random_normal(s, 1, 0, OT_F64, OT_LIST(24));
-  expect_one_launch(ot_multiply(s, ot_reshape(s, view, OT_LIST(2, 2, 6)), ot_reshape(s, noise, OT_LIST(2, 2, 6))), "map_general");
+  expect_one_launch(
+      ot_multiply(s, ot_reshape(s, view, OT_LIST(2, 2, 6)), ot_reshape(s, noise, OT_LIST(2, 2, 6))),
+      "map_general");
 }
 
 TEST(SMALL, the_kernel_is_the_smallest_that_will_do) {

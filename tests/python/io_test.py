@@ -22,7 +22,10 @@ def sample(dtype, shape, scale=100):
     if dtype.kind == "c":
         values = values + 1j * rng.standard_normal(shape)
     elif dtype.kind in "biu":
-        values = np.asarray(values).astype(np.int64) % (2 if dtype.kind == "b" else 2**62) - (dtype.kind == "i") * 7
+        values = (
+            np.asarray(values).astype(np.int64) % (2 if dtype.kind == "b" else 2**62)
+            - (dtype.kind == "i") * 7
+        )
     with np.errstate(over="ignore"):
         return np.asarray(values).astype(dtype)
 
@@ -32,7 +35,9 @@ def with_header(text, data=b""):
 
 
 def described(descr="'<f4'", order="False", shape="(1,)"):
-    return with_header(f"{{'descr': {descr}, 'fortran_order': {order}, 'shape': {shape}}}", bytes(4))
+    return with_header(
+        f"{{'descr': {descr}, 'fortran_order': {order}, 'shape': {shape}}}", bytes(4)
+    )
 
 
 class Files(unittest.TestCase):
@@ -147,7 +152,18 @@ class Printing(unittest.TestCase):
             self.assertEqual(s.format(upload(s, array)).decode(), str(array), array.dtype)
 
     def test_shapes_and_scales(self):
-        shapes = [(), (0, 2), (1,), (40,), (3, 17), (2, 3, 4), (1000,), (1001,), (7, 6, 30), (40, 40)]
+        shapes = [
+            (),
+            (0, 2),
+            (1,),
+            (40,),
+            (3, 17),
+            (2, 3, 4),
+            (1000,),
+            (1001,),
+            (7, 6, 30),
+            (40, 40),
+        ]
         for dtype in DTYPES:
             for shape in shapes:
                 for scale in 1e-6, 1, 300, 1e7, 1e17:

@@ -134,19 +134,28 @@ POSITIVE = over((0, 12), (1e-30, 1), (1, 700))
 SCALED = over((0, 12), (1e-30, 1), (1, 1e30))
 
 FUNCTIONS = {
-    "lgamma": Function(lambda x: mp.re(mp.loggamma(x)), WHOLE_LINE, special.gammaln, one_near_zeros),
-    "digamma": Function(mp.digamma, WHOLE_LINE, special.digamma, lambda x: one_near_zeros(x) or (x < 1)),
+    "lgamma": Function(
+        lambda x: mp.re(mp.loggamma(x)), WHOLE_LINE, special.gammaln, one_near_zeros
+    ),
+    "digamma": Function(
+        mp.digamma, WHOLE_LINE, special.digamma, lambda x: one_near_zeros(x) or (x < 1)
+    ),
     "erf": Function(mp.erf, over((-6, 6), (1e-30, 100), (0.001, 100)), special.erf),
     "erfc": Function(mp.erfc, over((-6, 6), (0, 27), (0.001, 100)), special.erfc),
     "erfinv": Function(
         mp.erfinv,
-        lambda rng, n: [np.r_[spread(rng, n, (-1, 1), (1e-30, 1))[1::2], 1 - spread(rng, n, (1e-15, 1))[::2]]],
+        lambda rng, n: [
+            np.r_[spread(rng, n, (-1, 1), (1e-30, 1))[1::2], 1 - spread(rng, n, (1e-15, 1))[::2]]
+        ],
         special.erfinv,
     ),
     "ndtri": Function(ndtri, over((0, 1), (1e-300, 1), (1e-30, 1)), special.ndtri),
     **{
         f"bessel_{kind}{order}{'e' * scaled}": Function(
-            bessel(kind, order, scaled), points, getattr(special, f"{kind}{order}{'e' * scaled}"), floor
+            bessel(kind, order, scaled),
+            points,
+            getattr(special, f"{kind}{order}{'e' * scaled}"),
+            floor,
         )
         for kind, scaled, points, floor in [
             ("i", False, GROWING, lambda _: 0),
@@ -159,12 +168,16 @@ FUNCTIONS = {
         for order in (0, 1)
     },
     "polygamma": Function(
-        lambda n, x: (-1) ** (n + 1) * mp.factorial(n) * zeta(n + 1, x), polygamma_points, special.polygamma
+        lambda n, x: (-1) ** (n + 1) * mp.factorial(n) * zeta(n + 1, x),
+        polygamma_points,
+        special.polygamma,
     ),
     "zeta": Function(zeta, zeta_points, special.zeta),
     "igamma": Function(igamma, gamma_points, special.gammainc),
     "igammac": Function(igammac, gamma_points, special.gammaincc),
     "igamma_der_a": Function(igamma_der_a, gamma_points),
-    "gamma_sample_der_alpha": Function(lambda a, x: -igamma_der_a(a, x) / density(a, x), gamma_points),
+    "gamma_sample_der_alpha": Function(
+        lambda a, x: -igamma_der_a(a, x) / density(a, x), gamma_points
+    ),
     "betainc": Function(betainc, beta_points, special.betainc),
 }

@@ -121,7 +121,10 @@ class SpecialFunctions(unittest.TestCase):
     @unittest.skipIf(SMALL, "too many cases")
     def test_all_65536_half_values(self):
         bits = np.arange(65536, dtype=np.uint32)
-        values = {"F16": bits.astype(np.uint16).view(np.float16), "BF16": (bits << 16).view(np.float32)}
+        values = {
+            "F16": bits.astype(np.uint16).view(np.float16),
+            "BF16": (bits << 16).view(np.float32),
+        }
         for (name, function), dtype in itertools.product(FUNCTIONS.items(), values):
             if arity(name) == 1:
                 x = values[dtype].astype(float)

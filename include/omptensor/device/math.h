@@ -40,6 +40,12 @@ OT_INLINE double ot_sigmoid_f64(double x) {
   return (x < 0 ? small : 1) / (1 + small);
 }
 
+/* To about 2^-15, which is ample for a result in f16 or bf16. */
+OT_INLINE float ot_tanh_for_half(float x) {
+  float inverse = ot_fast_reciprocal(ot_fast_exp2(x * (float)(2 / OT_LN2)) + 1);
+  return __builtin_fabsf(x) < 0x1p-7F ? x : __builtin_fmaf(-2, inverse, 1);
+}
+
 OT_INLINE double ot_logaddexp_f64(double a, double b) {
   return a == b ? a + OT_LN2 : ot_maximum_f64(a, b) + log1p(exp(-__builtin_fabs(a - b)));
 }

@@ -14,11 +14,10 @@ typedef struct {
 OT_INLINE ot_random_block ot_philox(uint32_t key0, uint32_t key1, ot_random_block counter) {
   OT_ALWAYS_UNROLL
   for (int round = 0; round < 10; round++, key0 += 0x9e3779b9U, key1 += 0xbb67ae85U) {
-    uint64_t first = (uint64_t)0xd2511f53U * counter.words[0];
-    uint64_t second = (uint64_t)0xcd9e8d57U * counter.words[2];
+    const uint32_t first = 0xd2511f53U, second = 0xcd9e8d57U, *words = counter.words;
     counter =
-        (ot_random_block){{(uint32_t)(second >> 32) ^ counter.words[1] ^ key0, (uint32_t)second,
-                           (uint32_t)(first >> 32) ^ counter.words[3] ^ key1, (uint32_t)first}};
+        (ot_random_block){{ot_multiply_high(second, words[2]) ^ words[1] ^ key0, second * words[2],
+                           ot_multiply_high(first, words[0]) ^ words[3] ^ key1, first * words[0]}};
   }
   return counter;
 }
@@ -39,9 +38,9 @@ OT_INLINE float ot_normal_f32(uint32_t bits) {
   bool upper = bits >> 31;
   float tails = __builtin_fmaf((float)(upper ? ~bits : bits), 0x1p-31F, 0x1p-32F), x = 1 - tails;
   float w = (float)-OT_LN2 * ot_fast_log2(__builtin_fmaf(tails, x, tails));
-  float quotient = __builtin_expect(w < 6.25F, 1)
-                       ? OT_FIT_F32(ot_fit_erfinv_f32, w)
-                       : OT_FIT_F32(ot_fit_erfinv_tail_f32, ot_fast_exp2(ot_fast_log2(w) / 2));
+  float quotient = OT_FIT_F32(ot_fit_erfinv_f32, w);
+  if (__builtin_expect(w > 6.25F, 0))
+    quotient = OT_FIT_F32(ot_fit_erfinv_tail_f32, ot_fast_exp2(ot_fast_log2(w) / 2));
   return quotient * x * (upper ? 1.41421356F : -1.41421356F);
 }
 

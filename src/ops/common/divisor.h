@@ -16,13 +16,9 @@ OT_INLINE divisor make_divisor(uint64_t value) {
 
 #pragma omp begin declare target
 
-OT_INLINE uint32_t multiply_high(uint32_t a, uint32_t b) {
-  return (uint32_t)((uint64_t)a * b >> 32);
-}
-
 /* By pointer: Clang reads a struct that is passed by value from device memory a byte at a time. */
 OT_INLINE uint32_t divide(uint32_t n, const OT_CONSTANT divisor *d) {
-  return (multiply_high(n, d->multiplier) + n) >> d->shift;
+  return (ot_multiply_high(n, d->multiplier) + n) >> d->shift;
 }
 
 /* Returns the remainder, and leaves the quotient in `n`. */

@@ -26,7 +26,8 @@ OT_INLINE chunk cast_chunk(ot_dtype from, ot_dtype to, chunk x) {
 }
 
 /* Does all the elements of a word at once, where the operation allows that. */
-OT_INLINE bool apply_to_word(operation op, result_rule rule, ot_dtype t, uint32_t *a, uint32_t b, uint32_t c) {
+OT_INLINE bool apply_to_word(operation op, result_rule rule, ot_dtype t, uint32_t *a, uint32_t b,
+                             uint32_t c) {
   if (is_integer(t) && op >= OP_BITWISE_AND && op <= OP_BITWISE_INVERT) {
     *a = (uint32_t)light_integer(op, OT_U32, *a, b, c);
     return true;
@@ -47,8 +48,8 @@ OT_INLINE bool apply_to_word(operation op, result_rule rule, ot_dtype t, uint32_
   case OP_NEGATIVE: *a = ot_negative_x2(*a); return true;
   case OP_ABS: *a = ot_abs_x2(*a); return true;
   default:
- *a = ot_round_x2(t, half_through_f32(op, t, *a, b), half_through_f32(op, t, *a >> 16, b >> 16));
- return true;
+    *a = ot_round_x2(t, half_through_f32(op, t, *a, b), half_through_f32(op, t, *a >> 16, b >> 16));
+    return true;
   }
 }
 
@@ -56,8 +57,10 @@ OT_INLINE chunk apply_to_chunk(operation op, result_rule rule, ot_dtype t, chunk
                                chunk c) {
   chunk result = 0;
   uint32_t words[] = {a.x, a.y, a.z, a.w}, size = dtype_size(t);
-  if (apply_to_word(op, rule, t, &words[0], b.x, c.x) && apply_to_word(op, rule, t, &words[1], b.y, c.y) &&
-      apply_to_word(op, rule, t, &words[2], b.z, c.z) && apply_to_word(op, rule, t, &words[3], b.w, c.w))
+  if (apply_to_word(op, rule, t, &words[0], b.x, c.x) &&
+      apply_to_word(op, rule, t, &words[1], b.y, c.y) &&
+      apply_to_word(op, rule, t, &words[2], b.z, c.z) &&
+      apply_to_word(op, rule, t, &words[3], b.w, c.w))
     return (chunk){words[0], words[1], words[2], words[3]};
   OT_ALWAYS_UNROLL
   for (uint32_t i = 0; i < CHUNK_BYTES / size; i++)

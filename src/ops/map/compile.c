@@ -135,7 +135,7 @@ static void compute(compiler *c, int index) {
   map_step *step = new_step(c, action_of(c->e, v));
   step->flags = (swap && !is_commutative(v->op) ? SWAPS : 0) | (is_light(c->e, v) ? LIGHT : 0);
   step->gives = (uint8_t)v->dtype;
-  
+
   if (count > 1)
     fetch_into(c, step, swap ? first : second);
   if (count == 3)
@@ -188,9 +188,9 @@ static bool try_compiling(const expression *e, program *p, int slots, leaf_polic
 }
 
 static int hot_code_of_action(int action) {
-#define CAST_CASE(from, to) \
+#define CAST_CASE(from, to)                                                                        \
   case CAST_ACTION(from, to): return HOT_CODE(from, to);
-#define OPERATION_CASE(op, t) \
+#define OPERATION_CASE(op, t)                                                                      \
   case ACTION(op, t): return HOT_CODE(op, t);
   switch (action) {
     EACH_HOT_ACTION(CAST_CASE, OPERATION_CASE, OPERATION_CASE)

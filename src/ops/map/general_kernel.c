@@ -3,7 +3,13 @@
 #include "ops/map/machine.h"
 #include "tuning.h"
 
-enum { THREADS = GENERAL_THREADS, SLOTS = GENERAL_SLOTS, CHUNKS = 1, ANY_ACCESS = true, SINGLY = true };
+enum {
+  THREADS = GENERAL_THREADS,
+  SLOTS = GENERAL_SLOTS,
+  CHUNKS = 1,
+  ANY_ACCESS = true,
+  SINGLY = true
+};
 
 #include "ops/map/heavy_math.h"
 #include "ops/map/light_math.h"

@@ -47,8 +47,8 @@ OT_INLINE void hot_binary(operation op, ot_dtype t, int form, chunk *a, const OT
   case HOT_CODE(op, t) + (form): hot_binary(op, t, form, a, slot, at); break;
 #define BINARY_CASES(op, t)                                                                        \
   FORM_CASE(op, t, WITH_SLOT)                                                                      \
-  FORM_CASE(op, t, WITH_CONSTANT) FORM_CASE(op, t, SPECIAL_WITH_SLOT)                              \
-      FORM_CASE(op, t, SPECIAL_WITH_CONSTANT)
+  FORM_CASE(op, t, WITH_CONSTANT)                                                                  \
+  FORM_CASE(op, t, SPECIAL_WITH_SLOT) FORM_CASE(op, t, SPECIAL_WITH_CONSTANT)
 
 /* Runs the steps from `at` up to the next store, which it returns. */
 OT_INLINE const OT_CONSTANT map_step *compute(const OT_CONSTANT map_step *at, OT_LOCAL chunk *slots,

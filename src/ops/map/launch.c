@@ -125,7 +125,7 @@ static void lay_out(const expression *e, space *sp) {
   choose_patches(sp);
 }
 
-static access_kind access_of(const space *sp, const operand *o) {
+static access_kind access_of(const space *sp, const operand *o, bool in_memory) {
   bool dense = true;
   uint64_t row_bits = (uint64_t)(sp->dims[0] * o->size),
            chunk_bytes = sp->lanes * (uint64_t)o->size;
@@ -134,7 +134,7 @@ static access_kind access_of(const space *sp, const operand *o) {
     dense = dense && o->strides[axis] == stride;
     row_bits |= axis ? (uint64_t)o->strides[axis] : 0;
   }
-  if (dense && o->address % chunk_bytes == 0)
+  if (dense && (!in_memory || o->address % chunk_bytes == 0))
     return DENSE;
   if (sp->lanes == 1 || (o->strides[0] == o->size && (o->address | row_bits) % chunk_bytes == 0))
     return ALIGNED;
@@ -204,7 +204,7 @@ __attribute__((noinline)) static bool launch_once(const launcher *l, const space
         step->action == STORE_ACCUMULATOR ? p->memory[i] : sp->operand_of_value[p->memory[i]];
     step->data[0] = sp->operands[index].address;
     step->strides_at = (uint32_t)(used + (size_t)index * strides_bytes);
-    step->access = (uint8_t)access_of(sp, &sp->operands[index]);
+    step->access = (uint8_t)access_of(sp, &sp->operands[index], step->fetch != FETCH_RANDOM);
     k = kernel_for_access(k, step, sp->in_patches);
   }
   used += (size_t)sp->operand_count * strides_bytes;

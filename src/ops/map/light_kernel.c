@@ -6,20 +6,21 @@ enum {
   THREADS = LIGHT_THREADS,
   SLOTS = LIGHT_SLOTS,
   CHUNKS = OT_HAS_LANES ? MAP_TILE_CHUNKS / THREADS : HOST_CHUNKS,
-  ANY_ACCESS = true, SINGLY = true
+  ANY_ACCESS = true,
+  SINGLY = true
 };
 
 #include "ops/map/chunk_math.h"
 #include "ops/map/tile.h"
 
 /* EACH_DTYPE cannot be nested in itself. */
+/* clang-format off */
 #define WITH_EACH_DTYPE(X, ...)                                                                    \
-  X(OT_BOOL, __VA_ARGS__)                                                                          \
-  X(OT_I8, __VA_ARGS__)                                                                            \
-  X(OT_I16, __VA_ARGS__) X(OT_I32, __VA_ARGS__) X(OT_I64, __VA_ARGS__) X(OT_U8, __VA_ARGS__)       \
-      X(OT_U16, __VA_ARGS__) X(OT_U32, __VA_ARGS__) X(OT_U64, __VA_ARGS__) X(OT_F16, __VA_ARGS__)  \
-          X(OT_BF16, __VA_ARGS__) X(OT_F32, __VA_ARGS__) X(OT_F64, __VA_ARGS__)                    \
-              X(OT_C64, __VA_ARGS__) X(OT_C128, __VA_ARGS__)
+  X(OT_BOOL, __VA_ARGS__) X(OT_I8, __VA_ARGS__) X(OT_I16, __VA_ARGS__) X(OT_I32, __VA_ARGS__)      \
+  X(OT_I64, __VA_ARGS__) X(OT_U8, __VA_ARGS__) X(OT_U16, __VA_ARGS__) X(OT_U32, __VA_ARGS__)       \
+  X(OT_U64, __VA_ARGS__) X(OT_F16, __VA_ARGS__) X(OT_BF16, __VA_ARGS__) X(OT_F32, __VA_ARGS__)     \
+  X(OT_F64, __VA_ARGS__) X(OT_C64, __VA_ARGS__) X(OT_C128, __VA_ARGS__)
+/* clang-format on */
 
 #pragma omp begin declare target
 

@@ -31,7 +31,7 @@ OT_INLINE float light_function(operation op, ot_dtype t, element bits, float a, 
   case OP_SIGMOID: return ot_sigmoid_f32(a);
   case OP_SIN: return sinf(a);
   case OP_COS: return cosf(a);
-  case OP_TANH: return tanhf(a);
+  case OP_TANH: return is_half(t) ? ot_tanh_for_half(a) : tanhf(a);
   case OP_LGAMMA: return ot_lgamma_f32(a);
   case OP_ERF: return ot_erf_f32(a);
   case OP_NORMAL: return ot_normal_f32((uint32_t)bits.low);

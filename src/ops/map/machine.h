@@ -21,7 +21,7 @@ typedef enum {
 
 /* What the plan has proved about an operand's chunks. */
 typedef enum {
-  DENSE,   /* they follow each other, and are aligned */
+  DENSE,   /* they follow each other and, if in memory, are aligned */
   ALIGNED, /* each is contiguous and aligned */
   SPACED,  /* each spans at most two rows */
   ANYHOW
@@ -55,7 +55,7 @@ typedef struct {
   uint32_t patch_rows; /* all the rows, if tiles are patches; 0 if they are runs */
   divisor patches_across;
   uint32_t full_tiles; /* so many, from the first, are runs with every element */
-  uint32_t preloads; /* for the hot machine: so many steps after the first only fill slots */
+  uint32_t preloads;   /* for the hot machine: so many steps after the first only fill slots */
 } __attribute__((aligned(16))) map_plan;
 
 /* Each can run all that the one before it can, and needs more registers. */

@@ -38,13 +38,21 @@ OT_INLINE chunk random_block(const decoded_step *step, uint64_t position) {
   return (chunk){block.words[0], block.words[1], block.words[2], block.words[3]};
 }
 
-/* The stream from an element on, to the end of its block. */
-OT_INLINE chunk random_from(const decoded_step *step, uint64_t position) {
-  chunk c = random_block(step, position);
+/* The stream from an element on: to the end of its block or, if it `straddles`, for 16 bytes. */
+OT_INLINE chunk random_from(const decoded_step *step, uint64_t position, bool straddles) {
+  chunk c = random_block(step, position), next = 0;
+  if (straddles)
+    next = random_block(step, position + (CHUNK_BYTES >> __builtin_ctz(step->size)));
   uint32_t skip = (uint32_t)position * step->size % CHUNK_BYTES;
-  c = skip & 8 ? c.zwzw : c;
-  c = skip & 4 ? c.yzww : c;
-  return shift_bytes(c, 0, skip & 3);
+  if (skip & 8) {
+    c = shift_element(c, next, 8);
+    next = next.zwzw;
+  }
+  if (skip & 4) {
+    c = shift_element(c, next, 4);
+    next = next.yyyy;
+  }
+  return shift_bytes(c, next.x, skip & 3);
 }
 
 OT_INLINE void fetch_singly(plan_pointer plan, const decoded_step *step, const batch *b,
@@ -64,7 +72,7 @@ OT_INLINE void fetch_singly(plan_pointer plan, const decoded_step *step, const b
         found[c] = load_bytes(address[c], size);
     else if (i < plan->lanes && step->fetch == FETCH_RANDOM)
       EACH_CHUNK (c)
-        found[c] = random_from(step, address[c]);
+        found[c] = random_from(step, address[c], false);
     EACH_CHUNK (c)
       to[c] = shift_element(to[c], found[c], size);
   }
@@ -144,14 +152,15 @@ OT_INLINE void fetch_placed(plan_pointer plan, const decoded_step *step, const b
     }
   } else if (!SINGLY && in_memory) {
     load_tail(plan, step, b, to);
-  } else if (!SINGLY ||
-             (CHUNKS > 1 && step->fetch == FETCH_RANDOM && step->access <= ALIGNED)) {
+  } else if (!SINGLY || (CHUNKS > 1 && step->fetch == FETCH_RANDOM && step->access <= ALIGNED)) {
     locate_whole(plan, step, b, 1, address);
-    if (bytes == CHUNK_BYTES)
-      EACH_CHUNK (c) to[c] = random_block(step, address[c]);
+    bool straddles = step->data.x & (plan->lanes - 1);
+    if (bytes == CHUNK_BYTES && !straddles)
+      EACH_CHUNK (c)
+        to[c] = random_block(step, address[c]);
     else
       EACH_CHUNK (c)
-        to[c] = random_from(step, address[c]);
+        to[c] = random_from(step, address[c], straddles);
   } else {
     fetch_singly(plan, step, b, to);
   }

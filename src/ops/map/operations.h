@@ -79,8 +79,8 @@ typedef enum { SAME_DTYPE, GIVES_BOOL, GIVES_PART } result_rule;
   X(OP_HYPOT, "hypot", 2, SAME_DTYPE, FLOATS, 0)                                                   \
   X(OP_ATAN2, "atan2", 2, SAME_DTYPE, FLOATS, 0)                                                   \
   X(OP_TANH, "tanh", 1, SAME_DTYPE, INEXACT, SHORT_FLOATS)                                         \
-  X(OP_SIN, "sin", 1, SAME_DTYPE, INEXACT, 1 << OT_F32)                                                      \
-  X(OP_COS, "cos", 1, SAME_DTYPE, INEXACT, 1 << OT_F32)                                                      \
+  X(OP_SIN, "sin", 1, SAME_DTYPE, INEXACT, 1 << OT_F32)                                            \
+  X(OP_COS, "cos", 1, SAME_DTYPE, INEXACT, 1 << OT_F32)                                            \
   X(OP_TAN, "tan", 1, SAME_DTYPE, INEXACT, 0)                                                      \
   X(OP_SINH, "sinh", 1, SAME_DTYPE, INEXACT, 0)                                                    \
   X(OP_COSH, "cosh", 1, SAME_DTYPE, INEXACT, 0)                                                    \

@@ -1,5 +1,7 @@
 /* Which elements a thread of the machine has, and where an operand keeps them. The including file
-   first defines THREADS; CHUNKS, the length of a thread's accumulator; ANY_ACCESS, without which there are no patches, and every operand is DENSE or ALIGNED; and SINGLY, without which only inputs in memory may be SPACED, and nothing is ANYHOW or a position. */
+   first defines THREADS; CHUNKS, the length of a thread's accumulator; ANY_ACCESS, without which
+   there are no patches, and every operand is DENSE or ALIGNED; and SINGLY, without which only
+   inputs in memory may be SPACED, and nothing is ANYHOW or a position. */
 #pragma once
 
 #include "ops/common/chunk.h"

@@ -86,7 +86,7 @@ OT_INLINE tile_place locate_tile(plan_pointer plan, uint32_t index, weave_direct
 }
 
 OT_INLINE uint32_t over_width(uint32_t n, weave_piece piece) {
-  return multiply_high(2 * n, piece.reciprocal);
+  return ot_multiply_high(2 * n, piece.reciprocal);
 }
 
 /* A work item on the pieces' side: a chunk of the run that one piece has in the tile. */

@@ -38,6 +38,10 @@ OT_INLINE uint32_t ot_pin(uint32_t x) {
   return x;
 }
 
+OT_INLINE uint32_t ot_multiply_high(uint32_t a, uint32_t b) {
+  return (uint32_t)((uint64_t)a * b >> 32);
+}
+
 OT_INLINE float ot_fast_log2(float x) { return __builtin_amdgcn_logf(x); }
 OT_INLINE float ot_fast_exp2(float x) { return __builtin_amdgcn_exp2f(x); }
 OT_INLINE float ot_fast_reciprocal(float x) { return __builtin_amdgcn_rcpf(x); }

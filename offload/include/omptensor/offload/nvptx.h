@@ -27,6 +27,9 @@ OT_INLINE uint32_t ot_pin(uint32_t x) {
   return x;
 }
 
+/* Written as a 64-bit product, it takes three instructions in place of one. */
+OT_INLINE uint32_t ot_multiply_high(uint32_t a, uint32_t b) { return __nvvm_mulhi_ui(a, b); }
+
 OT_INLINE float ot_fast_log2(float x) { return __nvvm_lg2_approx_ftz_f(x); }
 OT_INLINE float ot_fast_exp2(float x) { return __nvvm_ex2_approx_ftz_f(x); }
 OT_INLINE float ot_fast_reciprocal(float x) { return __nvvm_rcp_approx_ftz_f(x); }

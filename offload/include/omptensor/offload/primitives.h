@@ -11,7 +11,8 @@
      ot_pin                keeps what is computed from an integer from being hoisted out of a loop,
                            where it would hold registers
 
-   ot_fast_log2, ot_fast_exp2, ot_fast_reciprocal     to about 2^-22, for normal numbers
+   ot_multiply_high      the top half of a 32-bit product
+     ot_fast_log2, ot_fast_exp2, ot_fast_reciprocal     to about 2^-22, for normal numbers
 
    and, where it has instructions for them, what device/half.h and device/packed.h build on. */
 #ifndef OMPTENSOR_OFFLOAD_PRIMITIVES_H
