@@ -177,7 +177,8 @@ static void launch(stream *s, const region_call *call) {
   /* Clang gives each kernel a leading launch environment, which a bare one never reads, and then
      the region's captured values, each in 64 bits. */
   const region_arguments *arguments = call->arguments;
-  void *function, *environment = NULL, *parameters[1 + MAX_CAPTURES] = {(void *)&environment};
+  void *function = NULL, *environment = NULL,
+       *parameters[1 + MAX_CAPTURES] = {(void *)&environment};
   for (uint32_t i = 0; i < arguments->count && i < MAX_CAPTURES; i++)
     parameters[1 + i] = (void *)&arguments->values[i];
   if (check(s, find_function(c, call->region, &function), "load a kernel"))

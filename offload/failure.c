@@ -3,9 +3,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-bool fail(failure *error, ot_status status, const char *format, ...) {
+void record_failure(failure *error, ot_status status, const char *format, ...) {
   if (error->status != OT_OK)
-    return false;
+    return;
   error->status = status;
   size_t used = 0;
   if (error->context)
@@ -14,9 +14,4 @@ bool fail(failure *error, ot_status status, const char *format, ...) {
   va_start(arguments, format);
   vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
   va_end(arguments);
-  return false;
-}
-
-bool fail_host_memory(failure *error) {
-  return fail(error, OT_OUT_OF_MEMORY, "the host is out of memory");
 }

@@ -10,7 +10,11 @@ typedef struct {
   char message[640];
 } failure;
 
-/* All return false, so that a failing function can end with `return fail(...)`. */
-__attribute__((format(printf, 3, 4))) bool fail(failure *error, ot_status status,
-                                                const char *format, ...);
-bool fail_host_memory(failure *error);
+__attribute__((format(printf, 3, 4))) void record_failure(failure *error, ot_status status,
+                                                          const char *format, ...);
+
+static inline bool failed(void) { return false; }
+
+/* Both are false, so that a failing function can end with `return fail(...)`. */
+#define fail(...) (record_failure(__VA_ARGS__), failed())
+#define fail_host_memory(error) fail(error, OT_OUT_OF_MEMORY, "the host is out of memory")

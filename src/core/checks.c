@@ -42,12 +42,6 @@ bool check_flags(ot_scope *s, uint32_t flags, uint32_t allowed) {
   return !(flags & ~allowed) || refuse(s, "flags 0x%x do not apply to it", flags & ~allowed);
 }
 
-bool check_list(ot_scope *s, const void *list, int64_t count, const char *name) {
-  if (count < 0)
-    return refuse(s, "the count of %s is %lld", name, (long long)count);
-  return list || !count || refuse(s, "%s is NULL, with a count of %lld", name, (long long)count);
-}
-
 bool check_rank(ot_scope *s, int64_t rank) {
   return rank <= OT_MAX_RANK ||
          refuse(s, "rank %lld is above the limit of %d", (long long)rank, OT_MAX_RANK);

@@ -13,7 +13,6 @@ bool check_operands(ot_scope *s, ot_tensor *const *tensors, int64_t count);
 bool check_dtype(ot_scope *s, ot_dtype dtype);
 bool check_path(ot_scope *s, const char *path);
 bool check_flags(ot_scope *s, uint32_t flags, uint32_t allowed);
-bool check_list(ot_scope *s, const void *list, int64_t count, const char *name);
 bool check_rank(ot_scope *s, int64_t rank);
 /* No dim is negative, and neither a stride nor the size in bytes can overflow in any dtype. */
 bool check_shape(ot_scope *s, const layout *shape);
@@ -23,3 +22,9 @@ bool read_shape(ot_scope *s, const int64_t *dims, int64_t rank, layout *shape);
 bool read_axis(ot_scope *s, int64_t axis, int rank, int *result);
 /* A bit for each axis; none may repeat. Takes OT_ALL_AXES. */
 bool read_axes(ot_scope *s, const int64_t *axes, int64_t count, int rank, uint32_t *mask);
+
+static inline bool check_list(ot_scope *s, const void *list, int64_t count, const char *name) {
+  if (count < 0)
+    return refuse(s, "the count of %s is %lld", name, (long long)count);
+  return list || !count || refuse(s, "%s is NULL, with a count of %lld", name, (long long)count);
+}

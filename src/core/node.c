@@ -54,7 +54,7 @@ bool add_node(ot_scope *s, const node_request *request, ot_tensor *const *output
   n->output_count = n->pending_outputs = count;
   n->inputs = (ot_tensor **)(n + 1);
   n->outputs = (storage **)(n->inputs + n->input_count);
-  n->parameters = n->outputs + count;
+  n->parameters = (void *)(n->outputs + count);
   n->dtype = outputs[0]->dtype;
   n->layout = outputs[0]->layout;
   if (request->parameter_bytes)

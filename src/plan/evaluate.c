@@ -11,10 +11,9 @@ static bool run_node(node *n, failure *error) {
       done = allocate_storage(n->outputs[i], error);
       has_elements |= n->outputs[i]->bytes > 0;
     }
+  view destination = {n->outputs[0] ? n->outputs[0]->data : NULL, n->dtype, n->layout};
   if (done && has_elements)
-    done = n->kind->run(
-        n, n->kind->has_several_outputs ? NULL : &(view){n->outputs[0]->data, n->dtype, n->layout},
-        error);
+    done = n->kind->run(n, &destination, error);
   /* Dropping the last output frees the node. */
   for (int64_t i = 0, left = n->pending_outputs; left; i++)
     if (n->outputs[i]) {

@@ -67,11 +67,12 @@ void end_write(dependents *affected, bool written) {
 /* With `unstoppable`, the write happens even if this fails, so what could not run goes stale. */
 static bool evaluate_wanted(walk *w, dependents *affected, bool unstoppable, failure *error) {
   *affected = (dependents){0};
-  storage *alive = finish_walk(w, &affected->count);
+  int64_t count;
+  storage *alive = finish_walk(w, &count);
   if (!alive)
     return true;
-  storage **storages = (storage **)malloc((size_t)affected->count * sizeof(storage *));
-  int64_t others = affected->count;
+  storage **storages = (storage **)malloc((size_t)count * sizeof(storage *));
+  int64_t others = count;
   for (storage *st; (st = alive);) {
     alive = st->next_visited;
     if (storages)
@@ -82,6 +83,7 @@ static bool evaluate_wanted(walk *w, dependents *affected, bool unstoppable, fai
   if (!storages)
     return fail_host_memory(error);
   affected->storages = storages;
+  affected->count = count;
   if (evaluate(storages, affected->wanted_count, error))
     return true;
   end_write(affected, unstoppable);

@@ -2,6 +2,7 @@
 #include "harness/array.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +10,7 @@
 static ot_queue *reusing_queue(void) {
   char mode[16] = "";
   const char *current = getenv("OMPTENSOR_POOL");
-  strncat(mode, current ? current : "", sizeof mode - 1);
+  snprintf(mode, sizeof mode, "%s", current ? current : "");
   unsetenv("OMPTENSOR_POOL");
   ot_queue *opened = ot_queue_open(NULL);
   setenv("OMPTENSOR_POOL", mode, 1);

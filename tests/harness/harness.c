@@ -24,6 +24,7 @@ static int registered_count;
 static char current_case[1024], trace[1 << 14];
 static uint64_t random_state;
 static void **allocations;
+static bool has_mismatch;
 
 void describe_case(const char *format, ...) {
   va_list arguments;
@@ -40,6 +41,15 @@ void fail_case(const char *format, ...) {
   va_end(arguments);
   fail_msg("%s [%s]", message, current_case);
   abort();
+}
+
+void report_mismatch(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vprint_error(format, arguments);
+  va_end(arguments);
+  print_error(" [%s]\n", current_case);
+  has_mismatch = true;
 }
 
 void *scratch(size_t bytes) {
@@ -122,7 +132,8 @@ static int set_up(void **state) {
 static int tear_down(void **state) {
   if (ot_scope_status(s) != OT_OK)
     print_error("%s [%s]\n", ot_scope_message(s), current_case);
-  bool failed = ot_scope_close(s) != OT_OK;
+  bool failed = ot_scope_close(s) != OT_OK || has_mismatch;
+  has_mismatch = false;
   if (ot_queue_wait(q) != OT_OK || ot_queue_counter(q, OT_BYTES_IN_USE) != 0) {
     print_error("memory is still in use, or: %s\n", ot_queue_message(q));
     failed = true;
@@ -171,11 +182,14 @@ static bool is_selected(int index, int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-  const char *size = getenv("TEST_SIZE"), *vendor = getenv("TEST_VENDOR");
+  const char *size = getenv("TEST_SIZE");
   if (size)
     largest_size = !strcmp(size, "small") ? SMALL : !strcmp(size, "huge") ? HUGE : NORMAL;
   setenv("OMPTENSOR_POOL", "guard", 0);
-  int refusal = vendor ? choose_gpu(vendor) : 0;
+  const char *wanted = getenv("TEST_VENDOR");
+  char vendor[16];
+  snprintf(vendor, sizeof vendor, "%s", wanted ? wanted : "");
+  int refusal = *vendor ? choose_gpu(vendor) : 0;
   if (refusal)
     return refusal;
   ot_queue *probe = ot_queue_open(NULL);

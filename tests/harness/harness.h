@@ -30,6 +30,8 @@ void register_test(const char *file, const char *name, CMUnitTestFunction test, 
 
 /* Fails the test, and says what `describe_case` last recorded. */
 __attribute__((format(printf, 1, 2), noreturn)) void fail_case(const char *format, ...);
+/* The same, but the test runs on, and fails when it ends. */
+__attribute__((format(printf, 1, 2))) void report_mismatch(const char *format, ...);
 __attribute__((format(printf, 1, 2))) void describe_case(const char *format, ...);
 
 /* Closes the scope, which must have no error, frees the test's host memory, and opens another. */

@@ -28,9 +28,11 @@ EM_CUDA, EM_AMDGPU = 190, 224
 def images(machine):
     data = (BUILD / "libomptensor.so").read_bytes()
     for match in re.finditer(b"\x7fELF\x02\x01", data):
-        found, table, entry, count = struct.unpack_from("<18xH20xQ10xHH", data, match.start())
+        header = struct.unpack_from("<18xH12xQQ6xHHHH", data, match.start())
+        found, segments, sections, segment_size, segment_count, section_size, section_count = header
         if found == machine:
-            yield data[match.start() : match.start() + table + entry * count]
+            ends = segments + segment_size * segment_count, sections + section_size * section_count
+            yield data[match.start() : match.start() + max(ends)]
 
 
 def tool(image, *command):

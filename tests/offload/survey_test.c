@@ -2,7 +2,7 @@
 #include "stream.h"
 #include "survey.h"
 
-/* cmocka has a macro named fail, so it comes last. */
+#undef fail /* cmocka has its own */
 #include "harness/asserts.h"
 
 #include <stdio.h>

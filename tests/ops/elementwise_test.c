@@ -64,9 +64,11 @@ static void check_floats(const operation *op, const array *in, ot_tensor *result
     if (!is_close(creall(got), creall(exact), creall(nearest), unit, ulps, !complex_input) ||
         !is_close(cimagl(got), cimagl(exact), cimagl(nearest), unit, ulps, false)) {
       number a = get_number(in[0], i), b = get_number(in[op->operands > 1], i);
-      fail_case("(%.17Lg%+.17Lgi, %.17Lg%+.17Lgi) gives %.17Lg%+.17Lgi, expected %.17Lg%+.17Lgi",
-                creall(a), cimagl(a), creall(b), cimagl(b), creall(got), cimagl(got), creall(exact),
-                cimagl(exact));
+      report_mismatch(
+          "(%.17Lg%+.17Lgi, %.17Lg%+.17Lgi) gives %.17Lg%+.17Lgi, expected %.17Lg%+.17Lgi",
+          creall(a), cimagl(a), creall(b), cimagl(b), creall(got), cimagl(got), creall(exact),
+          cimagl(exact));
+      return;
     }
   }
 }

@@ -318,7 +318,7 @@ static void expect_periodic(ot_tensor *x, array period) {
     assert_int_equal(ot_to_host(s, part, found, bytes), OT_OK);
     for (size_t at = 0; at < bytes; at += step)
       if (memcmp(found + at, period.data, bytes - at < step ? bytes - at : step) != 0)
-        fail_case("the elements differ after %lld", (long long)(start + at / period.size));
+        fail_case("the elements differ after %zu", start + at / period.size);
   }
 }
 

@@ -48,8 +48,10 @@ OT_INLINE double ot_beta_fraction(ot_beta_point p, double tolerance) {
 OT_INLINE double ot_beta_complement_small(ot_beta_point p) {
   /* log(gamma(b + a) / gamma(b)), to a precision relative to a. */
   double b = p.b, growth = 0;
-  for (; b < OT_STIRLING_FROM; b++)
+  while (b < OT_STIRLING_FROM) {
     growth -= log1p(p.a / b);
+    b++;
+  }
   growth += (b - 0.5) * log1p(p.a / b) - p.a +
             (p.a < 1e-4 ? -p.a * ot_digamma_series(b + p.a / 2)
                         : ot_stirling_series(b + p.a) - ot_stirling_series(b));

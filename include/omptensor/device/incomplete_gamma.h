@@ -29,8 +29,8 @@ OT_INLINE double ot_gamma_weight(double a, double x) {
   double exponent, divisor = 1;
   if (a < OT_STIRLING_FROM) {
     double reduced = a;
-    for (; reduced > 2; reduced--)
-      divisor *= reduced;
+    while (reduced > 2)
+      divisor *= reduced--;
     exponent = __builtin_fma(a, log(x), -x) - ot_lgamma1p(reduced);
   } else {
     exponent = -a * ot_log_deficit((x - a) / a, x / a) - ot_stirling_series(a);

@@ -9,7 +9,9 @@ typedef struct {
 
 /* `value` is in [1, 2^31]. */
 OT_INLINE divisor make_divisor(uint64_t value) {
-  uint32_t shift = value > 1 ? 64 - (uint32_t)__builtin_clzll(value - 1) : 0;
+  if (value <= 1)
+    return (divisor){1, 1, 0};
+  uint32_t shift = 64 - (uint32_t)__builtin_clzll(value - 1);
   uint64_t multiplier = ((((uint64_t)1 << shift) - value) << 32) / value + 1;
   return (divisor){(uint32_t)value, (uint32_t)multiplier, shift};
 }

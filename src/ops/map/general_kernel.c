@@ -19,7 +19,7 @@ enum {
 
 OT_INLINE void act(plan_pointer plan, const decoded_step *step, chunk *accumulator, chunk *operand,
                    const OT_LOCAL chunk *third) {
-  ot_dtype dtype = step->action % 16, gives = (ot_dtype)step->gives;
+  ot_dtype dtype = (ot_dtype)(step->action % 16), gives = (ot_dtype)step->gives;
   operation op = step->action < ACTION(0, 0) ? OP_CAST : (operation)(step->action / 16 - 16);
   uint32_t size = dtype_size(dtype), result_size = dtype_size(gives), lanes = plan->lanes;
   chunk a = *accumulator, b = step->fetch == FETCH_NOTHING ? a : *operand, c = *third, results = 0;

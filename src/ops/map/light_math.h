@@ -25,7 +25,7 @@ OT_INLINE float light_function(operation op, ot_dtype t, element bits, float a, 
   case OP_FMA: return is_half(t) ? ot_fma_to_odd(a, b, c) : light_f32(op, a, b, c);
   case OP_RSQRT: return ot_rsqrt_f32(a);
   case OP_EXP: return expf(a);
-  case OP_EXPM1: return expm1f(a);
+  case OP_EXPM1: return __builtin_copysignf(expm1f(a), a); /* one device library drops -0 */
   case OP_LOG: return logf(a);
   case OP_LOG1P: return log1pf(a);
   case OP_SIGMOID: return ot_sigmoid_f32(a);

@@ -31,6 +31,7 @@ static void shape_tiles(weave_plan *plan, weave_direction direction, uint32_t un
   /* An odd pitch, in chunks, keeps a column's rows in different banks. */
   plan->flat = groups == 1 && width == plan->whole_pitch && width % 64 != 0;
   int64_t pitch = plan->flat ? width : (chunks | 1) * CHUNK_BYTES;
+  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a group is never empty
   int64_t rows = plan->flat ? TILE_BYTES / width
                             : min_i64(WEAVE_TILE_CHUNKS / chunks, WEAVE_TILE_CAPACITY / pitch);
   /* The pieces' runs are whole chunks and, where that wastes little, whole cache lines. */
