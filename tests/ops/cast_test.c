@@ -33,6 +33,17 @@ TEST(SMALL, from_every_placement) {
     }
 }
 
+TEST(SMALL, rows_around_the_length_of_a_chunk) {
+  const ot_dtype pairs[][2] = {
+      {OT_U8, OT_I8}, {OT_U8, OT_F32}, {OT_F16, OT_BF16}, {OT_F32, OT_F16}};
+  EACH(pair, pairs) {
+    for (int64_t width = 2; width <= 17; width += rounds(5, 1), next_scope())
+      for (int64_t rows = 16; rows <= 17; rows++)
+        for (placement how = COLUMN_MAJOR; how < PLACEMENTS; how += rounds(2, 1))
+          check_cast(interesting_array((*pair)[0], SHAPE(rows, width)), (*pair)[1], how);
+  }
+}
+
 TEST(NORMAL, around_a_tile_and_a_patch) {
   for (int64_t extra = -1; extra <= 1; extra++) {
     check_cast(interesting_array(OT_F32, SHAPE(MAP_TILE_CHUNKS * 4 + extra)), OT_F16, ROW_MAJOR);

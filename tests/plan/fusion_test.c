@@ -120,7 +120,8 @@ TEST(SMALL, the_kernel_is_the_smallest_that_will_do) {
   expect_one_launch(ot_tanh(s, ot_add(s, a, a)), "map_hot");
   expect_one_launch(ot_add(s, a, numbers(SHAPE(8))), "map_hot");
   expect_one_launch(ot_add(s, a, ot_flip(s, a, OT_ALL_AXES)), "map_spaced");
-  expect_one_launch(ot_add(s, numbers(SHAPE(5, 3)), numbers(SHAPE(3))), "map_light");
+  expect_one_launch(ot_add(s, numbers(SHAPE(5, 3)), numbers(SHAPE(3))), "map_spaced");
+  expect_one_launch(ot_add(s, numbers(SHAPE(5, 3)), numbers(SHAPE(5, 1))), "map_light");
   expect_one_launch(ot_sqrt(s, a), "map_light");
   expect_one_launch(ot_sqrt(s, ot_asinh(s, a)), "map_general");
 }

@@ -129,7 +129,7 @@ OT_INLINE double ot_zeta_positive(double x, double q) {
 /* Hurwitz's zeta function. */
 OT_INLINE double ot_zeta_f64(double x, double q) {
   if (!(x > 1) || q != q)
-    return x == 1 ? OT_INFINITY : OT_NAN;
+    return x == 1 || (x != x && q <= 0 && q == __builtin_floor(q)) ? OT_INFINITY : OT_NAN;
   if (x == OT_INFINITY) /* as SciPy has it */
     return q < 1 ? OT_INFINITY : q == 1 ? 1 : q == OT_INFINITY ? 0 : OT_NAN;
   double above = q - __builtin_floor(q), below = __builtin_ceil(q) - q;

@@ -70,7 +70,7 @@ OT_INLINE double ot_igammac_small(double a, double x) {
   double term = 1, sum = 0;
   OT_NO_UNROLL
   for (int n = 1; n < 20; n++)
-    sum += (term *= -x / n) / (a + n);
+    sum += (term *= x / -n) / (a + n);
   double power_less_one = expm1(a * log(x) - ot_lgamma1p(a));
   return -power_less_one - (1 + power_less_one) * a * sum;
 }
@@ -142,7 +142,7 @@ OT_INLINE double ot_gamma_sample_der_alpha_f64(double a, double x) {
   for (int n = 1; __builtin_fabs(term) > sum * 0x1p-56 ||
                   __builtin_fabs(term_der) > __builtin_fabs(sum_der) * 0x1p-56;
        n++) {
-    double factor = x / (a + n), factor_der = -factor / (a + n);
+    double factor = x / (a + n), factor_der = factor / (-n - a);
     if (!by_series) {
       double partial = n * (a - n) * ratio, partial_der = n * (ratio + (a - n) * ratio_der);
       ratio = 1 / ((b += 2) + partial);
@@ -153,14 +153,14 @@ OT_INLINE double ot_gamma_sample_der_alpha_f64(double a, double x) {
     sum_der += term_der = term_der * factor + term * factor_der;
     sum += term *= factor;
   }
-  return (by_series ? -x / a : x) * (slope * sum + sum_der);
+  return x / (by_series ? -a : 1) * (slope * sum + sum_der);
 }
 
 /* dP/da. */
 OT_INLINE double ot_igamma_der_a_f64(double a, double x) {
   if (a > 0 && a < OT_INFINITY && (x == 0 || x == OT_INFINITY))
     return 0;
-  return -ot_gamma_sample_der_alpha_f64(a, x) / x * a * ot_gamma_weight(a, x);
+  return ot_gamma_sample_der_alpha_f64(a, x) / x * -a * ot_gamma_weight(a, x);
 }
 
 #pragma omp end declare target

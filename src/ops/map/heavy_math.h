@@ -73,9 +73,10 @@ OT_INLINE double heavy_real(operation op, double tolerance, double a, double b, 
   case OP_POW: return pow(a, b);
   case OP_RSQRT: return ot_rsqrt_f64(a);
   case OP_EXP: return exp(a);
+  /* One device library drops the sign of -0 in these two. */
   case OP_EXPM1: return __builtin_copysign(expm1(a), a);
+  case OP_LOG1P: return __builtin_copysign(log1p(a), a);
   case OP_LOG: return log(a);
-  case OP_LOG1P: return log1p(a);
   case OP_LOG2: return log2(a);
   case OP_LOG10: return log10(a);
   case OP_LOGADDEXP: return ot_logaddexp_f64(a, b);

@@ -138,7 +138,11 @@ static access_kind access_of(const space *sp, const operand *o, bool in_memory) 
     return DENSE;
   if (sp->lanes == 1 || (o->strides[0] == o->size && (o->address | row_bits) % chunk_bytes == 0))
     return ALIGNED;
-  return sp->dims[0] >= sp->lanes ? SPACED : ANYHOW;
+  if (sp->dims[0] >= sp->lanes)
+    return SPACED;
+  bool near = sp->rank == 2 && (llabs(o->strides[0]) | llabs(o->strides[1])) < 1 << 26;
+  return near && (!o->strides[1] || sp->dims[0] * sp->dims[1] % sp->lanes == 0) ? SHORT_ROWS
+                                                                                : ANYHOW;
 }
 
 typedef struct {
@@ -158,6 +162,7 @@ static map_plan plan_tiles(const space *sp, int64_t count, int step_count) {
   if (sp->in_patches) {
     int64_t across = ceil_div(ceil_div(sp->dims[0], sp->lanes), MAP_PATCH_COLUMNS);
     plan.patch_rows = (uint32_t)(count / sp->dims[0]);
+    plan.patch_width = (uint32_t)sp->dims[0];
     plan.patches_across = make_divisor((uint64_t)across);
     plan.tiles = (uint32_t)(across * ceil_div(plan.patch_rows, MAP_PATCH_ROWS));
   } else {
@@ -167,12 +172,13 @@ static map_plan plan_tiles(const space *sp, int64_t count, int step_count) {
 }
 
 /* The least kernel, from `k` on, that can make this access. */
-static const kernel *kernel_for_access(const kernel *k, const map_step *step, bool in_patches) {
+static const kernel *kernel_for_access(const kernel *k, const map_step *step, const space *sp) {
   if (k != &hot_kernel && k != &spaced_kernel)
     return k;
+  bool straddles = step->fetch == FETCH_RANDOM && step->data[0] % sp->lanes;
   if (step->access <= ALIGNED)
-    return in_patches ? &spaced_kernel : k;
-  return step->access == SPACED && step->fetch == FETCH_MEMORY ? &spaced_kernel : &light_kernel;
+    return sp->in_patches || straddles ? &spaced_kernel : k;
+  return step->access != ANYHOW && step->fetch == FETCH_MEMORY ? &spaced_kernel : &light_kernel;
 }
 
 __attribute__((noinline)) static bool launch_once(const launcher *l, const space *sp,
@@ -205,7 +211,7 @@ __attribute__((noinline)) static bool launch_once(const launcher *l, const space
     step->data[0] = sp->operands[index].address;
     step->strides_at = (uint32_t)(used + (size_t)index * strides_bytes);
     step->access = (uint8_t)access_of(sp, &sp->operands[index], step->fetch != FETCH_RANDOM);
-    k = kernel_for_access(k, step, sp->in_patches);
+    k = kernel_for_access(k, step, sp);
   }
   used += (size_t)sp->operand_count * strides_bytes;
   return stream_launch(l->stream, k, all.plan.tiles, &all, used, l->detail, l->error);

@@ -21,9 +21,10 @@ typedef enum {
 
 /* What the plan has proved about an operand's chunks. */
 typedef enum {
-  DENSE,   /* they follow each other and, if in memory, are aligned */
-  ALIGNED, /* each is contiguous and aligned */
-  SPACED,  /* each spans at most two rows */
+  DENSE,      /* they follow each other and, if in memory, are aligned */
+  ALIGNED,    /* each is contiguous and aligned */
+  SPACED,     /* each spans at most two rows */
+  SHORT_ROWS, /* there are two axes, and none reads past the last row */
   ANYHOW
 } access_kind;
 
@@ -52,10 +53,12 @@ typedef struct {
 typedef struct {
   uint32_t count, tiles, lanes, step_count;
   uint32_t rank, dims_at;
-  uint32_t patch_rows; /* all the rows, if tiles are patches; 0 if they are runs */
+  uint32_t patch_rows;  /* all the rows, if tiles are patches; 0 if they are runs */
+  uint32_t patch_width; /* the elements in a row */
   divisor patches_across;
   uint32_t full_tiles; /* so many, from the first, are runs with every element */
   uint32_t preloads;   /* for the hot machine: so many steps after the first only fill slots */
+  uint32_t unused[3];
 } __attribute__((aligned(16))) map_plan;
 
 /* Each can run all that the one before it can, and needs more registers. */

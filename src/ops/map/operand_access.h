@@ -32,6 +32,27 @@ OT_INLINE void load_spaced(plan_pointer plan, const decoded_step *step, const ba
   }
 }
 
+/* A chunk spans several rows. The plan has checked that its steps fit 32 bits. */
+OT_INLINE void load_short_rows(plan_pointer plan, const decoded_step *step, const batch *b,
+                               uint32_t size, chunk *to) {
+  const OT_CONSTANT divisor *dim = IN_PLAN(divisor, plan, plan->dims_at);
+  const OT_CONSTANT int64_t *strides = IN_PLAN(int64_t, plan, step->strides_at);
+  uint32_t lanes = plan->lanes, width = dim->value;
+  int32_t stride = (int32_t)strides[0], jump = (int32_t)(strides[1] - (width - 1) * strides[0]);
+  EACH_CHUNK (c) {
+    uint32_t row = ot_pin(b->first[c]), column = peel(&row, dim);
+    uint64_t address =
+        as_element(step->data).low + (uint64_t)(row * strides[1] + column * strides[0]);
+    to[c] = 0;
+    OT_ALWAYS_UNROLL
+    for (uint32_t i = 0; i < CHUNK_BYTES / size; i++) {
+      to[c] = put_element(to[c], size, i, as_element(load_bytes(address, size)));
+      column = column + 1 == width ? 0 : column + 1;
+      address += (uint64_t)(i + 1 >= lanes ? 0 : column ? stride : jump);
+    }
+  }
+}
+
 OT_INLINE chunk random_block(const decoded_step *step, uint64_t position) {
   ot_random_block block =
       ot_philox_block(as_element(step->data).high, position >> (4 - __builtin_ctz(step->size)));
@@ -150,11 +171,17 @@ OT_INLINE void fetch_placed(plan_pointer plan, const decoded_step *step, const b
     case 4: load_spaced(plan, step, b, 4, to); break;
     default: load_spaced(plan, step, b, 8, to);
     }
+  } else if (ANY_ACCESS && CHUNKS > 1 && in_memory && step->access == SHORT_ROWS) {
+    switch (size) {
+    case 1: load_short_rows(plan, step, b, 1, to); break;
+    case 2: load_short_rows(plan, step, b, 2, to); break;
+    default: load_short_rows(plan, step, b, 4, to);
+    }
   } else if (!SINGLY && in_memory) {
     load_tail(plan, step, b, to);
   } else if (!SINGLY || (CHUNKS > 1 && step->fetch == FETCH_RANDOM && step->access <= ALIGNED)) {
     locate_whole(plan, step, b, 1, address);
-    bool straddles = step->data.x & (plan->lanes - 1);
+    bool straddles = ANY_ACCESS && step->data.x & (plan->lanes - 1);
     if (bytes == CHUNK_BYTES && !straddles)
       EACH_CHUNK (c)
         to[c] = random_block(step, address[c]);

@@ -1,4 +1,4 @@
-/* The hot machine, for inputs that may also be SPACED, which takes more registers. */
+/* The hot machine, for inputs that may be strided or unaligned, which takes more registers. */
 #include "ops/map/machine.h"
 
 enum { ANY_ACCESS = true };

@@ -1,7 +1,7 @@
 /* Which elements a thread of the machine has, and where an operand keeps them. The including file
    first defines THREADS; CHUNKS, the length of a thread's accumulator; ANY_ACCESS, without which
-   there are no patches, and every operand is DENSE or ALIGNED; and SINGLY, without which only
-   inputs in memory may be SPACED, and nothing is ANYHOW or a position. */
+   there are no patches, and every operand, random bits too, is in aligned chunks; and SINGLY,
+   without which only inputs in memory may be unaligned, and nothing is ANYHOW or a position. */
 #pragma once
 
 #include "ops/common/chunk.h"
@@ -66,7 +66,7 @@ OT_INLINE decoded_step read_step(const OT_CONSTANT map_step *at) {
 /* At least the count if the chunk has no element. In a patch, a wave covers 4 chunks of each of 8
    rows, which fills sectors along both axes. */
 OT_INLINE uint32_t first_in_patch(plan_pointer plan, uint32_t tile, uint32_t position) {
-  uint32_t lanes = plan->lanes, width = IN_PLAN(divisor, plan, plan->dims_at)->value;
+  uint32_t lanes = plan->lanes, width = plan->patch_width;
   uint32_t column = peel(&tile, &plan->patches_across) * MAP_PATCH_COLUMNS + (position & 3) +
                     (position >> 3 & 12);
   uint32_t row = tile * MAP_PATCH_ROWS + (position >> 2 & 7) + (position >> 7) * 8;
