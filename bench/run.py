@@ -1,7 +1,7 @@
 """Measures omptensor, a device copy and PyTorch on one GPU, and prints Markdown tables.
 
 Usage: run.py [PATTERN]    only the rows whose family or work matches the regular expression
-Exits with 1 if a row misses its target.
+Exits with 1 if a row misses its target, or is under 0.95 times as fast as PyTorch.
 """
 
 import re

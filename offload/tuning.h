@@ -24,7 +24,8 @@ enum {
   /* Map. A slot holds a live value, in shared memory: 8 KiB a team, and 4 in the general kernel. */
   MAP_TILE_CHUNKS = 512,
   HOT_THREADS = 128,
-  HOT_SLOTS = 4,
+  HOT_SLOTS = 3, /* with a fourth, only 6 teams fit a multiprocessor, and a cast slows by 3% */
+  SPACED_SLOTS = 4,
   LIGHT_THREADS = 256,
   LIGHT_SLOTS = 6,
   GENERAL_THREADS = 256,

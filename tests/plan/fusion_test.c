@@ -1,5 +1,6 @@
 /* Fusion never changes a result, and costs what it should. */
 #include "harness/operations.h"
+#include "tuning.h"
 
 #include <string.h>
 #include <time.h>
@@ -124,6 +125,19 @@ TEST(SMALL, the_kernel_is_the_smallest_that_will_do) {
   expect_one_launch(ot_add(s, numbers(SHAPE(5, 3)), numbers(SHAPE(5, 1))), "map_light");
   expect_one_launch(ot_sqrt(s, a), "map_light");
   expect_one_launch(ot_sqrt(s, ot_asinh(s, a)), "map_general");
+}
+
+TEST(SMALL, more_inputs_than_slots_go_to_the_next_kernel) {
+  array a = uniform_array(OT_F32, SHAPE(9), 1, 1);
+  for (int waiting = HOT_SLOTS; waiting <= SPACED_SLOTS + 1; waiting++) {
+    ot_tensor *sum = place(a, ROW_MAJOR);
+    for (int i = 0; i < waiting; i++)
+      sum = ot_add(s, sum, place(a, ROW_MAJOR));
+    expect_one_launch(sum, waiting == HOT_SLOTS      ? "map_hot"
+                           : waiting == SPACED_SLOTS ? "map_spaced"
+                                                     : "map_light");
+    expect_bits(sum, uniform_array(OT_F32, SHAPE(9), waiting + 1, waiting + 1));
+  }
 }
 
 static void expect_integer(ot_tensor *x, int64_t value) {

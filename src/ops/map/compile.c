@@ -227,6 +227,9 @@ bool compile_expression(const expression *e, program *p) {
   p->kernel = &hot_kernel;
   if (light && try_compiling(e, p, HOT_SLOTS, PRELOAD_LEAVES) && encode_hot(p))
     return true;
+  p->kernel = &spaced_kernel;
+  if (light && try_compiling(e, p, SPACED_SLOTS, PRELOAD_LEAVES) && encode_hot(p))
+    return true;
   p->kernel = light ? &light_kernel : &general_kernel;
   int slots = light ? LIGHT_SLOTS : GENERAL_SLOTS;
   return try_compiling(e, p, slots, KEEP_LEAVES) || try_compiling(e, p, slots, REFETCH_LEAVES);

@@ -7,14 +7,15 @@
 
 enum {
   THREADS = HOT_THREADS,
-  SLOTS = HOT_SLOTS,
+  SLOTS = ANY_ACCESS ? SPACED_SLOTS : HOT_SLOTS,
   CHUNKS = OT_HAS_LANES ? MAP_TILE_CHUNKS / THREADS : HOST_CHUNKS,
   SINGLY = false
 };
 
 #include "ops/map/chunk_math.h"
+#include "ops/map/fetch.h"
 #include "ops/map/hot_actions.h"
-#include "ops/map/operand_access.h"
+#include "ops/map/store.h"
 
 #pragma omp begin declare target
 

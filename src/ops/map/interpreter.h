@@ -2,7 +2,8 @@
    casts and the operations, and may destroy the operand. */
 #pragma once
 
-#include "ops/map/operand_access.h"
+#include "ops/map/fetch.h"
+#include "ops/map/store.h"
 
 #pragma omp begin declare target
 

@@ -123,4 +123,9 @@ OT_INLINE void locate_whole(plan_pointer plan, const decoded_step *step, const b
     locate(plan, step, b, 0, address);
 }
 
+/* Only dense operands can have a chunk that the last element cuts short. */
+OT_INLINE uint32_t bytes_in_chunk(plan_pointer plan, const decoded_step *step, uint32_t first) {
+  return min_u32(plan->lanes, plan->count - first) * step->size;
+}
+
 #pragma omp end declare target
