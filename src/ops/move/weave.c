@@ -27,11 +27,11 @@ static int64_t group_bytes(int64_t piece_width, int64_t total_width, int64_t row
    bits of the addresses at which groups start in the whole. */
 static void shape_tiles(weave_plan *plan, weave_direction direction, uint32_t unit, int64_t groups,
                         int64_t width, uint64_t alignment) {
+  __builtin_assume(width > 0);
   int64_t chunks = ceil_div(width, CHUNK_BYTES), step = CHUNK_BYTES / unit;
   /* An odd pitch, in chunks, keeps a column's rows in different banks. */
   plan->flat = groups == 1 && width == plan->whole_pitch && width % 64 != 0;
   int64_t pitch = plan->flat ? width : (chunks | 1) * CHUNK_BYTES;
-  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a group is never empty
   int64_t rows = plan->flat ? TILE_BYTES / width
                             : min_i64(WEAVE_TILE_CHUNKS / chunks, WEAVE_TILE_CAPACITY / pitch);
   /* The pieces' runs are whole chunks and, where that wastes little, whole cache lines. */
