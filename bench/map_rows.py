@@ -96,7 +96,9 @@ def rows() -> Iterator[Row]:
     yield function("lgamma", " on (0, 10)", lambda: [positive(10)], 0.85)
     yield function("igamma", " on (0, 10)^2", lambda: [positive(10), positive(10)], 1)
     yield function("sigmoid", "", lambda: [random([SIZE])], 0.95)
-    yield function("sin", "", lambda: [random([SIZE])], 0.95)
+    yield function("divide", "", lambda: [positive(10), positive(10)], 0.95)
+    for name in "sin", "floor", "atan":
+        yield function(name, "", lambda: [random([SIZE])], 0.95)
     yield generator("uniform", torch.rand, 0, 85)
     yield generator("uniform", torch.rand, 1, 0)
     yield generator("normal", torch.randn, 0, 60)

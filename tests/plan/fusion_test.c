@@ -57,7 +57,7 @@ static const operation *random_operation(ot_dtype dtype, int variety) {
 }
 
 TEST(SMALL, random_graphs_give_the_same_bits_fused_and_node_by_node) {
-  const int varieties[] = {3, 12, operation_count};
+  const int varieties[] = {3, 4, 12, operation_count};
   for (int round = 0; round < rounds(9, 400); round++, next_scope()) {
     describe_case("round %d", round);
     twin_graph g = {.side = round % 4 ? random_between(1, rounds(9, 70))
@@ -72,7 +72,7 @@ TEST(SMALL, random_graphs_give_the_same_bits_fused_and_node_by_node) {
         continue;
       }
       const operation *op =
-          random_between(0, 15) ? random_operation(dtype, varieties[round % 3]) : NULL;
+          random_between(0, 15) ? random_operation(dtype, varieties[round / 2 % 4]) : NULL;
       int picks[] = {pick(&g), pick(&g), pick(&g)}, view = (int)random_between(0, 15);
       g.fused[g.count] = make_node(g.fused, op, picks, dtype, view, false);
       g.stepped[g.count] = make_node(g.stepped, op, picks, dtype, view, true);
@@ -123,7 +123,8 @@ TEST(SMALL, the_kernel_is_the_smallest_that_will_do) {
   expect_one_launch(ot_add(s, a, ot_flip(s, a, OT_ALL_AXES)), "map_spaced");
   expect_one_launch(ot_add(s, numbers(SHAPE(5, 3)), numbers(SHAPE(3))), "map_spaced");
   expect_one_launch(ot_add(s, numbers(SHAPE(5, 3)), numbers(SHAPE(5, 1))), "map_light");
-  expect_one_launch(ot_sqrt(s, a), "map_light");
+  expect_one_launch(ot_sqrt(s, a), "map_spaced");
+  expect_one_launch(ot_floor(s, a), "map_light");
   expect_one_launch(ot_sqrt(s, ot_asinh(s, a)), "map_general");
 }
 

@@ -194,14 +194,15 @@ static int hot_code_of_action(int action) {
   case ACTION(op, t): return HOT_CODE(op, t);
   switch (action) {
     EACH_HOT_ACTION(CAST_CASE, OPERATION_CASE, OPERATION_CASE)
+    EACH_WARM_ACTION(OPERATION_CASE, OPERATION_CASE)
   case TAKE_OPERAND: return HOT_TAKE_SLOT;
   case STORE_ACCUMULATOR: return HOT_STORE;
-  default: return NOT_HOT;
+  default: return END_OF_WARM;
   }
 }
 
-/* Gives the steps their hot codes; false if one has none. */
-static bool encode_hot(program *p) {
+/* Gives the steps their hot codes; false if one has none below `end`. */
+static bool encode_hot(program *p, int end) {
   for (int i = 0; i < p->step_count; i++) {
     map_step *step = &p->steps[i];
     if (step->fetch == FETCH_POSITION || (i && step->fetch == FETCH_RANDOM))
@@ -210,7 +211,7 @@ static bool encode_hot(program *p) {
       continue;
     int code = hot_code_of_action(step->action);
     bool squares = step->fetch == FETCH_ACCUMULATOR;
-    if (code == NOT_HOT || (squares && step->action / 16 != ACTION(OP_MULTIPLY, 0) / 16))
+    if (code >= end || (squares && step->action / 16 != ACTION(OP_MULTIPLY, 0) / 16))
       return false;
     step->hot_code = (uint8_t)(code + (step->fetch == FETCH_CONSTANT ? WITH_CONSTANT : 0) +
                                (squares || step->flags & SWAPS ? SPECIAL_WITH_SLOT : 0));
@@ -225,10 +226,10 @@ bool compile_expression(const expression *e, program *p) {
   for (const value *v = e->values; v < e->values + e->value_count; v++)
     light = light && is_light(e, v);
   p->kernel = &hot_kernel;
-  if (light && try_compiling(e, p, HOT_SLOTS, PRELOAD_LEAVES) && encode_hot(p))
+  if (light && try_compiling(e, p, HOT_SLOTS, PRELOAD_LEAVES) && encode_hot(p, END_OF_HOT))
     return true;
   p->kernel = &spaced_kernel;
-  if (light && try_compiling(e, p, SPACED_SLOTS, PRELOAD_LEAVES) && encode_hot(p))
+  if (light && try_compiling(e, p, SPACED_SLOTS, PRELOAD_LEAVES) && encode_hot(p, END_OF_WARM))
     return true;
   p->kernel = light ? &light_kernel : &general_kernel;
   int slots = light ? LIGHT_SLOTS : GENERAL_SLOTS;

@@ -2,6 +2,7 @@
 #include "ops/map/machine.h"
 
 enum { ANY_ACCESS = false };
+#define WITH_WARM_ACTIONS 0
 
 #include "ops/map/hot_machine.h"
 

@@ -1,6 +1,6 @@
 /* The machine at its leanest, for the commonest actions. All inputs are loaded first, into the
    accumulator and the slots. A step then costs one jump, and works in place. The including file
-   first defines ANY_ACCESS. */
+   first defines ANY_ACCESS and WITH_WARM_ACTIONS. */
 #pragma once
 
 #include "tuning.h"
@@ -23,7 +23,8 @@ enum {
 OT_INLINE void hot_binary(operation op, ot_dtype t, int form, chunk *a, const OT_LOCAL chunk *slot,
                           const OT_CONSTANT map_step *at) {
   bool special = form >= SPECIAL_WITH_SLOT;
-  if (special && op != OP_SUBTRACT && (op != OP_MULTIPLY || form == SPECIAL_WITH_CONSTANT))
+  if (special && op != OP_SUBTRACT && op != OP_DIVIDE &&
+      (op != OP_MULTIPLY || form == SPECIAL_WITH_CONSTANT))
     __builtin_unreachable();
   chunk constant = form & WITH_CONSTANT ? IN_PLAN(chunk, at, 0)[1] : 0;
   EACH_CHUNK (c) {
@@ -62,6 +63,9 @@ OT_INLINE const OT_CONSTANT map_step *compute(const OT_CONSTANT map_step *at, OT
     const OT_LOCAL chunk *slot = slot_at(slots, fields >> 8 & 0xff);
     switch (fields & 0xff) {
       EACH_HOT_ACTION(CAST_CASE, UNARY_CASE, BINARY_CASES)
+#if WITH_WARM_ACTIONS
+      EACH_WARM_ACTION(UNARY_CASE, BINARY_CASES)
+#endif
     case HOT_TAKE_SLOT:
       EACH_CHUNK (c)
         a[c] = slot[c * TEAM];

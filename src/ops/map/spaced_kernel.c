@@ -1,7 +1,8 @@
-/* The hot machine, for inputs that may be strided or unaligned, which takes more registers. */
+/* The hot machine, with more registers: for strided or unaligned inputs, and the warm actions. */
 #include "ops/map/machine.h"
 
 enum { ANY_ACCESS = true };
+#define WITH_WARM_ACTIONS 1
 
 #include "ops/map/hot_machine.h"
 
