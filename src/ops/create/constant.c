@@ -22,6 +22,14 @@ static ot_tensor *new_constant(ot_scope *s, ot_dtype from, element value, ot_dty
                         0, dtype, shape);
 }
 
+ot_tensor *real_constant(ot_scope *s, double value, ot_dtype dtype) {
+  return new_constant(s, OT_F64, from_f64(value), dtype, &scalar_shape);
+}
+
+ot_tensor *integer_constant(ot_scope *s, uint64_t value, ot_dtype dtype) {
+  return new_constant(s, OT_U64, from_bits(value), dtype, &scalar_shape);
+}
+
 static ot_tensor *full(ot_scope *s, ot_dtype from, element value, ot_dtype dtype,
                        const int64_t *dims, int64_t rank) {
   layout shape;

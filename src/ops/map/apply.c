@@ -57,15 +57,3 @@ ot_tensor *apply(ot_scope *s, operation op, ot_tensor *const *operands) {
   return new_map_result(s, &(map_parameters){.op = op}, operands, info->operands,
                         result_dtype(info->result, operands[0]->dtype), &shape);
 }
-
-static ot_tensor *constant(ot_scope *s, element value, ot_dtype dtype) {
-  return new_map_result(s, &(map_parameters){OP_CONSTANT, value}, NULL, 0, dtype, &(layout){0});
-}
-
-ot_tensor *real_constant(ot_scope *s, double value, ot_dtype dtype) {
-  return constant(s, cast_element(OT_F64, dtype, from_f64(value)), dtype);
-}
-
-ot_tensor *integer_constant(ot_scope *s, uint64_t value, ot_dtype dtype) {
-  return constant(s, cast_element(OT_I64, dtype, from_bits(value)), dtype);
-}

@@ -11,7 +11,3 @@ bool unify_operands(ot_scope *s, ot_tensor **operands, const char *const *names,
 /* Broadcasts operands whose dtypes are right. A NULL one, from an earlier failure, gives NULL. */
 ot_tensor *apply(ot_scope *s, operation op, ot_tensor *const *operands);
 #define APPLY(s, op, ...) apply(s, op, (ot_tensor *[3]){__VA_ARGS__})
-
-/* Of rank 0. An integer wraps to the dtype. */
-ot_tensor *real_constant(ot_scope *s, double value, ot_dtype dtype);
-ot_tensor *integer_constant(ot_scope *s, uint64_t value, ot_dtype dtype);

@@ -1,5 +1,6 @@
 /* The public elementwise calls. */
 #include "core/checks.h"
+#include "ops/create/scalar.h"
 #include "ops/map/apply.h"
 
 #include <omptensor/elementwise.h>
