@@ -8,6 +8,7 @@
 #include <omptensor/move.h>
 #include <omptensor/queue.h>
 #include <omptensor/random.h>
+#include <omptensor/reduce.h>
 #include <omptensor/special.h>
 #include <omptensor/tensor.h>
 #include <omptensor/types.h>

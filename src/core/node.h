@@ -6,7 +6,7 @@
 typedef struct {
   /* Launches the op on evaluated inputs. A node of one output writes `destination`, which may be
      any view that overlaps no input; one of several writes its `outputs`. NULL for elementwise
-     nodes, which the planner fuses. */
+     nodes, reductions and scans, which the planner fuses. */
   bool (*run)(const node *n, const view *destination, failure *error);
   bool has_several_outputs;
 } node_kind;

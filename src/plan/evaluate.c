@@ -1,5 +1,6 @@
 #include "plan/evaluate.h"
 #include "core/lineage.h"
+#include "ops/reduce/line_node.h"
 #include "plan/fuse.h"
 
 static bool run_node(node *n, failure *error) {
@@ -21,6 +22,21 @@ static bool run_node(node *n, failure *error) {
       (done ? drop_producer : deallocate_storage)(n->outputs[i]);
     }
   return done;
+}
+
+static fuse_outcome run_lines(storage *result, const view *destination, failure *error) {
+  if (!result->bytes) {
+    drop_producer(result);
+    return FUSED;
+  }
+  for (;;) {
+    storage *needed = NULL;
+    fuse_outcome outcome = fuse_lines(result, destination, &needed, error);
+    if (!needed)
+      return outcome;
+    if (!evaluate(&needed, 1, error))
+      return FUSE_FAILED;
+  }
 }
 
 static int keep_pending(storage **group, int count) {
@@ -70,10 +86,14 @@ static int gather_group(storage *const *targets, int64_t count, storage **group)
 bool evaluate(storage *const *targets, int64_t count, failure *error) {
   for (int64_t i = 0; i < count; i++) {
     storage *group[MAX_OUTPUTS];
-    if (targets[i]->producer &&
-        !(is_elementwise(targets[i])
-              ? run_group(group, gather_group(targets + i, count - i, group), error)
-              : run_node(targets[i]->producer, error)))
+    bool done = true;
+    if (is_elementwise(targets[i]))
+      done = run_group(group, gather_group(targets + i, count - i, group), error);
+    else if (is_along_lines(targets[i]))
+      done = run_lines(targets[i], NULL, error) == FUSED;
+    else if (targets[i]->producer)
+      done = run_node(targets[i]->producer, error);
+    if (!done)
       return false;
   }
   return true;
@@ -102,9 +122,9 @@ bool evaluate_and_keep(ot_tensor *x, failure *error) {
 /* Whether `source` is the whole of a pending result that could be written straight to a view. */
 static bool can_redirect(const ot_tensor *source, const view *destination) {
   const node *n = source->storage->producer;
-  return n && n->kind->run && !n->kind->has_several_outputs && !source->storage->wanted_by &&
-         same_dims(&n->layout, &source->layout) && is_dense(&source->layout) &&
-         same_dims(&n->layout, &destination->layout);
+  return n && !is_elementwise(source->storage) && !n->kind->has_several_outputs &&
+         !source->storage->wanted_by && same_dims(&n->layout, &source->layout) &&
+         is_dense(&source->layout) && same_dims(&n->layout, &destination->layout);
 }
 
 static bool inputs_overlap(const node *n, const view *destination) {
@@ -120,7 +140,11 @@ static bool inputs_overlap(const node *n, const view *destination) {
 bool evaluate_into(ot_tensor *source, const view *destination, failure *error) {
   if (!element_count(&destination->layout))
     return true;
-  if (can_redirect(source, destination)) {
+  if (can_redirect(source, destination) && is_along_lines(source->storage)) {
+    fuse_outcome outcome = run_lines(source->storage, destination, error);
+    if (outcome != FUSE_BLOCKED)
+      return outcome == FUSED;
+  } else if (can_redirect(source, destination)) {
     const node *n = source->storage->producer;
     if (!evaluate_tensors(n->inputs, n->input_count, error))
       return false;

@@ -1,6 +1,7 @@
 #include "plan/fuse.h"
 #include "ops/map/launch.h"
 #include "ops/move/copy.h"
+#include "ops/reduce/line_node.h"
 #include "plan/builder.h"
 #include "plan/index_map.h"
 
@@ -53,21 +54,18 @@ fuse_outcome fuse_results(storage *const *results, int count, storage **needed, 
   return outcome == FUSED ? launch_results(&b, &p, results, count, error) : outcome;
 }
 
-/* A thread reads an element before it writes the same one, so only other overlaps matter. */
-static bool reads_what_others_write(const expression *e) {
-  const view *destination = &e->outputs[0].destination;
+/* With `in_step`, a thread reads an element before it writes the same one, so that an input may be
+   exactly the destination. */
+static bool reads_what_others_write(const expression *e, const view *destination, bool in_step) {
   extent written = extent_of(destination);
   for (const value *v = e->values; v < e->values + e->value_count; v++) {
     if (v->op != OP_INPUT)
       continue;
-    view input = {v->base, v->dtype, e->shape};
-    input.layout.offset = v->map.offset;
-    bool in_place = first_element(&input) == first_element(destination) &&
+    view input = input_view(e, v);
+    bool in_place = in_step && first_element(&input) == first_element(destination) &&
                     dtype_size(v->dtype) == dtype_size(destination->dtype);
-    for (int axis = 0; axis < e->shape.rank; axis++) {
-      input.layout.strides[axis] = v->map.strides[axis];
+    for (int axis = 0; axis < e->shape.rank; axis++)
       in_place &= e->shape.dims[axis] == 1 || v->map.strides[axis] == e->shape.strides[axis];
-    }
     if (!in_place && extents_overlap(extent_of(&input), written))
       return true;
   }
@@ -100,10 +98,37 @@ fuse_outcome fuse_into(ot_tensor *source, const view *destination, storage **nee
   if (outcome != FUSED)
     return outcome;
   stream *s = &st->queue->stream;
-  if (!reads_what_others_write(&b.e))
+  if (!reads_what_others_write(&b.e, destination, true))
     return launch_expression(s, &b.e, &p, error) ? FUSED : FUSE_FAILED;
   if (!st->producer)
     return copy_through_temporary(s, &from, destination, error) ? FUSED : FUSE_FAILED;
   *needed = st;
   return FUSE_BLOCKED;
+}
+
+fuse_outcome fuse_lines(storage *result, const view *destination, storage **needed,
+                        failure *error) {
+  const node *n = result->producer;
+  const ot_tensor *x = n->inputs[0];
+  if (x->storage->producer && !can_fuse_lines(n->parameters, &x->layout)) {
+    *needed = x->storage;
+    return FUSE_BLOCKED;
+  }
+  index_map map = map_of_layout(&x->layout);
+  builder b;
+  start_expression(&b, &x->layout);
+  program p;
+  fuse_outcome outcome =
+      compile(&b, add_output(&b, x->storage, &(view){NULL, x->dtype, x->layout}, &map), x->storage,
+              &p, needed);
+  if (outcome != FUSED)
+    return outcome;
+  if (destination && reads_what_others_write(&b.e, destination, false))
+    return FUSE_BLOCKED;
+  if (destination)
+    return launch_line_node(n, &b.e, &p, destination, error) ? FUSED : FUSE_FAILED;
+  bool done = allocate_storage(result, error) &&
+              launch_line_node(n, &b.e, &p, &(view){result->data, n->dtype, n->layout}, error);
+  (done ? drop_producer : deallocate_storage)(result);
+  return done ? FUSED : FUSE_FAILED;
 }

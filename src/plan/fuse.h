@@ -18,3 +18,7 @@ fuse_outcome fuse_results(storage *const *results, int count, storage **needed, 
 /* See evaluate_into. */
 fuse_outcome fuse_into(ot_tensor *source, const view *destination, storage **needed,
                        failure *error);
+/* Runs a pending reduction or scan that is not empty, with its input inside it. It writes
+   `destination`, or if that is NULL, evaluates the result. If the destination overlaps an input it
+   is blocked, and needs nothing. */
+fuse_outcome fuse_lines(storage *result, const view *destination, storage **needed, failure *error);

@@ -88,6 +88,9 @@ void emulated_barrier(void) {
     suspend(AT_BARRIER);
 }
 
+/* Every other team has either finished or not begun. */
+void emulated_yield(void) { fault("it waits for a team that has not started"); }
+
 uint32_t emulated_shuffle(uint32_t value, uint32_t lane) {
   fibers[emulated.thread].offered = value;
   fibers[emulated.thread].wanted_lane = lane % emulated.wave;

@@ -11,11 +11,13 @@ extern struct emulated_lane {
 } emulated;
 
 void emulated_barrier(void);
+void emulated_yield(void);
 uint32_t emulated_shuffle(uint32_t value, uint32_t lane);
 
 OT_INLINE uint32_t ot_thread(void) { return emulated.thread; }
 OT_INLINE uint32_t ot_team(void) { return emulated.team; }
 OT_INLINE void ot_barrier(void) { emulated_barrier(); }
+OT_INLINE void ot_yield(void) { emulated_yield(); }
 OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
   return emulated_shuffle(value, lane);
 }

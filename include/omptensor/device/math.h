@@ -14,8 +14,12 @@
 
 /* NaN wins, and -0 is below +0. */
 OT_INLINE float ot_maximum_f32(float a, float b) {
+#ifdef OT_NATIVE_MAXIMUM
+  return ot_native_maximum(a, b);
+#else
   float if_equal = OT_BITCAST(float, OT_BITCAST(uint32_t, a) & OT_BITCAST(uint32_t, b));
   return a == b ? if_equal : a > b || a != a ? a : b;
+#endif
 }
 
 OT_INLINE double ot_maximum_f64(double a, double b) {

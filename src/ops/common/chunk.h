@@ -8,6 +8,7 @@ enum { CHUNK_BYTES = 16 };
 
 typedef uint32_t chunk __attribute__((ext_vector_type(4), may_alias));
 typedef uint32_t half_chunk __attribute__((ext_vector_type(2), may_alias));
+typedef uint64_t aliased_u64 __attribute__((may_alias));
 typedef uint32_t aliased_u32 __attribute__((may_alias));
 typedef uint16_t aliased_u16 __attribute__((may_alias));
 
@@ -41,6 +42,32 @@ OT_INLINE void store_bytes(uint64_t address, uint32_t bytes, chunk value) {
   case 8: AT(half_chunk, address) = value.xy; break;
   default: AT(chunk, address) = value;
   }
+}
+
+/* A copy to shared memory, in steps, so that a thread can have many in flight. The chunk has
+   arrived after await_copies. */
+OT_INLINE chunk begin_copy(OT_LOCAL chunk *to, uint64_t address) {
+#ifdef OT_NATIVE_ASYNC_COPY
+  ot_native_begin_copy(to, address);
+  return 0;
+#else
+  (void)to;
+  return AT(chunk, address);
+#endif
+}
+
+OT_INLINE void end_copy(OT_LOCAL chunk *to, chunk begun) {
+#ifdef OT_NATIVE_ASYNC_COPY
+  (void)to, (void)begun;
+#else
+  *to = begun;
+#endif
+}
+
+OT_INLINE void await_copies(void) {
+#ifdef OT_NATIVE_ASYNC_COPY
+  ot_native_await_copies();
+#endif
 }
 
 OT_INLINE element as_element(chunk c) {

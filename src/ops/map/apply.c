@@ -32,6 +32,10 @@ bool unify_operands(ot_scope *s, ot_tensor **operands, const char *const *names,
   return has_dtype(dtypes, dtype) || refuse_dtype(s, names[leader], dtype, dtypes);
 }
 
+bool begin_unary(ot_scope *s, const char *function, ot_tensor *x, uint32_t dtypes) {
+  return begin_call(s, function) && unify_operands(s, &x, (const char *const[]){"x"}, 1, dtypes);
+}
+
 static bool broadcast_with(ot_scope *s, layout *shape, const layout *other) {
   layout before;
   copy_layout(&before, shape);

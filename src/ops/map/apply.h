@@ -7,6 +7,8 @@
  */
 bool unify_operands(ot_scope *s, ot_tensor **operands, const char *const *names, int count,
                     uint32_t dtypes);
+/* begin_call, then the same for the operand `x`. */
+bool begin_unary(ot_scope *s, const char *function, ot_tensor *x, uint32_t dtypes);
 
 /* Broadcasts operands whose dtypes are right. A NULL one, from an earlier failure, gives NULL. */
 ot_tensor *apply(ot_scope *s, operation op, ot_tensor *const *operands);

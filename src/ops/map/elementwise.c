@@ -33,10 +33,6 @@ static ot_tensor *call(ot_scope *s, const char *function, operation op, ot_tenso
   return call_for(s, function, op, operations[op].dtypes, operands, names);
 }
 
-static bool begin_unary(ot_scope *s, const char *function, ot_tensor *x, uint32_t dtypes) {
-  return begin_call(s, function) && unify_operands(s, &x, NAMES("x"), 1, dtypes);
-}
-
 ot_tensor *ot_cast(ot_scope *s, ot_tensor *x, ot_dtype dtype) {
   return begin_call_on(s, __func__, x) && check_dtype(s, dtype) ? new_cast(s, x, dtype) : NULL;
 }

@@ -31,3 +31,11 @@ typedef struct {
     view destination;
   } outputs[MAX_OUTPUTS];
 } expression;
+
+static inline view input_view(const expression *e, const value *input) {
+  view v = {input->base, input->dtype, e->shape};
+  v.layout.offset = input->map.offset;
+  for (int axis = 0; axis < e->shape.rank; axis++)
+    v.layout.strides[axis] = input->map.strides[axis];
+  return v;
+}

@@ -104,6 +104,12 @@ OT_INLINE const OT_CONSTANT map_step *load_inputs(plan_pointer plan, const batch
   return at;
 }
 
+/* Leaves a program's only output in the accumulator, and does not store it. */
+OT_INLINE void evaluate_batch(plan_pointer plan, const batch *b, OT_LOCAL chunk *slots,
+                              chunk *accumulator) {
+  compute(load_inputs(plan, b, slots, accumulator), slots, accumulator);
+}
+
 OT_INLINE void run_hot(const void *argument, uint32_t tile) {
   OT_SHARED chunk slots[SLOTS * CHUNKS * TEAM];
   plan_pointer plan = IN_PLAN(map_plan, (uintptr_t)argument, 0);

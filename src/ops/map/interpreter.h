@@ -39,7 +39,7 @@ OT_INLINE void fetch(plan_pointer plan, const decoded_step *step, const batch *b
 
 /* `slots` is the thread's own: no other thread touches them, so the machine has no barrier. */
 OT_INLINE void run_steps(plan_pointer plan, const batch *b, OT_LOCAL chunk *slots,
-                         chunk *accumulator) {
+                         chunk *accumulator, bool stores) {
   const OT_CONSTANT map_step *at = IN_PLAN(map_step, plan, sizeof *plan);
   uint32_t left = plan->step_count;
   OT_NO_UNROLL
@@ -58,10 +58,16 @@ OT_INLINE void run_steps(plan_pointer plan, const batch *b, OT_LOCAL chunk *slot
     else if (step.action == TAKE_OPERAND)
       EACH_CHUNK (c)
         accumulator[c] = pinned(operand[c]);
-    else if (step.action == STORE_ACCUMULATOR)
+    else if (stores && step.action == STORE_ACCUMULATOR)
       store(plan, &step, b, accumulator);
     keep(slots, step.result_slot, accumulator);
   } while (--left);
+}
+
+/* Leaves a program's only output in the accumulator, and does not store it. */
+OT_INLINE void evaluate_batch(plan_pointer plan, const batch *b, OT_LOCAL chunk *slots,
+                              chunk *accumulator) {
+  run_steps(plan, b, slots, accumulator, false);
 }
 
 OT_INLINE void run_map(const void *argument, uint32_t tile) {
@@ -73,7 +79,7 @@ OT_INLINE void run_map(const void *argument, uint32_t tile) {
     chunk accumulator[CHUNKS];
     find_batch(plan, tile, start + ot_thread(), &b);
     if (b.exists)
-      run_steps(plan, &b, slots + ot_thread(), accumulator);
+      run_steps(plan, &b, slots + ot_thread(), accumulator, true);
   }
 }
 

@@ -5,3 +5,5 @@
 
 /* An output may overlap an input only if both have the same layout and there is one output. */
 bool launch_expression(stream *s, const expression *e, const program *p, failure *error);
+/* Clears 64-bit words. */
+bool launch_zeros(stream *s, char *address, int64_t words, failure *error);

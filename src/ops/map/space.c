@@ -55,8 +55,7 @@ static void swap_i64(int64_t *a, int64_t *b) {
   *b = old;
 }
 
-/* An operand that is contiguous along an outer axis is read in patches of that axis and axis 0. */
-static void choose_patches(space *sp) {
+void choose_patches(space *sp) {
   if (sp->dims[0] < (int64_t)sp->lanes * MAP_PATCH_COLUMNS / 2)
     return;
   for (const operand *o = sp->operands; o < sp->operands + sp->operand_count; o++)
@@ -97,7 +96,6 @@ void lay_out(const expression *e, space *sp) {
   }
   sp->lanes = CHUNK_BYTES / widest;
   merge_axes(sp);
-  choose_patches(sp);
 }
 
 access_kind access_of(const space *sp, const operand *o, bool in_memory) {

@@ -22,5 +22,8 @@ typedef struct {
   uint8_t operand_of_value[MAX_VALUES];
 } space;
 
+/* In the order of the first output's strides. */
 void lay_out(const expression *e, space *sp);
+/* An operand that is contiguous along an outer axis is read in patches of that axis and axis 0. */
+void choose_patches(space *sp);
 access_kind access_of(const space *sp, const operand *o, bool in_memory);

@@ -26,6 +26,23 @@ OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
   return (uint32_t)__builtin_amdgcn_ds_bpermute((int)(lane * 4), (int)value);
 }
 
+OT_INLINE void ot_publish(uint64_t address, uint64_t word) {
+  __scoped_atomic_store_n((OT_GLOBAL uint64_t *)address, word, __ATOMIC_RELAXED,
+                          __MEMORY_SCOPE_DEVICE);
+}
+
+OT_INLINE uint64_t ot_observe(uint64_t address) {
+  return __scoped_atomic_load_n((OT_GLOBAL uint64_t *)address, __ATOMIC_RELAXED,
+                                __MEMORY_SCOPE_DEVICE);
+}
+
+OT_INLINE uint32_t ot_increment(uint64_t address) {
+  return __scoped_atomic_fetch_add((OT_GLOBAL uint32_t *)address, 1, __ATOMIC_RELAXED,
+                                   __MEMORY_SCOPE_DEVICE);
+}
+
+OT_INLINE void ot_yield(void) {}
+
 /* Seen through float casts, an f16 division becomes a product with a reciprocal, and a product
    becomes an fma with +0, which loses -0. */
 OT_INLINE float ot_opaque(float x) {

@@ -18,6 +18,18 @@ OT_INLINE float ot_fast_log2(float x) { return __builtin_log2f(x); }
 OT_INLINE float ot_fast_exp2(float x) { return __builtin_exp2f(x); }
 OT_INLINE float ot_fast_reciprocal(float x) { return 1 / x; }
 
+OT_INLINE void ot_publish(uint64_t address, uint64_t word) {
+  __atomic_store_n((uint64_t *)(uintptr_t)address, word, __ATOMIC_RELAXED);
+}
+
+OT_INLINE uint64_t ot_observe(uint64_t address) {
+  return __atomic_load_n((uint64_t *)(uintptr_t)address, __ATOMIC_RELAXED);
+}
+
+OT_INLINE uint32_t ot_increment(uint64_t address) {
+  return __atomic_fetch_add((uint32_t *)(uintptr_t)address, 1, __ATOMIC_RELAXED);
+}
+
 /* Without F16C, _Float16 conversions are library calls. */
 #ifdef __F16C__
 #define OT_NATIVE_F16 1
@@ -27,6 +39,8 @@ OT_INLINE float ot_fast_reciprocal(float x) { return 1 / x; }
 #ifdef OT_HOST_LANES
 #include OT_HOST_LANES
 #else
+
+#include <sched.h>
 
 #define OT_HAS_LANES 0
 #define OT_WAVE 1U
@@ -38,6 +52,7 @@ extern _Thread_local uint32_t omptensor_team;
 OT_INLINE uint32_t ot_thread(void) { return 0; }
 OT_INLINE uint32_t ot_team(void) { return omptensor_team; }
 OT_INLINE void ot_barrier(void) {}
+OT_INLINE void ot_yield(void) { sched_yield(); }
 OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
   (void)lane;
   return value;

@@ -20,6 +20,37 @@ OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
   return (uint32_t)__nvvm_shfl_sync_idx_i32(~0U, (int)value, (int)lane, 31);
 }
 
+OT_INLINE void ot_publish(uint64_t address, uint64_t word) {
+  __asm__ volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(address), "l"(word));
+}
+
+OT_INLINE uint64_t ot_observe(uint64_t address) {
+  uint64_t word;
+  __asm__ volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(address));
+  return word;
+}
+
+OT_INLINE uint32_t ot_increment(uint64_t address) {
+  return __atomic_fetch_add((OT_GLOBAL uint32_t *)address, 1, __ATOMIC_RELAXED);
+}
+
+OT_INLINE void ot_yield(void) {}
+
+#define OT_NATIVE_ASYNC_COPY 1
+OT_INLINE void ot_native_begin_copy(OT_LOCAL void *to, uint64_t from) {
+  __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;"
+                   :
+                   : "r"((uint32_t)(uintptr_t)to), "l"(from));
+}
+
+OT_INLINE void ot_native_await_copies(void) { __asm__ volatile("cp.async.wait_all;" ::: "memory"); }
+
+#define OT_NATIVE_MAXIMUM 1
+OT_INLINE float ot_native_maximum(float a, float b) {
+  __asm__("max.NaN.f32 %0, %1, %2;" : "=f"(a) : "f"(a), "f"(b));
+  return a;
+}
+
 OT_INLINE float ot_opaque(float x) { return x; }
 
 OT_INLINE uint32_t ot_pin(uint32_t x) {

@@ -10,11 +10,15 @@
      ot_opaque             hides a float from rewrites that would change a result
      ot_pin                keeps what is computed from an integer from being hoisted out of a loop,
                            where it would hold registers
-
-   ot_multiply_high      the top half of a 32-bit product
+     ot_publish, ot_observe  write and read one word that passes between running teams; they order
+                           no other access
+     ot_increment          adds 1 to a counter that all teams share, and returns its old value
+     ot_yield              call it in a loop that waits for another team
+     ot_multiply_high      the top half of a 32-bit product
      ot_fast_log2, ot_fast_exp2, ot_fast_reciprocal     to about 2^-22, for normal numbers
 
-   and, where it has instructions for them, what device/half.h and device/packed.h build on. */
+   and, where it has instructions for them, the OT_NATIVE_ forms that portable code gives
+   way to. */
 #ifndef OMPTENSOR_OFFLOAD_PRIMITIVES_H
 #define OMPTENSOR_OFFLOAD_PRIMITIVES_H
 

@@ -1,0 +1,22 @@
+/* A line kernel whose tiles are copies of a tensor. */
+#pragma once
+
+#include "ops/common/chunk.h"
+#include "tuning.h"
+
+enum {
+  THREADS = LINE_THREADS,
+  TEAM = OT_TEAM_SIZE(THREADS),
+  TILE_MEMORY = LINE_TILE_BYTES / CHUNK_BYTES,
+  UNROLLS = true
+};
+
+#include "ops/reduce/mirror.h"
+
+#pragma omp begin declare target
+
+OT_INLINE void fill_tile(line_plan_pointer plan, const tile *t) { load_tile(plan, t); }
+
+#pragma omp end declare target
+
+#include "ops/reduce/line_team.h"

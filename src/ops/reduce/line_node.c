@@ -1,0 +1,65 @@
+#include "ops/reduce/line_node.h"
+
+static const node_kind line_kind = {0};
+
+static ot_dtype signed_of_size(uint32_t size) {
+  return size == 16 ? OT_C128 : OT_I8 + __builtin_ctz(size);
+}
+
+static uint64_t sign_bit(ot_dtype dtype) { return (uint64_t)1 << (8 * dtype_size(dtype) - 1); }
+
+reducer make_reducer(monoid m, term_kind term, ot_dtype dtype, bool inverts) {
+  ot_dtype accumulator = accumulator_for(m, term, dtype);
+  reducer r = {
+      .monoid = m, .term = term, .accumulator = accumulator, .reads = dtype, .gives = dtype};
+  if (term == NONZERO) {
+    uint64_t signs = is_floating(dtype) ? sign_bit(part_dtype(dtype)) : 0;
+    r.mask = ~(dtype == OT_C64 ? signs | signs << 32 : signs);
+    r.reads = signed_of_size(dtype_size(dtype));
+    r.gives = OT_I64;
+  } else if (term == KEYED && is_floating(dtype)) {
+    r.mask = inverts ? sign_bit(accumulator) : 0;
+  } else if (term == KEYED) {
+    bool is_biased = dtype == OT_U32 || dtype == OT_U64;
+    r.mask = (inverts ? UINT64_MAX : 0) ^ (is_biased ? sign_bit(dtype) : 0);
+    r.reads = is_biased ? accumulator : dtype;
+  } else if (term == SQUARED) {
+    r.gives = part_dtype(dtype);
+  } else if (!is_floating(dtype)) {
+    r.reads = dtype == OT_U64 ? OT_I64 : dtype;
+    r.gives = dtype == OT_BOOL || is_signed(dtype) ? OT_I64 : OT_U64;
+  }
+  if (m == FIRST_LARGEST)
+    r.gives = OT_I64;
+  return r;
+}
+
+ot_tensor *new_line_result(ot_scope *s, const line_op *op, ot_tensor *x, const layout *shape) {
+  return new_result(s, &(node_request){&line_kind, &x, 1, op, sizeof *op}, op->reducer.gives,
+                    shape);
+}
+
+bool is_along_lines(const storage *st) { return st->producer && st->producer->kind == &line_kind; }
+
+bool launch_line_node(const node *n, expression *e, const program *p, const view *destination,
+                      failure *error) {
+  line_work w = {.stream = &n->queue->stream,
+                 .error = error,
+                 .e = e,
+                 .program = p,
+                 .op = *(const line_op *)n->parameters};
+  placement *results = w.op.job == REDUCE ? &w.target : &w.output;
+  results->address = (uintptr_t)first_element(destination);
+  bool has_every_axis = destination->layout.rank == e->shape.rank;
+  int64_t index_stride = w.op.reducer.monoid == FIRST_LARGEST;
+  for (int axis = e->shape.rank, kept = destination->layout.rank; axis--;) {
+    bool is_position = is_position_axis(&w.op, axis);
+    if (has_every_axis || !is_position)
+      results->strides[axis] = destination->layout.strides[--kept] * dtype_size(destination->dtype);
+    if (is_position) {
+      w.target.strides[axis] = index_stride;
+      index_stride *= e->shape.dims[axis];
+    }
+  }
+  return launch_lines(&w);
+}

@@ -1,0 +1,118 @@
+/* Where a team's tile is, and where its elements are. The including file first defines THREADS and
+   TEAM. */
+#pragma once
+
+#include "ops/reduce/group.h"
+#include "ops/reduce/line_plan.h"
+
+#define EACH_UP_TO(i, count)                                                                       \
+  OT_ALWAYS_UNROLL                                                                                 \
+  for (uint32_t(i) = 0; (i) < (count); (i)++)
+
+#pragma omp begin declare target
+
+typedef const OT_CONSTANT line_plan *line_plan_pointer;
+
+typedef struct {
+  uint64_t address[TENSORS], target[SIDES];
+  uint32_t missing; /* steps of the axis that the end of the positions cuts */
+  uint32_t line_block, position_block;
+  bool is_first, is_last; /* of the team's tiles */
+  OT_LOCAL char *memory;
+  OT_LOCAL uint64_t *states; /* one for each of THREADS */
+} tile;
+
+OT_INLINE void move_to_block(line_plan_pointer plan, uint32_t which, uint32_t block, tile *t) {
+  OT_NO_UNROLL
+  for (uint32_t i = 0; i < plan->sides[which].axis_count; i++) {
+    const OT_CONSTANT grid_axis *axis = &plan->tables[i].axes[which];
+    int64_t start = (int64_t)((uint64_t)peel(&block, &axis->blocks) * axis->extent);
+    if (which == LINES || !plan->sides[which].cut)
+      start = min_i64(start, axis->last);
+    else if (start > axis->last)
+      t->missing = (uint32_t)(start - axis->last);
+    t->address[INPUT] += (uint64_t)(start * axis->stride[INPUT]);
+    t->address[OUTPUT] += (uint64_t)(start * axis->stride[OUTPUT]);
+    t->target[which] += (uint64_t)(start * axis->target_stride);
+  }
+}
+
+OT_INLINE uint32_t position_count(line_plan_pointer plan, const tile *t) {
+  return plan->sides[POSITIONS].count - t->missing * plan->sides[POSITIONS].cut;
+}
+
+/* A side's first digit in registers, and the others in the plan. */
+typedef struct {
+  line_plan_pointer plan;
+  uint32_t which, digit_count, step[TENSORS];
+  uint64_t target_step;
+} numbering;
+
+OT_INLINE numbering numbering_of(line_plan_pointer plan, uint32_t which) {
+  const OT_CONSTANT digit *first = &plan->tables[0].digits[which];
+  return (numbering){plan,
+                     which,
+                     plan->sides[which].digit_count,
+                     {(uint32_t)first->step[INPUT], (uint32_t)first->step[OUTPUT]},
+                     (uint64_t)first->target_step};
+}
+
+/* The offsets of `count` indices that are `spacing` apart, from `start`. */
+OT_INLINE void find_offsets(const numbering *n, uint32_t tensor, uint32_t start, uint32_t first,
+                            uint32_t spacing, uint32_t count, uint32_t *offsets) {
+  EACH_UP_TO (j, count)
+    offsets[j] = j ? offsets[j - 1] + spacing * n->step[tensor] : start + first * n->step[tensor];
+  OT_NO_UNROLL
+  for (uint32_t i = 1; __builtin_expect(i < n->digit_count, 0); i++) {
+    const OT_CONSTANT digit *d = &n->plan->tables[i].digits[n->which];
+    EACH_UP_TO (j, count)
+      offsets[j] +=
+          divide_small(first + j * spacing, d->inverse_period) * (uint32_t)d->step[tensor];
+  }
+}
+
+OT_INLINE uint32_t offset_of(const numbering *n, uint32_t tensor, uint32_t start, uint32_t index) {
+  uint32_t offset;
+  find_offsets(n, tensor, start, index, 0, 1, &offset);
+  return offset;
+}
+
+OT_INLINE uint64_t target_of(const numbering *n, const tile *t, uint32_t index) {
+  uint64_t target = t->target[n->which] + index * n->target_step;
+  OT_NO_UNROLL
+  for (uint32_t i = 1; __builtin_expect(i < n->digit_count, 0); i++) {
+    const OT_CONSTANT digit *d = &n->plan->tables[i].digits[n->which];
+    target += divide_small(index, d->inverse_period) * (uint64_t)d->target_step;
+  }
+  return target;
+}
+
+/* The offset in shared memory of the tile's first element. */
+OT_INLINE uint32_t tile_start(line_plan_pointer plan, const tile *t, uint32_t tensor) {
+  uint32_t skew = (uint32_t)t->address[tensor] % CHUNK_BYTES;
+  return tensor == INPUT ? skew >> plan->narrowing : plan->mirrors[OUTPUT].at + skew;
+}
+
+#define IN_TILE(type, t, offset) (*(OT_LOCAL type *)((t)->memory + (offset)))
+
+OT_INLINE element read_element(const tile *t, uint32_t offset, uint32_t size) {
+  switch (size) {
+  case 1: return from_bits(IN_TILE(uint8_t, t, offset));
+  case 2: return from_bits(IN_TILE(aliased_u16, t, offset));
+  case 4: return from_bits(IN_TILE(aliased_u32, t, offset));
+  case 8: return from_bits(IN_TILE(aliased_u64, t, offset));
+  default: return as_element(IN_TILE(chunk, t, offset));
+  }
+}
+
+OT_INLINE void write_element(const tile *t, uint32_t offset, uint32_t size, element x) {
+  switch (size) {
+  case 1: IN_TILE(uint8_t, t, offset) = (uint8_t)ot_pin((uint32_t)x.low); break;
+  case 2: IN_TILE(aliased_u16, t, offset) = (uint16_t)ot_pin((uint32_t)x.low); break;
+  case 4: IN_TILE(aliased_u32, t, offset) = (uint32_t)x.low; break;
+  case 8: IN_TILE(aliased_u64, t, offset) = x.low; break;
+  default: IN_TILE(chunk, t, offset) = as_chunk(x);
+  }
+}
+
+#pragma omp end declare target

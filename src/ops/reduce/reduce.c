@@ -1,0 +1,214 @@
+/* The public reductions. */
+#include "core/checks.h"
+#include "ops/create/scalar.h"
+#include "ops/map/apply.h"
+#include "ops/reduce/line_node.h"
+
+#include <math.h>
+#include <omptensor/reduce.h>
+
+/* A checked call. */
+typedef struct {
+  ot_scope *s;
+  ot_tensor *x;
+  uint32_t axes;
+  bool keeps_dims;
+} reduction;
+
+static bool begin_reduction(reduction *r, const char *function, uint32_t dtypes,
+                            const int64_t *axes, int64_t count, uint32_t flags) {
+  r->keeps_dims = flags & OT_KEEP_DIMS;
+  return begin_unary(r->s, function, r->x, dtypes) && check_flags(r->s, flags, OT_KEEP_DIMS) &&
+         read_axes(r->s, axes, count, r->x->layout.rank, &r->axes);
+}
+
+static int64_t term_count(const reduction *r) {
+  int64_t count = 1;
+  for (int axis = 0; axis < r->x->layout.rank; axis++)
+    count *= r->axes >> axis & 1 ? r->x->layout.dims[axis] : 1;
+  return count;
+}
+
+/* The first element of each line. */
+static layout reduced_layout(const reduction *r) {
+  layout l = r->x->layout;
+  for (int axis = l.rank; axis--;)
+    if (r->axes >> axis & 1 && r->keeps_dims)
+      l.dims[axis] = 1;
+    else if (r->axes >> axis & 1)
+      remove_axis(&l, axis);
+  return l;
+}
+
+/* Reduces `terms`, which has the shape of the call's operand, or is NULL after a failure. */
+static ot_tensor *reduce(const reduction *r, ot_tensor *terms, reducer how, double if_empty) {
+  layout shape = reduced_layout(r);
+  if (!terms || !check_shape(r->s, &shape))
+    return NULL;
+  if (!term_count(r))
+    return new_map_result(
+        r->s, &(map_parameters){OP_CONSTANT, cast_element(OT_F64, how.gives, from_f64(if_empty))},
+        NULL, 0, how.gives, &shape);
+  if (term_count(r) == 1 && terms == r->x && how.monoid <= LARGEST &&
+      (how.term == AS_IS || how.term == KEYED))
+    return new_cast(r->s, new_view(r->s, terms, &shape), how.gives);
+  return new_line_result(r->s, &(line_op){REDUCE, 0, r->axes, how}, terms, &shape);
+}
+
+static reducer divided(reducer how, double divisor) {
+  how.endings |= DIVIDES;
+  how.operand = round_f64(part_dtype(how.accumulator), divisor).low;
+  return how;
+}
+
+static ot_tensor *sum(const reduction *r, ot_tensor *terms) {
+  return terms ? reduce(r, terms, make_reducer(ADD, AS_IS, terms->dtype, false), 0) : NULL;
+}
+
+static ot_tensor *extreme(const reduction *r, ot_tensor *terms, monoid m, bool smallest) {
+  if (!term_count(r))
+    refuse(r->s, "x is %s, and an empty axis has no extreme", format_dims(&r->x->layout).text);
+  else if (terms)
+    return reduce(r, terms, make_reducer(m, KEYED, terms->dtype, smallest), 0);
+  return NULL;
+}
+
+/* Whether at least `least` elements are nonzero. */
+static ot_tensor *has_nonzero(const reduction *r, int64_t least) {
+  reducer how = make_reducer(ADD, NONZERO, r->x->dtype, false);
+  how.endings = COMPARES;
+  how.operand = (uint64_t)least;
+  how.gives = OT_BOOL;
+  return reduce(r, r->x, how, !least);
+}
+
+#define REDUCTION(function, dtypes, result)                                                        \
+  ot_tensor *function(ot_scope *s, ot_tensor *x, const int64_t *axes, int64_t count,               \
+                      uint32_t flags) {                                                            \
+    reduction r = {.s = s, .x = x};                                                                \
+    return begin_reduction(&r, __func__, dtypes, axes, count, flags) ? (result) : NULL;            \
+  }
+
+static ot_tensor *mean(const reduction *r) {
+  ot_tensor *x = r->x;
+  if (is_complex(x->dtype) && !term_count(r))
+    return APPLY(r->s, OP_DIVIDE, sum(r, x), real_constant(r->s, 0, x->dtype));
+  return reduce(r, x, divided(make_reducer(ADD, AS_IS, x->dtype, false), (double)term_count(r)),
+                NAN);
+}
+
+REDUCTION(ot_sum, ALL_DTYPES, sum(&r, x))
+REDUCTION(ot_prod, ALL_DTYPES, reduce(&r, x, make_reducer(MULTIPLY, AS_IS, x->dtype, false), 1))
+REDUCTION(ot_mean, INEXACT, mean(&r))
+REDUCTION(ot_max, ORDERED, extreme(&r, x, LARGEST, false))
+REDUCTION(ot_min, ORDERED, extreme(&r, x, LARGEST, true))
+REDUCTION(ot_all, ALL_DTYPES, has_nonzero(&r, term_count(&r)))
+REDUCTION(ot_any, ALL_DTYPES, has_nonzero(&r, 1))
+REDUCTION(ot_count_nonzero, ALL_DTYPES,
+          reduce(&r, x, make_reducer(ADD, NONZERO, x->dtype, false), 0))
+REDUCTION(ot_logsumexp, FLOATS,
+          reduce(&r, x, make_reducer(EXPONENTIALS, AS_IS, x->dtype, false), -INFINITY))
+
+static ot_tensor *arg_extreme(ot_scope *s, const char *function, ot_tensor *x, int64_t axis,
+                              uint32_t flags, bool smallest) {
+  reduction r = {.s = s, .x = x};
+  if (!begin_reduction(&r, function, ORDERED, flags & OT_FLAT ? NULL : &axis,
+                       flags & OT_FLAT ? -1 : 1, flags & ~(uint32_t)OT_FLAT))
+    return NULL;
+  return extreme(&r, x, FIRST_LARGEST, smallest);
+}
+
+ot_tensor *ot_argmax(ot_scope *s, ot_tensor *x, int64_t axis, uint32_t flags) {
+  return arg_extreme(s, __func__, x, axis, flags, false);
+}
+
+ot_tensor *ot_argmin(ot_scope *s, ot_tensor *x, int64_t axis, uint32_t flags) {
+  return arg_extreme(s, __func__, x, axis, flags, true);
+}
+
+static ot_tensor *variance(const reduction *r, ot_tensor *terms, double correction,
+                           bool takes_root) {
+  if (!terms)
+    return NULL;
+  if (is_complex(terms->dtype)) {
+    ot_tensor *both =
+        APPLY(r->s, OP_ADD,
+              variance(r, new_cast(r->s, terms, part_dtype(terms->dtype)), correction, false),
+              variance(r, APPLY(r->s, OP_IMAG, terms), correction, false));
+    return takes_root ? APPLY(r->s, OP_SQRT, both) : both;
+  }
+  reducer how = divided(make_reducer(MOMENTS, AS_IS, terms->dtype, false),
+                        fmax((double)term_count(r) - correction, 0));
+  how.endings |= takes_root ? ROOTS : 0;
+  return reduce(r, terms, how, NAN);
+}
+
+static bool check_number(ot_scope *s, const char *name, double value) {
+  return !isnan(value) || refuse(s, "%s is NaN", name);
+}
+
+ot_tensor *ot_var(ot_scope *s, ot_tensor *x, const int64_t *axes, int64_t count, double correction,
+                  uint32_t flags) {
+  reduction r = {.s = s, .x = x};
+  if (!begin_reduction(&r, __func__, INEXACT, axes, count, flags) ||
+      !check_number(s, "correction", correction))
+    return NULL;
+  return variance(&r, x, correction, false);
+}
+
+ot_tensor *ot_std(ot_scope *s, ot_tensor *x, const int64_t *axes, int64_t count, double correction,
+                  uint32_t flags) {
+  reduction r = {.s = s, .x = x};
+  if (!begin_reduction(&r, __func__, INEXACT, axes, count, flags) ||
+      !check_number(s, "correction", correction))
+    return NULL;
+  return variance(&r, x, correction, true);
+}
+
+/* In f64, since the rounding of 1 / order is magnified by the logarithm of the sum. */
+static ot_tensor *power_norm(const reduction *r, ot_tensor *magnitudes, double order) {
+  ot_scope *s = r->s;
+  ot_tensor *powers =
+      APPLY(s, OP_POW, new_cast(s, magnitudes, OT_F64), real_constant(s, order, OT_F64));
+  return new_cast(s, APPLY(s, OP_POW, sum(r, powers), real_constant(s, 1 / order, OT_F64)),
+                  part_dtype(r->x->dtype));
+}
+
+ot_tensor *ot_vector_norm(ot_scope *s, ot_tensor *x, const int64_t *axes, int64_t count,
+                          double order, uint32_t flags) {
+  reduction r = {.s = s, .x = x};
+  if (!begin_reduction(&r, __func__, INEXACT, axes, count, flags) ||
+      !check_number(s, "order", order))
+    return NULL;
+  if (order == 2) {
+    reducer how = make_reducer(ADD, SQUARED, x->dtype, false);
+    how.endings = ROOTS;
+    return reduce(&r, x, how, 0);
+  }
+  if (order == 0)
+    return sum(&r, new_cast(s, new_cast(s, x, OT_BOOL), part_dtype(x->dtype)));
+  ot_tensor *magnitudes = APPLY(s, OP_ABS, x);
+  if (order == 1 || (order == INFINITY && !term_count(&r)))
+    return sum(&r, magnitudes);
+  return isinf(order) ? extreme(&r, magnitudes, LARGEST, order < 0)
+                      : power_norm(&r, magnitudes, order);
+}
+
+ot_tensor *ot_trace(ot_scope *s, ot_tensor *x, const int64_t *axes, int64_t count, uint32_t flags) {
+  reduction r = {.s = s, .x = x};
+  if (!begin_reduction(&r, __func__, ALL_DTYPES, axes, count, flags))
+    return NULL;
+  /* The first of the axes becomes the diagonal, and the others get a size of 1. */
+  layout diagonal = x->layout;
+  for (uint32_t others = r.axes & (r.axes - 1); others; others &= others - 1) {
+    int first = __builtin_ctz(r.axes), axis = __builtin_ctz(others);
+    if (diagonal.dims[axis] != diagonal.dims[first]) {
+      refuse(s, "axes %d and %d of %s differ in size", first, axis, format_dims(&x->layout).text);
+      return NULL;
+    }
+    diagonal.strides[first] += diagonal.strides[axis];
+    diagonal.dims[axis] = 1;
+  }
+  r.x = new_view(s, x, &diagonal);
+  return sum(&r, r.x);
+}
