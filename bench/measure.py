@@ -2,6 +2,7 @@
 
 import ctypes
 import itertools
+import re
 import statistics
 import time
 from collections.abc import Callable, Sequence
@@ -50,13 +51,28 @@ class Row:
     percent_of_copy: float = 0
     times_pytorch: float = 0.95
     agrees: Callable[[torch.Tensor, torch.Tensor], bool] = identical
+    # What to check against, if not the PyTorch code that is timed.
+    reference: Callable[[Tensors], Tensors] | None = None
+
+    def matches(self, pattern: str) -> bool:
+        return bool(re.search(pattern, f"{self.family} {self.work}"))
 
 
 @dataclass
-class Result:
-    bytes_moved: int
-    our_seconds: float
-    pytorch_seconds: float
+class Speed:
+    """Both are in percent of the copy's bandwidth."""
+
+    row: Row
+    ours: float
+    pytorch: float
+
+    @property
+    def ratio(self) -> float:
+        return self.ours / self.pytorch
+
+    def __str__(self) -> str:
+        theirs = f"{self.pytorch:.0f}" if self.pytorch >= 1 else f"{self.pytorch:.2f}"
+        return f"| {self.row.work} | {self.ours:.0f} | {theirs} | {self.ratio:.2f} |"
 
 
 def dtype_of(dtype: torch.dtype) -> int:
@@ -109,17 +125,19 @@ def check(queue: int, row: Row, inputs: Handles, expected: Tensors) -> None:
         results = row.ours(s, inputs)
         s.eval(*results)
         for result, buffer in zip(results[0], found, strict=True):
-            s.assign(wrap(s, buffer), result)
+            # PyTorch sums u8 to i64, where we give u64.
+            is_u64 = lib.ot_dtype_of(result) == CONSTANTS["U64"]
+            s.assign(wrap(s, buffer), s.cast(result, CONSTANTS["I64"]) if is_u64 else result)
     if not all(map(row.agrees, found, expected)):
         raise SystemExit(f"wrong result: {row.work}")
 
 
-def measure(queue: int, row: Row) -> Result:
+def measure(queue: int, row: Row, bandwidth: float) -> Speed:
     sets = [row.inputs()]
     input_bytes = size_in_bytes(sets[0])
     while 0 < len(sets) * input_bytes < ROTATED_BYTES:
         sets.append(row.inputs())
-    expected = row.pytorch(sets[0])
+    expected = (row.reference or row.pytorch)(sets[0])
     with scope(queue) as outer:
         handles = [counted([wrap(outer, x) for x in inputs]) for inputs in sets]
         check(queue, row, handles[0], expected)
@@ -129,13 +147,13 @@ def measure(queue: int, row: Row) -> Result:
             with scope(queue) as s:
                 s.eval(*row.ours(s, next(our_inputs)))
 
-        result = Result(
-            input_bytes + size_in_bytes(expected),
+        seconds = (
             median_seconds(ours, lambda: lib.ot_queue_wait(queue)),
             median_seconds(lambda: row.pytorch(next(their_inputs)), torch.cuda.synchronize),
         )
     lib.ot_queue_trim(queue)
-    return result
+    copy_seconds = (input_bytes + size_in_bytes(expected)) / bandwidth
+    return Speed(row, *(100 * copy_seconds / taken for taken in seconds))
 
 
 def copy_bandwidth() -> float:
@@ -143,3 +161,15 @@ def copy_bandwidth() -> float:
     target = torch.empty_like(source)
     seconds = median_seconds(lambda: target.copy_(source), torch.cuda.synchronize)
     return size_in_bytes([source, target]) / seconds
+
+
+def open_gpu() -> tuple[int, float]:
+    """Prints what is being measured, and gives a queue and the copy's bandwidth."""
+    torch.manual_seed(0)
+    queue = lib.ot_queue_open(b"gpu")
+    if lib.ot_queue_wait(queue):
+        raise SystemExit(lib.ot_queue_message(queue).decode())
+    bandwidth = copy_bandwidth()
+    print(f"{lib.ot_queue_device_name(queue).decode()}; PyTorch {torch.__version__}; ", end="")
+    print(f"copy {bandwidth / 1e9:,.0f} GB/s\n")
+    return queue, bandwidth

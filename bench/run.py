@@ -11,26 +11,20 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tools"))
 
+import line_rows
 import map_rows
 import move_rows
 import torch
-from measure import Row, copy_bandwidth, measure, median_seconds, random
-from omptensor_ctypes import BUILD, lib
+from measure import Row, measure, median_seconds, open_gpu, random
+from omptensor_ctypes import BUILD
 
 LAUNCH_TARGET = 1.2
 
 
 def report_row(queue: int, row: Row, bandwidth: float) -> bool:
-    result = measure(queue, row)
-    ours, theirs = (
-        100 * result.bytes_moved / seconds / bandwidth
-        for seconds in (result.our_seconds, result.pytorch_seconds)
-    )
-    met = ours >= row.percent_of_copy and ours >= row.times_pytorch * theirs
-    target = f"{row.percent_of_copy or ''}{'' if met else ' missed'}"
-    print(
-        f"| {row.work} | {ours:.0f} | {theirs:.0f} | {ours / theirs:.2f} | {target} |", flush=True
-    )
+    speed = measure(queue, row, bandwidth)
+    met = speed.ours >= row.percent_of_copy and speed.ratio >= row.times_pytorch
+    print(f"{speed} {row.percent_of_copy or ''}{'' if met else ' missed'} |", flush=True)
     return met
 
 
@@ -47,16 +41,10 @@ def report_launches() -> bool:
 
 
 def main(pattern: str = "") -> int:
-    torch.manual_seed(0)
-    queue = lib.ot_queue_open(b"gpu")
-    if lib.ot_queue_wait(queue):
-        raise SystemExit(lib.ot_queue_message(queue).decode())
-    bandwidth = copy_bandwidth()
-    print(f"{lib.ot_queue_device_name(queue).decode()}; PyTorch {torch.__version__}; ", end="")
-    print(f"copy {bandwidth / 1e9:,.0f} GB/s\n")
+    queue, bandwidth = open_gpu()
     print("| Work | % of copy | PyTorch, % | Ratio | Target, % |\n|---|---|---|---|---|")
-    every_row = [*move_rows.rows(), *map_rows.rows()]
-    rows = [row for row in every_row if re.search(pattern, f"{row.family} {row.work}")]
+    every_row = [*move_rows.rows(), *map_rows.rows(), *line_rows.rows()]
+    rows = [row for row in every_row if row.matches(pattern)]
     met = [report_row(queue, row, bandwidth) for row in rows]
     if re.search(pattern, "launch"):
         met.append(report_launches())

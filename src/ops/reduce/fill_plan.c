@@ -47,15 +47,24 @@ static void fill_mirror(tiling *t, int tensor, line_plan *plan) {
                 .at = tensor == OUTPUT ? (uint32_t)t->output_at : 0,
                 .chunks = (uint32_t)(size->bytes / CHUNK_BYTES),
                 .run = (uint32_t)size->run};
+  plan->tables[0].runs[tensor].extent = 1;
   for (int i = t->rank; i--;) {
     const line_axis *a = axis_in_order(t, tensor, i);
     uint32_t pitch = (uint32_t)a->pitch[tensor];
     if (pitch && i >= size->run_axes)
       plan->tables[m->axis_count++].runs[tensor] = (run_axis){
-          small_inverse(pitch), pitch, (uint32_t)a->extent, is_cut(a), a->stride[tensor]};
+          small_inverse(pitch), pitch, (uint32_t)a->extent, is_cut(a), a->stride[tensor] - pitch};
     else if (pitch && is_cut(a))
       m->run_cut = pitch;
   }
+}
+
+static void fill_inner_range(const tiling *t, line_plan *plan) {
+  uint64_t first = plan->begin + CHUNK_BYTES, last = plan->end - 2 * CHUNK_BYTES;
+  for (const line_axis *a = t->axes; a < t->axes + t->rank; a++)
+    *(a->stride[INPUT] < 0 ? &first : &last) -= (uint64_t)((a->extent - 1) * a->stride[INPUT]);
+  plan->first_inner = first;
+  plan->inner_range = (uint64_t)max_i64((int64_t)(last - first), 0);
 }
 
 /* Neighbouring threads read neighbouring elements. */
@@ -87,6 +96,7 @@ void fill_plan(const line_work *w, tiling *t, line_plan *plan) {
   fill_grid(t, LINES, plan);
   fill_grid(t, POSITIONS, plan);
   fill_mirror(t, INPUT, plan);
+  fill_inner_range(t, plan);
   if (t->job != REDUCE)
     fill_mirror(t, OUTPUT, plan);
   fill_group(t, plan);

@@ -5,7 +5,7 @@
 #include "ops/reduce/line_tile.h"
 
 enum {
-  BLOCK = UNROLLS ? 8 : 1,
+  BLOCK = UNROLLS ? MAX_BLOCK : 1,
   /* The most that a CPU thread merges in sequence. Lanes have less than this of a tile. */
   SEGMENT = 16 * BLOCK
 };

@@ -2,6 +2,7 @@
    machine, and defines UNROLLS. */
 #pragma once
 
+#include "line_tuning.h"
 #include "ops/reduce/mirror.h"
 
 /* Lanes make a tile in one batch, and so can put it in the slots. */
@@ -19,14 +20,14 @@ OT_INLINE void fill_tile(line_plan_pointer plan, const tile *t) {
   plan_pointer program = IN_PLAN(map_plan, plan, sizeof *plan);
   uint32_t count = program->count, lanes = program->lanes, bytes = CHUNK_BYTES >> plan->narrowing;
   uint32_t shift = (uint32_t)__builtin_ctz(CHUNK_BYTES) - (uint32_t)__builtin_ctz(lanes);
-  int32_t run = run_bytes(plan, t, INPUT);
-  for (uint32_t first = ot_thread(); first < (OT_HAS_LANES ? TEAM : plan->mirrors[INPUT].chunks);
+  runs r = find_runs(plan, t, INPUT);
+  for (uint32_t first = ot_thread(); first < (OT_HAS_LANES ? TEAM : r.chunks);
        first += CHUNKS * TEAM) {
     mirrored_chunk found[CHUNKS];
-    find_chunks(plan, t, INPUT, first, CHUNKS, found);
-    batch b = {.is_full = !plan->mirrors[INPUT].axis_count};
+    find_chunks(plan, t, INPUT, &r, first, found);
+    batch b = {.is_full = !r.axis_count};
     EACH_CHUNK (c) {
-      bool exists = found[c].from < run;
+      bool exists = found[c].exists;
       b.first[c] = exists ? (uint32_t)(found[c].address >> shift) : 0;
       b.exists |= (uint64_t)exists << c;
       b.has_tail |= b.first[c] + lanes > count;

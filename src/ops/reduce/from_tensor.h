@@ -1,13 +1,14 @@
 /* A line kernel whose tiles are copies of a tensor. */
 #pragma once
 
+#include "line_tuning.h"
 #include "ops/common/chunk.h"
-#include "tuning.h"
 
 enum {
   THREADS = LINE_THREADS,
   TEAM = OT_TEAM_SIZE(THREADS),
   TILE_MEMORY = LINE_TILE_BYTES / CHUNK_BYTES,
+  CHUNKS = 4,
   UNROLLS = true
 };
 

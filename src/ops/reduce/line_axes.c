@@ -1,5 +1,6 @@
 #include "ops/reduce/line_axes.h"
 #include "ops/common/chunk.h"
+#include "tuning.h"
 
 #include <stdlib.h>
 #include <string.h>

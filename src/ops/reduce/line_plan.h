@@ -37,7 +37,7 @@ typedef struct {
 typedef struct {
   uint32_t inverse_pitch, pitch, extent;
   uint32_t is_cut; /* the last tile along the positions has less of it */
-  int64_t stride;
+  int64_t jump;    /* the stride less the pitch */
 } run_axis;
 
 /* A tile's copy in shared memory. */
@@ -65,6 +65,8 @@ typedef struct {
   uint32_t narrowing;   /* log2 of a program's widest element over its result */
   uint64_t part_stride; /* between the states of teams that share a line */
   uint64_t begin, end;  /* of the memory that an input may be read from */
+  uint64_t first_inner,
+      inner_range; /* a tile whose address is in this range reads well inside it */
   side sides[SIDES];
   mirror mirrors[TENSORS];
   /* Entry i of every table is together, since most plans need only the first one or two. */

@@ -5,9 +5,14 @@
 #include "ops/reduce/group.h"
 #include "ops/reduce/line_plan.h"
 
+enum { MAX_BLOCK = 8 };
+
+/* A loop whose bound is a parameter would be unrolled in part before it is inlined, and never in
+   full. */
 #define EACH_UP_TO(i, count)                                                                       \
   OT_ALWAYS_UNROLL                                                                                 \
-  for (uint32_t(i) = 0; (i) < (count); (i)++)
+  for (uint32_t(i) = 0; (i) < MAX_BLOCK; (i)++)                                                    \
+    if ((i) < (count))
 
 #pragma omp begin declare target
 

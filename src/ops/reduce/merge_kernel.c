@@ -1,5 +1,5 @@
 #include "ops/reduce/merge_kernel.h"
-#include "tuning.h"
+#include "line_tuning.h"
 
 enum { THREADS = MERGE_THREADS, TEAM = OT_TEAM_SIZE(THREADS), IN_FLIGHT = 4 };
 

@@ -1,8 +1,8 @@
 /* Cuts lines into tiles, and lays a tile out in shared memory. */
 #pragma once
 
+#include "line_tuning.h"
 #include "ops/reduce/line_plan.h"
-#include "tuning.h"
 
 /* Strides and pitches are in bytes. The pitch is the stride in a mirror. */
 typedef struct {
