@@ -47,7 +47,8 @@ def call(name: str, axes: list[int]) -> Callable[[Scope, Handles], Handles]:
 def reference(name: str, axes: list[int], inputs: Tensors) -> Tensors:
     """In f64, and with a scanned axis last, where PyTorch is quick."""
     x = inputs[0]
-    dtype = PYTORCH[name](x[(slice(2),) * x.dim()], axes).dtype
+    corner = x[(slice(2),) * x.dim()]
+    dtype = torch.bool if name in ("all", "any") else PYTORCH[name](corner, axes).dtype
     if x.is_floating_point() or x.is_complex():
         x = x.to(torch.promote_types(x.dtype, torch.float64))
     if name in SCANS:

@@ -193,12 +193,14 @@ def along(rng: Random, name: str) -> Row:
     c = random_case(rng, DTYPES_OF.get(name, EVERY))
     axes = [c.axis()] if name in line_rows.ONE_AXIS else c.axes()
     order = c.order() if rng.random() < 0.25 else list(range(len(c.shape)))
-    length = c.shape[order[axes[0]]]
 
     def inputs() -> Tensors:
         (x,) = c.tensor()
-        if "prod" in name and (x.is_floating_point() or x.is_complex()):
-            x = (x / length**0.5 / 4).exp_()
+        # Factors whose product is exact, however many there are.
+        if "prod" in name and x.is_complex():
+            x = torch.where(x.real > 0, 1j, -1).to(x.dtype)
+        elif "prod" in name and x.is_floating_point():
+            x = torch.ones_like(x).copysign_(x)
         return [x.permute(order)]
 
     view = "" if order == sorted(order) else f" seen as {order}"

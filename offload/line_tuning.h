@@ -1,21 +1,35 @@
 /* As tuning.h, for the kernels that work along lines. */
 #pragma once
 
-#include <stdint.h>
+#include <omptensor/offload/primitives.h>
+
+/* With some room for misalignment and padding. Five teams fit an H100's multiprocessor, and two fit
+ * AMD's 64 KiB. */
+#define LINE_TILE_BYTES(vendor) ((vendor) == OT_VENDOR_AMD ? 20 << 10 : (34 << 10) + 512)
 
 enum {
-  /* Reductions, scans and softmax: 32 KiB a tile, and some room for misalignment and padding. */
-  LINE_THREADS = 256,
-  LINE_TILE_BYTES = (32 << 10) + 512,
-  FUSED_TILE_BYTES = 32 << 10, /* of which the program fills one slot */
+  LINE_THREADS = 128,
+  FUSED_TILE_BYTES = 24 << 10, /* of which the program fills one slot */
   /* Lines up to this many bytes are padded in shared memory, against bank conflicts. */
   MAX_PADDED_LINE = 1024,
   /* Tiles shrink, down to a quarter, to make this many. */
   MIN_LINE_TILES = 1024,
   /* A second launch is not worth it for so few tiles along a line, or if there are so many teams.
    */
-  MAX_UNSPLIT_TILES = 2,
+  MAX_UNSPLIT_TILES = 3,
   MIN_UNSPLIT_TEAMS = 512,
+  /* So many teams may walk along their lines, if the other strategies would take too much memory.
+   */
+  MIN_WALKING_TEAMS = 640,
+
+  /* A short write costs more than a short read. */
+  OUTPUT_FIRST_BIAS = 8,
+  /* A copy goes through tiles if its runs are shorter than this, and it is this large. */
+  MAX_TILED_RUN = 64,
+  MIN_TILED_BYTES = 16 << 10,
+  /* A roll or a pad does so for the axes of rows up to this long. */
+  MAX_TILED_ROW = 1024,
+  REARRANGE_RUN = 128,
   MERGE_THREADS = 256,
   /* A node in a scan's tree of totals has 8 to 32 children: a group's size, if that is between. */
   MIN_RADIX_BITS = 3,
@@ -34,13 +48,22 @@ typedef struct {
   int64_t outer, reduced, inner_bytes;
   int64_t whole_run_bytes; /* a tile takes whole lines if it can have runs of this length */
   int64_t run_bytes;       /* else it has these */
-  int64_t teams;           /* that a split reduction aims at */
+  int64_t teams; /* that a split reduction aims at; with so many, the others walk their lines */
 } line_rule;
 
 static const line_rule reduce_rules[] = {
-    {0, 0, 0, 256, 256, 4096},
+    /* Columns. With half the teams, argmax falls from 97% of a copy to 93%. */
+    {0, 0, 256, 256, 256, 4096},
+    /* Rows, or everything. One team merges all of a line's parts, so there are fewer. */
+    {0, 0, 0, 256, 256, 2048},
 };
 
+/* For softmax too. */
 static const line_rule scan_rules[] = {
-    {0, 0, 0, 64, 128, 1},
+    /* So many columns that teams can walk down wide strips. */
+    {0, 0, 256 << 10, 128, 256, 1536},
+    /* Long lines. Longer runs leave fewer positions in a tile: at 512 bytes, 86% falls to 74%. */
+    {0, 256, 0, 64, 128, 1536},
+    /* Short lines take little looking back, so whole ones are not worth short runs. */
+    {0, 0, 0, 128, 128, 1536},
 };

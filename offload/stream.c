@@ -24,6 +24,7 @@ static bool open_gpu(stream *s, long index, failure *error) {
     return false;
   s->is_gpu = true;
   s->omp_device = device->omp_device;
+  s->vendor = device->vendor;
   s->backend = &stock_backend;
   bool queued = !stock && device->cuda_ordinal >= 0;
   snprintf(s->name, sizeof s->name, "gpu:%ld %s, %s launches", index, device->name,

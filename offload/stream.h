@@ -10,7 +10,7 @@ typedef struct backend backend;
 typedef struct stream {
   const backend *backend;
   void *driver_state;
-  int omp_device;
+  int omp_device, vendor;
   bool is_gpu;
   char name[192];
   failure lost; /* set once the device has failed */

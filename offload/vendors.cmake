@@ -70,8 +70,8 @@ if(OMPTENSOR_NVIDIA_ARCHS)
   list(APPEND OMPTENSOR_OFFLOAD_FLAGS --cuda-path=${cuda} -Wno-unknown-cuda-version
        --libomptarget-nvptx-bc-path=${runtimes})
   # Bare regions have no launch bounds, and ptxas would trade resident teams for registers.
-  foreach(limit weave=48 hot=64 spaced=96 light=64 general=128 reduce=64 scan=64 softmax=64
-          fused_lean=96 fused_light=64 fused_general=128)
+  foreach(limit weave=48 hot=64 spaced=96 light=64 general=128 reduce=96 scan=96 softmax=96
+          rearrange=80 fused_hot=80 fused_spaced=96 fused_light=64 fused_general=128)
     string(REGEX MATCH "(.*)=(.*)" limit ${limit})
     set(OMPTENSOR_kernels_${CMAKE_MATCH_1}_kernel_FLAGS "SHELL:-Xcuda-ptxas -maxrregcount=${CMAKE_MATCH_2}")
   endforeach()

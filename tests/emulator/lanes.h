@@ -6,6 +6,10 @@
 #define OT_WAVE emulated.wave
 #define OT_SHARED static __attribute__((section("emulated_shared")))
 
+#ifdef OT_LONG_PLAN
+#define OT_PLAN_IN_SHARED 1
+#endif
+
 extern struct emulated_lane {
   uint32_t thread, team, wave;
 } emulated;

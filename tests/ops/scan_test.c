@@ -2,6 +2,7 @@
 #include "harness/lines.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct {
   bool multiplies;
@@ -217,6 +218,36 @@ TEST(SMALL, every_softmax_strategy) {
     expect_launches(result, strategy->launches);
     expect_softmax(takes_log, strategy->axis, a, result);
   }
+}
+
+/* Enough lines for teams to walk along them. Every third is alike, so three references serve. */
+static void check_walk(bool is_softmax, ot_dtype dtype, int64_t length, source from,
+                       const char *launches) {
+  enum { KINDS = 3, COPIES = 512 };
+  scan c = {false, 1, random_bits() & (OT_EXCLUSIVE | OT_REVERSE)};
+  array a = input_for(c, dtype, SHAPE(KINDS, length));
+  ot_tensor *x =
+      from_source(ot_broadcast_to(s, place(a, ROW_MAJOR), OT_LIST(COPIES, KINDS, length)), from);
+  ot_tensor *result = is_softmax ? ot_softmax(s, x, 2) : ot_cumulative_sum(s, x, 2, c.flags);
+  expect_launches(result, launches);
+  if (is_softmax)
+    expect_softmax(false, 1, a, ot_chip(s, result, 0, 0));
+  else
+    expect_scan(c, a, ot_chip(s, result, 0, 0));
+  array found = fetch(result);
+  assert_memory_equal(found.data, element_at(found, a.count), (found.count - a.count) * found.size);
+}
+
+TEST(SMALL, teams_walk_along_many_lines) {
+  check_walk(false, OT_C128, 2301, FROM_TENSOR, "scan streamed");
+  next_scope();
+  check_walk(true, OT_F32, 2051, FROM_LEAN, "fused_spaced streamed");
+}
+
+TEST(NORMAL, teams_walk_along_lines_of_many_tiles) {
+  check_walk(false, OT_I64, 19 * 1024 + 7, FROM_LEAN, "fused_spaced streamed");
+  next_scope();
+  check_walk(true, OT_F64, 9001, FROM_TENSOR, "softmax streamed");
 }
 
 TEST(SMALL, softmax_of_infinities_is_as_in_scipy) {

@@ -238,6 +238,49 @@ TEST(NORMAL, random_large_transpositions) {
   }
 }
 
+TEST(SMALL, short_rows_go_through_tiles) {
+  for (int size = 0; size < COUNT(dtypes_by_size); size++, next_scope()) {
+    describe_case("%s", ot_dtype_name(dtypes_by_size[size]));
+    pair p = random_pair(dtypes_by_size[size], SHAPE(1201 >> size, 5, 3), ROW_MAJOR), flipped = p,
+         rolled = p;
+    shape dims = p.a.shape;
+    GATHER(flipped.a, p.a, dims, from[0] = dims.dims[0] - 1 - to[0]; from[2] = 2 - to[2]);
+    flipped.x = ot_copy(s, ot_flip(s, p.x, OT_LIST(0, 2)));
+    GATHER(rolled.a, p.a, dims, from[1] = (to[1] + 3) % 5; from[2] = (to[2] + 1) % 3);
+    rolled.x = ot_roll(s, p.x, OT_LIST(2, -1), OT_LIST(1, 2));
+    pair padded = {ot_pad(s, p.x, OT_LIST(0, 0, 0, 0, 1, 2),
+                          ot_chip(s, ot_reshape(s, p.x, OT_LIST(-1)), 0, 0)),
+                   p.a};
+    dims.dims[2] += 3;
+    GATHER(padded.a, p.a, dims, if (--from[2] < 0 || from[2] > 2) memset(from, 0, sizeof from));
+    const pair results[] = {copy(permuted(p, (int64_t[]){0, 2, 1})), flipped, rolled, padded};
+    EACH(result, results) {
+      expect_one_launch(result->x, "rearrange");
+      expect_bits(result->x, result->a);
+    }
+  }
+}
+
+TEST(NORMAL, random_large_moves_of_short_axes) {
+  pair (*const steps[])(pair) = {permute, flip, flip, tile, roll, pad, slice, broadcast};
+  for (int round = 0; round < 400; round++, next_scope()) {
+    shape dims = {(int)random_between(2, 6), {0}};
+    int64_t count = 1, longest = random_between(0, dims.rank - 1);
+    for (int k = 0; k < dims.rank; k++)
+      count *= dims.dims[k] = random_between(1, k % 2 ? 6 : 12);
+    dims.dims[longest] *= 20000 / count + 1;
+    describe_case("round %d, from %s", round, shape_text(dims));
+    pair p = random_pair(dtypes_by_size[round % 5], dims,
+                         round % 3 ? ROW_MAJOR : random_between(0, PLACEMENTS - 1));
+    for (int64_t left = random_between(1, 2); left; left--)
+      p = steps[random_between(0, COUNT(steps) - 1)](p);
+    destination d = new_destination(p.a.dtype, p.a.shape,
+                                    round % 4 ? ROW_MAJOR : random_between(0, PLACEMENTS - 1));
+    ot_assign(s, d.view, p.x);
+    expect_written(&d, p.a);
+  }
+}
+
 TEST(NORMAL, the_highest_rank) {
   shape dims = {OT_MAX_RANK, {2, 1, 2, 2, 1, 2, 3, 1, 2, 2, 1, 2, 1, 2, 2, 1}};
   pair p = roll(tile(change_sign(permute(random_pair(OT_I16, dims, SCATTERED)))));

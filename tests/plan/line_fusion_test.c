@@ -7,18 +7,19 @@ static ot_tensor *squared_difference(ot_tensor *a, ot_tensor *b) {
 
 TEST(SMALL, the_program_runs_inside_the_reduction) {
   ot_tensor *a = place(uniform_array(OT_F32, SHAPE(30, 50), -1, 1), ROW_MAJOR);
-  ot_tensor *others[] = {place(uniform_array(OT_F32, SHAPE(30, 50), -1, 1), OFFSET),
+  ot_tensor *others[] = {place(uniform_array(OT_F32, SHAPE(30, 50), -1, 1), ROW_MAJOR),
+                         place(uniform_array(OT_F32, SHAPE(30, 50), -1, 1), OFFSET),
                          place(uniform_array(OT_F32, SHAPE(30, 50), -1, 1), COLUMN_MAJOR),
                          place(uniform_array(OT_F32, SHAPE(30, 1), -1, 1), ROW_MAJOR)};
   EACH(b, others) {
+    const char *lean = b == others ? "fused_hot whole" : "fused_spaced whole";
     const struct {
       ot_tensor *terms;
       reduction_kind kind;
       const char *launches;
-    } cases[] = {{squared_difference(a, *b), SUM, "fused_lean whole"},
-                 {ot_cast(s, squared_difference(a, *b), OT_F16), MAX, "fused_lean whole"},
-                 {ot_permute_dims(s, ot_exp(s, ot_add(s, a, *b)), OT_LIST(1, 0)), ARGMIN,
-                  "fused_lean whole"},
+    } cases[] = {{squared_difference(a, *b), SUM, lean},
+                 {ot_cast(s, squared_difference(a, *b), OT_F16), MAX, lean},
+                 {ot_permute_dims(s, ot_exp(s, ot_add(s, a, *b)), OT_LIST(1, 0)), ARGMIN, lean},
                  {ot_less(s, a, *b), COUNT_NONZERO, "fused_light whole"},
                  {ot_atan2(s, a, *b), VAR, "fused_general whole"}};
     EACH(c, cases) {
@@ -27,8 +28,8 @@ TEST(SMALL, the_program_runs_inside_the_reduction) {
       expect_launches(result, c->launches);
       expect_reduction(r, fetch(c->terms), result);
     }
-    expect_launches(ot_cumulative_sum(s, squared_difference(a, *b), 0, 0), "fused_lean whole");
-    expect_launches(ot_softmax(s, squared_difference(a, *b), 1), "fused_lean whole");
+    expect_launches(ot_cumulative_sum(s, squared_difference(a, *b), 0, 0), lean);
+    expect_launches(ot_softmax(s, squared_difference(a, *b), 1), lean);
   }
 }
 
@@ -50,7 +51,7 @@ TEST(SMALL, a_reduction_that_is_broadcast_back_runs_once) {
   ot_tensor *x = place(uniform_array(OT_F32, SHAPE(20, 70), -3, 3), ROW_MAJOR);
   ot_tensor *e = ot_exp(s, ot_subtract(s, x, ot_max(s, x, OT_LIST(-1), OT_KEEP_DIMS)));
   ot_tensor *p = ot_divide(s, e, ot_sum(s, e, OT_LIST(-1), OT_KEEP_DIMS));
-  expect_launches(p, "reduce whole + fused_lean whole + map_spaced");
+  expect_launches(p, "reduce whole + fused_spaced whole + map_spaced");
   array found = fetch(p), expected = fetch(ot_softmax(s, x, -1));
   for (int64_t i = 0; i < found.count; i++)
     expect_near(found, i, get_number(expected, i), 1e-7);

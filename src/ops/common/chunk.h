@@ -45,13 +45,14 @@ OT_INLINE void store_bytes(uint64_t address, uint32_t bytes, chunk value) {
 }
 
 /* A copy to shared memory, in steps, so that a thread can have many in flight. The chunk has
-   arrived after await_copies. */
-OT_INLINE chunk begin_copy(OT_LOCAL chunk *to, uint64_t address) {
+   arrived after await_copies. After its last use, it should not push other data out of the cache.
+ */
+OT_INLINE chunk begin_copy(OT_LOCAL chunk *to, uint64_t address, bool is_last_use) {
 #ifdef OT_NATIVE_ASYNC_COPY
-  ot_native_begin_copy(to, address);
+  ot_native_begin_copy(to, address, is_last_use);
   return 0;
 #else
-  (void)to;
+  (void)to, (void)is_last_use;
   return AT(chunk, address);
 #endif
 }

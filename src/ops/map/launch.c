@@ -2,6 +2,7 @@
 #include "ops/common/chunk.h"
 #include "ops/map/encode.h"
 #include "ops/move/copy.h"
+#include "ops/move/tiled.h"
 #include "ops/move/weave.h"
 
 typedef struct {
@@ -52,7 +53,7 @@ static bool as_move(const expression *e, box *b) {
   view from = input_view(e, v);
   box_between(&from, &e->outputs[0].destination, b);
   simplify_box(b);
-  return b->run >= CHUNK_BYTES || box_transposes(b);
+  return b->run >= CHUNK_BYTES || box_transposes(b) || box_suits_tiles(b);
 }
 
 bool launch_expression(stream *s, const expression *e, const program *p, failure *error) {

@@ -16,7 +16,7 @@ static void add_operand(space *sp, uint64_t base, int64_t size, int64_t offset,
 }
 
 /* Orders the axes that are longer than 1 by the first output's strides. */
-static int order_axes(const layout *output, int *axes) {
+static int order_by_output(const layout *output, int *axes) {
   int count = 0;
   for (int axis = output->rank; axis--;) {
     if (output->dims[axis] == 1)
@@ -73,7 +73,7 @@ void choose_patches(space *sp) {
 void lay_out(const expression *e, space *sp) {
   int axes[OT_MAX_RANK];
   uint32_t widest = 1;
-  sp->rank = order_axes(&e->outputs[0].destination.layout, axes);
+  sp->rank = order_by_output(&e->outputs[0].destination.layout, axes);
   sp->operand_count = 0;
   sp->in_patches = false;
   sp->dims[0] = 1;

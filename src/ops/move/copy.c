@@ -1,6 +1,7 @@
 #include "ops/move/copy.h"
 #include "ops/common/chunk.h"
 #include "ops/move/strided_kernel.h"
+#include "ops/move/tiled.h"
 #include "ops/move/weave.h"
 #include "tuning.h"
 
@@ -88,8 +89,13 @@ static void add_box_woven_from(copy_batch *batch, box *b, int64_t min_woven_byte
   if (!bytes || batch->failed)
     return;
   simplify_box(b);
-  if (bytes >= min_woven_bytes && box_transposes(b))
+  bool is_alone = bytes >= min_woven_bytes;
+  tiled_outcome tiled = TILED_DECLINED;
+  if (is_alone && box_transposes(b) && (weaves_well(b) || !box_suits_tiles(b)))
     batch->failed = !weave_box(batch->stream, b, batch->error);
+  else if (is_alone && box_suits_tiles(b) &&
+           (tiled = move_box_in_tiles(batch->stream, b, batch->error)) != TILED_DECLINED)
+    batch->failed = tiled == TILED_FAILED;
   else
     append_in_halves(batch, b);
 }

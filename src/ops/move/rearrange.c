@@ -1,8 +1,10 @@
 /* tile, pad and roll: each is a few strided copies of one tensor. */
 #include "core/checks.h"
 #include "core/node.h"
+#include "line_tuning.h"
 #include "ops/create/scalar.h"
 #include "ops/move/copy.h"
+#include "ops/move/tiled.h"
 #include "ops/view/views.h"
 
 #include <omptensor/move.h>
@@ -15,6 +17,27 @@ typedef struct {
 static void narrow(view *v, int axis, int64_t start, int64_t length) {
   v->layout.offset += start * v->layout.strides[axis];
   v->layout.dims[axis] = length;
+}
+
+/* The first of the inner axes whose rows are so short that cutting them up would waste sectors. */
+static int first_short_axis(const view *v) {
+  int axis = v->layout.rank;
+  int64_t bytes = dtype_size(v->dtype);
+  if (element_count(&v->layout) * bytes < MIN_TILED_BYTES)
+    return axis;
+  while (axis && (bytes *= v->layout.dims[axis - 1]) <= MAX_TILED_ROW)
+    axis--;
+  return axis;
+}
+
+/* False if the batch is to take this part itself. */
+static bool add_in_tiles(copy_batch *batch, const view *from, const view *to,
+                         const axis_change *changes, const char *filler) {
+  tiled_outcome outcome =
+      batch->failed ? TILED_FAILED
+                    : move_view_in_tiles(batch->stream, from, to, changes, filler, batch->error);
+  batch->failed = outcome == TILED_FAILED;
+  return outcome != TILED_DECLINED;
 }
 
 static bool run_tile(const node *n, const view *destination, failure *error) {
@@ -61,11 +84,28 @@ static void add_border(copy_batch *batch, const view *value, view border, int ax
   add_views(batch, &filler, &border);
 }
 
+/* Pads the axes from `first` on, which `inside` still has whole. */
+static bool pad_in_tiles(copy_batch *batch, const view *x, const view *value, view inside,
+                         const displacement *before, int first) {
+  axis_change changes[OT_MAX_RANK] = {0};
+  bool pads = false;
+  for (int axis = first; axis < x->layout.rank; axis++) {
+    int64_t more = inside.layout.dims[axis] - x->layout.dims[axis];
+    changes[axis] = (axis_change){.margins = {before->by[axis], more - before->by[axis]}};
+    narrow(&inside, axis, before->by[axis], x->layout.dims[axis]);
+    pads |= more > 0;
+  }
+  return pads && element_count(&x->layout) &&
+         add_in_tiles(batch, x, &inside, changes, first_element(value));
+}
+
 static bool run_pad(const node *n, const view *destination, failure *error) {
   const displacement *before = n->parameters;
   view x = view_of(n->inputs[0]), value = view_of(n->inputs[1]), inside = *destination;
   copy_batch batch = {.stream = &n->queue->stream, .error = error};
-  for (int axis = 0; axis < x.layout.rank; axis++) {
+  for (int axis = 0, first_short = first_short_axis(destination); axis < x.layout.rank; axis++) {
+    if (axis == first_short && pad_in_tiles(&batch, &x, &value, inside, before, axis))
+      return finish_batch(&batch);
     int64_t end = before->by[axis] + x.layout.dims[axis];
     add_border(&batch, &value, inside, axis, 0, before->by[axis]);
     add_border(&batch, &value, inside, axis, end, inside.layout.dims[axis] - end);
@@ -119,6 +159,13 @@ static void add_rolled(copy_batch *batch, const view *from, const view *to,
   if (axis == from->layout.rank) {
     add_views(batch, from, to);
     return;
+  }
+  if (axis >= first_short_axis(to)) {
+    axis_change changes[OT_MAX_RANK] = {0};
+    for (int inner = axis; inner < from->layout.rank; inner++)
+      changes[inner].shift = shift->by[inner];
+    if (add_in_tiles(batch, from, to, changes, NULL))
+      return;
   }
   int64_t wrapped = shift->by[axis], kept = from->layout.dims[axis] - wrapped;
   for (int wraps = 0; wraps < 2; wraps++) {

@@ -73,6 +73,12 @@ bool box_transposes(const box *b) {
          b->run * b->axes[0].size * b->axes[reading].size >= MIN_WOVEN_BYTES;
 }
 
+bool weaves_well(const box *b) {
+  int64_t from_row = b->axes[0].from_stride, to_row = b->axes[reading_axis(b)].to_stride;
+  int64_t bits = (from_row > CHUNK_BYTES ? from_row : 0) | (to_row > CHUNK_BYTES ? to_row : 0);
+  return bits % CHUNK_BYTES == 0 || box_bytes(b) < MIN_OWN_LAUNCH_BYTES;
+}
+
 bool weave_box(stream *s, const box *b, failure *error) {
   struct {
     weave_plan plan;

@@ -5,6 +5,8 @@
 
 /* Whether a simplified box reads along one axis and writes along another, in short runs. */
 bool box_transposes(const box *b);
+/* Whether such a box is small, or has rows that are aligned or shorter than a chunk. */
+bool weaves_well(const box *b);
 bool weave_box(stream *s, const box *b, failure *error);
 
 /* A dense matrix of `width` bytes a row, which belongs `offset` bytes into the whole's rows. */

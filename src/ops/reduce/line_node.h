@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/node.h"
-#include "ops/reduce/line_work.h"
+#include "ops/lines/line_work.h"
 
 /* What `m` makes of `term`s of a dtype, with no ending. `inverts` asks for the smallest. */
 reducer make_reducer(monoid m, term_kind term, ot_dtype dtype, bool inverts);

@@ -6,8 +6,14 @@
 #define OT_HAS_LANES 1
 #define OT_WAVE 32U
 #define OT_GLOBAL __attribute__((address_space(1)))
-#define OT_CONSTANT OT_GLOBAL
 #define OT_LOCAL __attribute__((address_space(3)))
+/* A load of a plan queues behind the loads of data, which a long chain of them cannot afford. */
+#ifdef OT_LONG_PLAN
+#define OT_PLAN_IN_SHARED 1
+#define OT_CONSTANT OT_LOCAL
+#else
+#define OT_CONSTANT OT_GLOBAL
+#endif
 #define OT_SHARED static __attribute__((loader_uninitialized)) OT_LOCAL
 
 #pragma omp begin declare target
@@ -37,10 +43,17 @@ OT_INLINE uint32_t ot_increment(uint64_t address) {
 OT_INLINE void ot_yield(void) {}
 
 #define OT_NATIVE_ASYNC_COPY 1
-OT_INLINE void ot_native_begin_copy(OT_LOCAL void *to, uint64_t from) {
-  __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;"
+OT_INLINE void ot_native_begin_copy(OT_LOCAL void *to, uint64_t from, bool is_last_use) {
+  uint32_t place = (uint32_t)(uintptr_t)to;
+  if (!is_last_use) {
+    __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "r"(place), "l"(from));
+    return;
+  }
+  uint64_t policy;
+  __asm__("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
+  __asm__ volatile("cp.async.cg.shared.global.L2::cache_hint [%0], [%1], 16, %2;"
                    :
-                   : "r"((uint32_t)(uintptr_t)to), "l"(from));
+                   : "r"(place), "l"(from), "l"(policy));
 }
 
 OT_INLINE void ot_native_await_copies(void) { __asm__ volatile("cp.async.wait_all;" ::: "memory"); }

@@ -3,7 +3,9 @@
      OT_HAS_LANES          1 where a team is many threads, 0 where it is one
      OT_WAVE               lanes in a wave: 1, 32 or 64
      OT_GLOBAL             qualifies device memory
-     OT_CONSTANT           qualifies device memory that all lanes read and no kernel writes
+     OT_CONSTANT           qualifies device memory that all lanes read and no kernel writes. A file
+                           that first defines OT_LONG_PLAN may get OT_PLAN_IN_SHARED: it must then
+                           copy such data to shared memory, which this qualifies instead
      OT_SHARED, OT_LOCAL   declare a team's array in a kernel's top function; qualify its address
      ot_thread, ot_team, ot_barrier
      ot_shuffle            another lane's value; the whole wave must call it

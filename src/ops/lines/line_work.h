@@ -1,0 +1,41 @@
+/* A reduction, a scan or a softmax of an expression, on its way to being launched. */
+#pragma once
+
+#include "ops/lines/line_plan.h"
+#include "ops/map/compile.h"
+
+typedef struct {
+  line_job job;
+  uint32_t flags;
+  uint32_t axes; /* a bit for each axis of positions */
+  reducer reducer;
+} line_op;
+
+/* Has a stride for each axis of the expression. */
+typedef struct {
+  uint64_t address;
+  int64_t strides[OT_MAX_RANK];
+} placement;
+
+typedef struct {
+  stream *stream;
+  failure *error;
+  expression *e; /* of one output, whose destination is unused */
+  const program *program;
+  line_op op;
+  placement output; /* of a scan or a softmax, in bytes */
+  /* Of each line's result or state, in bytes. Along the other axes, it numbers the positions. */
+  placement target;
+  uint64_t first_index;
+} line_work;
+
+static inline bool is_position_axis(const line_op *op, int axis) { return op->axes >> axis & 1; }
+
+static inline int64_t state_bytes(const reducer *r) {
+  return field_count((monoid)r->monoid, r->accumulator) * (int64_t)sizeof(uint64_t);
+}
+
+/* The expression must not be empty. */
+bool launch_lines(const line_work *w);
+/* False for the few scans that are too long for a program's indices. */
+bool can_fuse_lines(const line_op *op, const layout *shape);

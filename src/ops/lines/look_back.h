@@ -1,0 +1,77 @@
+/* Gives a tile of a scan the total of the tiles before it, in the same pass.
+
+   Totals form a tree. Each tile publishes its own, and the last tile under a node publishes the
+   node's. The tiles before any tile are the earlier siblings of it and of its ancestors, so the
+   order of merging is fixed, and no chain of waits is longer than the tree is high. Teams take
+   tiles by ticket, so each that is waited for has started. */
+#pragma once
+
+#include "ops/lines/line_tile.h"
+
+#pragma omp begin declare target
+
+/* A word holds 32 bits of a total, beside a bit that says that they are there. */
+#define PUBLISHED ((uint64_t)1 << 32)
+
+OT_INLINE uint64_t total_address(ot_dtype t, line_plan_pointer plan, uint32_t level, uint32_t index,
+                                 uint64_t place) {
+  return plan->levels[level] + index * plan->part_stride + place * 2 * dtype_size(t);
+}
+
+OT_INLINE void publish(ot_dtype t, uint64_t address, state x) {
+  uint32_t halves = dtype_size(part_dtype(t)) / 4;
+  EACH_UP_TO (i, dtype_size(t) / 4)
+    ot_publish(address + i * sizeof(uint64_t),
+               PUBLISHED | (uint32_t)(x.fields[i / halves] >> i % halves * 32));
+}
+
+OT_INLINE state await_total(ot_dtype t, uint64_t address) {
+  uint32_t halves = dtype_size(part_dtype(t)) / 4;
+  for (;; ot_yield()) {
+    state x = {{0}};
+    uint64_t all = PUBLISHED;
+    EACH_UP_TO (i, dtype_size(t) / 4) {
+      uint64_t word = ot_observe(address + i * sizeof(uint64_t));
+      x.fields[i / halves] |= (uint64_t)(uint32_t)word << i % halves * 32;
+      all &= word;
+    }
+    if (all)
+      return x;
+  }
+}
+
+/* All of the team must call it, with their lines' totals in this tile. */
+OT_INLINE state look_back(monoid m, ot_dtype t, line_plan_pointer plan, const tile *tl,
+                          const group *g, uint32_t line, state total) {
+  uint32_t bits = plan->radix_bits, last_child = (1U << bits) - 1, count = plan->sides[LINES].count;
+  uint64_t place = (uint64_t)tl->at.line_block * count + line;
+  bool publishes = line < count && !g->member && tl->at.position_block + 1 < plan->position_blocks;
+  state before = identity(m, t);
+  OT_NO_UNROLL
+  for (uint32_t level = 0, index = tl->at.position_block;; level++, index >>= bits) {
+    /* A last child's total is read only as part of its parent's, which must not wait for the
+       levels above. Any other tile reads all that remain at once. */
+    bool is_last_child = (index & last_child) == last_child;
+    if (publishes && !is_last_child)
+      publish(t, total_address(t, plan, level, index, place), total);
+    if (!index)
+      return before;
+    uint32_t items = line >= count ? 0 : (is_last_child ? 1 : plan->level_count - level) << bits;
+    state siblings = identity(m, t);
+    OT_NO_UNROLL
+    for (uint32_t item = g->member; item < items; item += 1U << g->bits) {
+      uint32_t up = item >> bits, ancestor = index >> up * bits,
+               sibling = (ancestor & ~last_child) | (item & last_child);
+      if (sibling < ancestor)
+        siblings = merge(m, t, siblings,
+                         await_total(t, total_address(t, plan, level + up, sibling, place)));
+    }
+    siblings = merge_group(m, t, g, tl->states, siblings, FOR_EVERY_MEMBER);
+    before = merge(m, t, siblings, before);
+    if (!is_last_child)
+      return before;
+    total = merge(m, t, siblings, total);
+  }
+}
+
+#pragma omp end declare target

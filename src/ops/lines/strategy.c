@@ -1,0 +1,200 @@
+#include "ops/lines/strategy.h"
+#include "ops/lines/fill_plan.h"
+#include "ops/lines/line_axes.h"
+#include "ops/lines/merge.h"
+#include "ops/map/launch.h"
+
+#include <string.h>
+
+static const line_rule *find_rule(const tiling *t) {
+  int64_t inner = t->size[INPUT], reduced = count_all(t, POSITIONS), outer = count_all(t, LINES);
+  for (const line_axis *a = t->axes; a < t->axes + t->rank && a->side == LINES; a++) {
+    inner *= a->dim;
+    outer /= a->dim;
+  }
+  const line_rule *rule = t->job == REDUCE ? reduce_rules : scan_rules;
+  while (outer < rule->outer || reduced < rule->reduced || inner < rule->inner_bytes)
+    rule++;
+  return rule;
+}
+
+static bool run(const line_work *w, line_launch *launch, const char *strategy) {
+  const line_plan *plan = &launch->plan;
+  buffer detail = {0};
+  if (w->stream->trace) {
+    buffer_print(&detail, "%s, %u lines x %u; ", strategy, plan->sides[LINES].count,
+                 plan->sides[POSITIONS].count);
+    describe_expression(w->e, &detail);
+  }
+  char *program = (char *)&launch->plan + plan->program_at;
+  memmove(program, &launch->program, launch->program_bytes);
+  memset(program + launch->program_bytes, 0,
+         plan->bytes - plan->program_at - launch->program_bytes);
+  int64_t teams = plan->line_blocks.value * ceil_div(plan->position_blocks, plan->tiles_per_team);
+  bool done =
+      stream_launch(w->stream, launch->kernel, teams, plan, plan->bytes, detail.data, w->error);
+  buffer_free(&detail);
+  return done;
+}
+
+/* How many teams share each line of a reduction. */
+static int64_t count_parts(const tiling *t, const line_rule *rule) {
+  int64_t blocks = count_blocks(t, POSITIONS), line_blocks = count_blocks(t, LINES);
+  if (blocks <= (line_blocks >= MIN_UNSPLIT_TEAMS ? MAX_CHAIN : MAX_UNSPLIT_TILES))
+    return 1;
+  return ceil_div(blocks, min_i64(MAX_CHAIN, ceil_div(blocks * line_blocks, rule->teams)));
+}
+
+static bool reduce_in_parts(const line_work *w, tiling *t, line_launch *launch, int64_t parts) {
+  merge_plan merge = {0};
+  int64_t stride = state_bytes(&w->op.reducer);
+  for (line_axis *a = t->axes; a < t->axes + t->rank; a++)
+    if (a->side == LINES) {
+      add_merge_axis(&merge, a->dim, a->target_stride);
+      a->target_stride = stride;
+      stride *= a->dim;
+    }
+  line_plan *plan = &launch->plan;
+  fill_plan(t, plan);
+  plan->tiles_per_team = (uint32_t)ceil_div(plan->position_blocks, parts);
+  parts = ceil_div(plan->position_blocks, plan->tiles_per_team);
+  block *states = pool_acquire(w->stream, (size_t)(parts * stride), w->error);
+  if (!states)
+    return false;
+  plan->reducer.endings = KEEPS_STATE;
+  plan->sides[LINES].target = (uintptr_t)states->data;
+  plan->part_stride = (uint64_t)stride;
+  bool done = run(w, launch, "split") && launch_merge(w, &merge, states, parts);
+  pool_release(w->stream, states);
+  return done;
+}
+
+/* The bytes of the totals of one block of positions. */
+static int64_t totals_stride(const line_work *w, const tiling *t) {
+  return count_blocks(t, LINES) * count_in_tile(t, LINES) * 2 *
+         dtype_size(w->op.reducer.accumulator);
+}
+
+static bool scan_looking_back(const line_work *w, const tiling *t, line_launch *launch) {
+  enum { TICKET_BYTES = 128 };
+  line_plan *plan = &launch->plan;
+  plan->radix_bits = (uint32_t)min_i64(max_i64(plan->group_bits, MIN_RADIX_BITS), MAX_RADIX_BITS);
+  plan->part_stride = (uint64_t)totals_stride(w, t);
+  size_t bytes = TICKET_BYTES;
+  for (uint32_t totals = plan->position_blocks - 1; totals; totals >>= plan->radix_bits) {
+    plan->levels[plan->level_count++] = bytes;
+    bytes += totals * plan->part_stride;
+  }
+  block *memory = pool_acquire(w->stream, bytes, w->error);
+  if (!memory)
+    return false;
+  plan->ticket = (uintptr_t)memory->data;
+  for (uint32_t level = 0; level < plan->level_count; level++)
+    plan->levels[level] += plan->ticket;
+  bool done = launch_zeros(w->stream, memory->data, (int64_t)bytes / 8, w->error) &&
+              run(w, launch, "look-back");
+  pool_release(w->stream, memory);
+  return done;
+}
+
+int64_t count_lines(const line_work *w) {
+  int64_t count = 1;
+  for (int axis = 0; axis < w->e->shape.rank; axis++)
+    count *= is_position_axis(&w->op, axis) ? 1 : w->e->shape.dims[axis];
+  return count;
+}
+
+line_work keeping_states(const line_work *w, uint64_t address) {
+  line_work reduction = *w;
+  reduction.op.job = REDUCE;
+  reduction.op.reducer.endings = KEEPS_STATE;
+  reduction.target.address = address;
+  int64_t stride = state_bytes(&w->op.reducer);
+  for (int axis = w->e->shape.rank; axis--;)
+    if (!is_position_axis(&w->op, axis)) {
+      reduction.target.strides[axis] = stride;
+      stride *= w->e->shape.dims[axis];
+    }
+  return reduction;
+}
+
+static bool softmax_in_two_passes(const line_work *w) {
+  block *states =
+      pool_acquire(w->stream, (size_t)(count_lines(w) * state_bytes(&w->op.reducer)), w->error);
+  if (!states)
+    return false;
+  line_work first = keeping_states(w, (uintptr_t)states->data), second = *w;
+  second.target = first.target;
+  bool done = launch_strategy(&first) && launch_strategy(&second);
+  pool_release(w->stream, states);
+  return done;
+}
+
+/* Whether each team of a scan or a softmax goes along the whole of its lines. */
+static bool walks_lines(const line_work *w, const tiling *t, int64_t min_teams) {
+  return !w->target.address && count_blocks(t, LINES) >= min_teams &&
+         count_blocks(t, POSITIONS) <= (t->job == SCAN ? MAX_CHAIN * MAX_CHAIN : MAX_CHAIN);
+}
+
+static int64_t temporary_bytes(const line_work *w, const tiling *t, const line_rule *rule) {
+  int64_t blocks = count_blocks(t, POSITIONS),
+          parts = t->job == REDUCE ? count_parts(t, rule) : blocks;
+  if (parts == 1 || (t->job == SOFTMAX && w->target.address))
+    return 0;
+  /* A seventh more is for the higher levels. */
+  if (t->job == SCAN)
+    return (blocks - 1) * totals_stride(w, t) / 7 * 8;
+  return count_all(t, LINES) * state_bytes(&w->op.reducer) * (t->job == REDUCE ? parts : 1) / 7 * 8;
+}
+
+/* A run that starts inside a sector shares it, so such runs should be longer. */
+static bool has_misaligned_rows(const tiling *t) {
+  uint64_t bits = 0;
+  for (int i = 1; i < t->rank && t->job != REDUCE; i++)
+    bits |= (uint64_t)t->axes[t->output_order[i]].stride[OUTPUT];
+  return (bits | t->address[OUTPUT]) % 32;
+}
+
+/* Returns whether the teams walk their lines. Shorter runs leave more room for positions, and so
+   need fewer states. */
+static bool choose_within_memory(const line_work *w, tiling *t, const line_rule *rule) {
+  int64_t size = t->size[INPUT] + (t->job == REDUCE ? 0 : t->size[OUTPUT]),
+          factor = 1 + has_misaligned_rows(t);
+  int64_t allowed =
+      max_i64(FREE_TEMPORARY_BYTES, element_count(&w->e->shape) / TEMPORARY_SHARE * size);
+  bool fetches_states = t->job == SOFTMAX && w->target.address;
+  tile_wishes wishes = {factor * rule->whole_run_bytes, factor * rule->run_bytes,
+                        t->threads * (fetches_states ? 2 : 1), fetches_states};
+  for (;; wishes.run_bytes /= 2) {
+    choose_tile(t, &wishes);
+    bool has_room = temporary_bytes(w, t, rule) <= allowed;
+    /* A softmax that keeps a state for each thread has too few lines for two sets of runs. */
+    if (t->job != REDUCE && !(t->job == SOFTMAX && t->transposes && has_room) &&
+        walks_lines(w, t, has_room ? rule->teams : MIN_WALKING_TEAMS))
+      return true;
+    if (has_room || wishes.run_bytes <= t->size[INPUT])
+      return false;
+  }
+}
+
+bool launch_strategy(const line_work *w) {
+  line_launch launch;
+  tiling t;
+  start_line_launch(w, &launch, &t);
+  const line_rule *rule = find_rule(&t);
+  bool walks = choose_within_memory(w, &t, rule);
+  int64_t blocks = count_blocks(&t, POSITIONS), parts = count_parts(&t, rule);
+  if (t.job == REDUCE && parts > 1)
+    return reduce_in_parts(w, &t, &launch, parts);
+  if (t.job == SOFTMAX && blocks > 1 && !walks && !w->target.address)
+    return softmax_in_two_passes(w);
+  fill_plan(&t, &launch.plan);
+  if (t.job == SOFTMAX && w->target.address)
+    return run(w, &launch, "second pass");
+  if (blocks == 1)
+    return run(w, &launch, "whole");
+  if (t.job == SCAN && !walks)
+    return scan_looking_back(w, &t, &launch);
+  launch.plan.tiles_per_team = (uint32_t)blocks;
+  return run(w, &launch, "streamed");
+}

@@ -1,0 +1,67 @@
+/* Cuts lines into tiles, and lays a tile out in shared memory. */
+#pragma once
+
+#include "line_tuning.h"
+#include "ops/lines/line_plan.h"
+
+/* Strides and pitches are in bytes. The pitch is the stride in a mirror. */
+typedef struct {
+  int side;
+  int64_t dim, extent;
+  int64_t stride[TENSORS], target_stride, pitch[TENSORS];
+  bool is_bundle; /* see bundle_short_lines */
+                  /* For REARRANGE. The input's stride is positive even if the axis is flipped. */
+  bool is_flipped;
+  int64_t shift, margins[2];
+} line_axis;
+
+typedef struct {
+  int64_t run, bytes;
+  int run_axes; /* so many, in the tensor's order, are inside a run or have no pitch */
+} mirror_size;
+
+typedef struct {
+  line_job job;
+  int rank;
+  line_axis axes[OT_MAX_RANK];   /* in the input's order, innermost first */
+  int output_order[OT_MAX_RANK]; /* the same for the output, or for a reduction's targets */
+  uint64_t address[TENSORS];
+  int64_t size[TENSORS]; /* of an element */
+  bool transposes;       /* the two orders differ, and there is an output mirror */
+  bool may_share_mirror; /* if the pitches agree */
+  int64_t threads, max_input_bytes, max_bytes;
+
+  /* What choose_tile sets, beside the extents and the pitches. */
+  mirror_size mirrors[TENSORS];
+  int64_t output_at;
+} tiling;
+
+typedef struct {
+  int64_t whole_run_bytes, run_bytes; /* as in a line_rule */
+  int64_t max_lines;
+  bool limits_whole_lines; /* else that is only for a tile that has part of each */
+} tile_wishes;
+
+/* Sorts strides by size, with 0 last. */
+static inline uint64_t stride_rank(int64_t stride) {
+  return (uint64_t)(stride < 0 ? -stride : stride) - 1;
+}
+
+static inline bool must_be_whole(const line_axis *a) {
+  return a->shift || a->margins[0] || a->margins[1];
+}
+
+static inline int64_t extent_in(const line_axis *a, int tensor) {
+  return a->extent + (tensor == OUTPUT ? a->margins[0] + a->margins[1] : 0);
+}
+
+/* Merges the axes that continue each other, and finds the output's order. */
+void order_axes(tiling *t);
+/* Of the axes of positions, a tile has the first few whole, and a part of the next. False if the
+   axes that must be whole do not fit. */
+bool choose_tile(tiling *t, const tile_wishes *wishes);
+
+line_axis *axis_in_order(tiling *t, int tensor, int i);
+int64_t count_in_tile(const tiling *t, int side);
+int64_t count_blocks(const tiling *t, int side);
+int64_t count_all(const tiling *t, int side);
