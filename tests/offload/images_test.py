@@ -19,8 +19,8 @@ REGIONS = {
     for source in SOURCES
     for name in re.findall(r"(\w+)\([^)]*\) \{\n#pragma omp target", source.read_text())
 }
-# The general kernel calls libm, and waits on arithmetic rather than on memory.
-HOT_REGIONS = REGIONS - {"probe_region", "general_region"}
+# The general kernels call libm, and wait on arithmetic rather than on memory.
+HOT_REGIONS = REGIONS - {"probe_region", "general_region", "fused_general_region"}
 KERNEL = r"__omp_offloading_[0-9a-f]+_[0-9a-f]+_(\w+?)_l\d+"
 EM_CUDA, EM_AMDGPU = 190, 224
 
@@ -86,7 +86,7 @@ class Images(unittest.TestCase):
     def test_nvidia_half_arithmetic_is_packed(self):
         checked = 0
         for image in images(EM_CUDA):
-            if b"hot_region" in image or b"light_region" in image:
+            if {"hot_region", "light_region"} & set(re.findall(KERNEL, image.decode("latin-1"))):
                 code = tool(image, os.environ["TEST_NVDISASM"], "-c")
                 for form in "HADD2 ", "HMUL2 ", r"HFMA2\S*BF16_V2", "HMNMX2.NAN", "HMNMX2.BF16_V2":
                     self.assertTrue(re.search(form, code), (image[48], form))

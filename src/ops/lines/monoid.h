@@ -77,7 +77,7 @@ OT_INLINE uint64_t logarithm(ot_dtype t, uint64_t a) {
   return t == OT_F32 ? f32_bits(logf(F32(a))) : f64_bits(log(F64(a)));
 }
 
-/* Has no branch, so that a thread can have several under way. Within 2 ulp. */
+/* Has no branch, so that a thread can have several under way. Within a few ulp. */
 OT_INLINE double straight_exp(double x) {
   static const double inverse_factorials[] = {1 / 479001600.0,
                                               1 / 39916800.0,

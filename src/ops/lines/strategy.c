@@ -1,4 +1,5 @@
 #include "ops/lines/strategy.h"
+#include "ops/lines/choose_tile.h"
 #include "ops/lines/fill_plan.h"
 #include "ops/lines/line_axes.h"
 #include "ops/lines/merge.h"

@@ -1,4 +1,4 @@
-/* Cuts lines into tiles, and lays a tile out in shared memory. */
+/* The axes of a tile, and how it is laid out in shared memory. */
 #pragma once
 
 #include "line_tuning.h"
@@ -31,16 +31,10 @@ typedef struct {
   bool may_share_mirror; /* if the pitches agree */
   int64_t threads, max_input_bytes, max_bytes;
 
-  /* What choose_tile sets, beside the extents and the pitches. */
+  /* What lay_tile sets, beside the pitches. */
   mirror_size mirrors[TENSORS];
   int64_t output_at;
 } tiling;
-
-typedef struct {
-  int64_t whole_run_bytes, run_bytes; /* as in a line_rule */
-  int64_t max_lines;
-  bool limits_whole_lines; /* else that is only for a tile that has part of each */
-} tile_wishes;
 
 /* Sorts strides by size, with 0 last. */
 static inline uint64_t stride_rank(int64_t stride) {
@@ -57,11 +51,14 @@ static inline int64_t extent_in(const line_axis *a, int tensor) {
 
 /* Merges the axes that continue each other, and finds the output's order. */
 void order_axes(tiling *t);
-/* Of the axes of positions, a tile has the first few whole, and a part of the next. False if the
-   axes that must be whole do not fit. */
-bool choose_tile(tiling *t, const tile_wishes *wishes);
+/* Lays out a tile of the axes' extents, and returns its bytes. */
+int64_t lay_tile(tiling *t);
 
 line_axis *axis_in_order(tiling *t, int tensor, int i);
 int64_t count_in_tile(const tiling *t, int side);
 int64_t count_blocks(const tiling *t, int side);
 int64_t count_all(const tiling *t, int side);
+
+static inline int64_t round_up(int64_t n, int64_t power_of_two) {
+  return (n + power_of_two - 1) & -power_of_two;
+}

@@ -1,5 +1,6 @@
 #include "ops/move/tiled.h"
 #include "ops/common/chunk.h"
+#include "ops/lines/choose_tile.h"
 #include "ops/lines/fill_plan.h"
 
 #include <stdlib.h>
