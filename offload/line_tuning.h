@@ -12,6 +12,8 @@ enum {
   FUSED_TILE_BYTES = 24 << 10, /* of which the program fills one slot */
   /* Lines up to this many bytes are padded in shared memory, against bank conflicts. */
   MAX_PADDED_LINE = 1024,
+  /* Up to this length, a reduction's tile must have runs in its output too. */
+  MAX_SHORT_LINE = 32,
   /* Tiles shrink, down to a quarter, to make this many. */
   MIN_LINE_TILES = 1024,
   /* A second launch is not worth it for so few tiles along a line, or if there are so many teams.

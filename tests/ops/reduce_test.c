@@ -91,7 +91,7 @@ TEST(SMALL, every_strategy_with_every_monoid) {
     const char *launches;
   } strategies[] = {
       {DIMS(700, 8), 2, "reduce whole"},        {DIMS(5, 900), 1, "reduce whole"},
-      {DIMS(2, 9001), 2, "reduce streamed"},    {DIMS(200, 60), 1, "reduce streamed"},
+      {DIMS(2, 9001), 2, "reduce streamed"},    {DIMS(150, 64), 1, "reduce streamed"},
       {DIMS(26000), 1, "reduce split + merge"}, {DIMS(400, 70), 1, "reduce split + merge"}};
   const reduction_kind kinds[] = {SUM, PROD, MIN, ANY, LOGSUMEXP, VAR, ARGMAX};
   EACH(strategy, strategies)
@@ -169,6 +169,23 @@ TEST(SMALL, ties_and_nan_go_to_the_first_in_row_major_order) {
     if (a.count)
       check((reduction){ARGMAX, all_axes(dims), 0, false}, a, round % 3 ? SCATTERED : COLUMN_MAJOR,
             random_between(0, 1));
+  }
+}
+
+TEST(SMALL, flat_indices_of_short_transposed_rows) {
+  for (int64_t rows = 8; rows <= 16; rows *= 2) {
+    reduction r = {ARGMAX, 3, 0, false};
+    check(r, uniform_array(OT_F32, SHAPE(rows, 40), 0, 1), COLUMN_MAJOR, FROM_TENSOR);
+  }
+}
+
+TEST(SMALL, short_lines_of_a_transposed_view) {
+  const reduction_kind kinds[] = {SUM, ARGMIN, ANY};
+  EACH(kind, kinds)
+  for (uint32_t axes = 1; axes <= 2; axes++, next_scope()) {
+    reduction r = {*kind, axes, 0, false};
+    shape dims = axes == 1 ? SHAPE(3, 70, 90) : SHAPE(70, 5, 33);
+    check(r, input_for(r, OT_I16, dims), COLUMN_MAJOR, FROM_TENSOR);
   }
 }
 

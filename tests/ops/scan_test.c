@@ -208,7 +208,7 @@ TEST(SMALL, every_softmax_strategy) {
     const char *launches;
   } strategies[] = {{DIMS(700, 8), 1, "softmax whole"},
                     {DIMS(2, 4096), 1, "softmax whole"},
-                    {DIMS(100, 70), 0, "softmax whole"},
+                    {DIMS(50, 70), 0, "softmax whole"},
                     {DIMS(2, 9001), 1, "reduce streamed + softmax second pass"},
                     {DIMS(1500, 20), 0, "reduce split + merge + softmax second pass"}};
   EACH(strategy, strategies)

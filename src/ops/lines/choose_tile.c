@@ -59,7 +59,9 @@ static void grow(tiling *t, line_axis *a, int64_t most, bounds limit) {
     quantum = cache_line;
     best = max_i64(best - best % cache_line, least);
   }
-  a->extent = round_up(ceil_div(a->dim, ceil_div(a->dim, best)), quantum);
+  /* A softmax that walks a line reads all but one whole tile twice. */
+  bool stays_full = t->job == SOFTMAX && a->side == POSITIONS && a->dim < 2 * best;
+  a->extent = stays_full ? best : round_up(ceil_div(a->dim, ceil_div(a->dim, best)), quantum);
   if (a->extent >= best || !fits(t))
     a->extent = best;
 }
@@ -101,7 +103,7 @@ static int64_t run_elements(const tiling *t, int tensor, int64_t bytes) {
 static void grow_runs(tiling *t, int64_t bytes, bounds limit) {
   for (int64_t turn = t->transposes ? 2 * CHUNK_BYTES : bytes; turn <= bytes; turn *= 2) {
     int64_t before = tile_elements(t);
-    if (t->job != REDUCE)
+    if (t->job != REDUCE || t->transposes)
       grow_run(t, OUTPUT, run_elements(t, OUTPUT, turn), turn == bytes || turn >= 128, limit);
     grow_run(t, INPUT, run_elements(t, INPUT, turn), turn == bytes || turn >= 128, limit);
     if (4 * before > limit.elements && tile_elements(t) == before)

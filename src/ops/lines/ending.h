@@ -18,9 +18,9 @@ OT_INLINE ending read_ending(const OT_CONSTANT reducer *r) {
 
 OT_INLINE uint64_t end_real(ot_dtype t, const ending *e, uint64_t x) {
   if (e->endings & DIVIDES)
-    x = over(t, pinned_real(t, x), e->operand);
+    x = over(t, pinned_scalar(t, x), e->operand);
   if (e->endings & ROOTS)
-    x = square_root(t, pinned_real(t, x));
+    x = square_root(t, pinned_scalar(t, x));
   return x;
 }
 

@@ -153,7 +153,7 @@ void fill_plan(tiling *t, line_plan *plan) {
     fill_mirror(t, OUTPUT, plan);
   if (t->job == REARRANGE)
     fill_rearrangement(t, plan);
-  fill_digits(t, LINES, INPUT, plan);
+  fill_digits(t, LINES, t->job == REDUCE && t->transposes ? OUTPUT : INPUT, plan);
   /* Ties need the positions in their own order. If the axis that is cut does not come last in it,
      the last tile starts early: an extreme may be seen twice. */
   fill_digits(t, POSITIONS, plan->reducer.monoid == FIRST_LARGEST ? OUTPUT : INPUT, plan);

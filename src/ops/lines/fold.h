@@ -1,5 +1,5 @@
-/* Merges the elements that one thread has of a line. The including file first defines UNROLLS:
-   whether each dtype gets a loop of its own, in blocks. */
+/* Merges the elements that one thread has of a line. The including file first defines IS_FUSED, and
+   UNROLLS: whether each dtype gets a loop of its own, in blocks. */
 #pragma once
 
 #include "ops/lines/line_tile.h"
@@ -154,10 +154,13 @@ OT_INLINE state fold(monoid m, ot_dtype t, term_kind term, ot_dtype reads, const
   }
 }
 
+#define IS_BUILT(monoid_, dtype)                                                                   \
+  (!IS_FUSED || !UNROLLS || (LEAN_READS >> (dtype) & 1 && (monoid_) != MULTIPLY))
+
 /* Whether the local `m`, `t`, `term` and `reads` are this combination. */
 #define IS_CASE(monoid_, term_, dtype)                                                             \
-  (m == (monoid_) && t == accumulator_for(monoid_, term_, dtype) && term == (term_) &&             \
-   reads == (dtype))
+  (IS_BUILT(monoid_, dtype) && m == (monoid_) && t == accumulator_for(monoid_, term_, dtype) &&    \
+   term == (term_) && reads == (dtype))
 
 /* A thread's share of a line, with its group's members interleaved. */
 OT_INLINE strand interleaved_strand(line_plan_pointer plan, const tile *t, const group *g) {

@@ -5,7 +5,7 @@
 #include "line_tuning.h"
 #include "ops/lines/line_plan.h"
 
-enum { JOBS = 1 << REDUCE | 1 << SCAN | 1 << SOFTMAX };
+enum { JOBS = 1 << REDUCE | 1 << SCAN | 1 << SOFTMAX, IS_FUSED = true };
 
 #include "ops/lines/mirror.h"
 

@@ -9,6 +9,7 @@ enum {
   TEAM = OT_TEAM_SIZE(THREADS),
   TILE_MEMORY = LINE_TILE_BYTES(OT_VENDOR) / CHUNK_BYTES,
   CHUNKS = 4,
+  IS_FUSED = false,
   UNROLLS = true
 };
 

@@ -35,7 +35,8 @@ OT_INLINE void move_to_block(line_plan_pointer plan, uint32_t which, uint32_t bl
    (to).missing = (from).missing, (to).line_block = (from).line_block,                             \
    (to).position_block = (from).position_block, (to).turn = (from).turn)
 
-/* A softmax revisits its latest tiles first, while they are in the cache. */
+/* A softmax starts at the end, so that the tile that it reads only once is whole. It revisits its
+ latest tiles first, while they are in the cache. */
 OT_INLINE void plan_turn(line_job job, line_plan_pointer plan, OT_LOCAL itinerary *trip,
                          uint32_t which) {
   uint32_t turn = trip->next++, first = trip->first, last = trip->last;
@@ -45,9 +46,9 @@ OT_INLINE void plan_turn(line_job job, line_plan_pointer plan, OT_LOCAL itinerar
   p.turn = (turn == first ? FIRST_TURN : 0) | (turn == last ? LAST_TURN : 0) |
            (turn > last ? REVISIT : 0) |
            (turn == (job == SOFTMAX ? 2 * last - first : last) ? FINAL_TURN : 0);
-  bool reverses = job == SCAN && plan->flags & OT_REVERSE;
-  move_to_block(plan, POSITIONS, reverses ? plan->position_blocks - 1 - turn : p.position_block,
-                &p);
+  bool reverses = job == SOFTMAX || (job == SCAN && plan->flags & OT_REVERSE);
+  move_to_block(plan, POSITIONS,
+                reverses ? plan->position_blocks - 1 - p.position_block : p.position_block, &p);
   COPY_PLACE(trip->places[which], p);
 }
 

@@ -63,6 +63,10 @@ static void read_tensor(const line_work *w, line_launch *launch, tiling *t, int6
   t->max_input_bytes = t->max_bytes = LINE_TILE_BYTES(w->stream->vendor);
 }
 
+static bool has_lean_loop(const reducer *r) {
+  return has_dtype(LEAN_READS, r->reads) && r->monoid != MULTIPLY;
+}
+
 static void read_program(const line_work *w, const int *axes, int rank, line_launch *launch,
                          tiling *t, int64_t *strides) {
   expression *e = w->e;
@@ -78,7 +82,9 @@ static void read_program(const line_work *w, const int *axes, int rank, line_lau
   launch->program_bytes = encode_program(w->program, &sp, count, &launch->program, &machine);
   launch->plan.bytes =
       (uint32_t)(launch->program_bytes + CHUNK_BYTES - 1) / CHUNK_BYTES * CHUNK_BYTES;
-  if (machine != &general_kernel && bytes_for_rank(rank) + launch->plan.bytes > MAX_SHORT_PLAN)
+  if (machine != &general_kernel &&
+      (bytes_for_rank(rank + 1) + launch->plan.bytes > MAX_SHORT_PLAN ||
+       !has_lean_loop(&w->op.reducer)))
     machine = &light_kernel;
   launch->kernel = machine == &general_kernel  ? &fused_general_kernel
                    : machine == &light_kernel  ? &fused_light_kernel

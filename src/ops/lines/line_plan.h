@@ -103,6 +103,13 @@ typedef struct {
 /* The hot and spaced kernels take no more than the second, with their program. */
 enum { MIN_PLAN_BYTES = 1024, MAX_SHORT_PLAN = sizeof(line_plan) };
 
+/* The dtypes that the hot and spaced kernels have loops for, products aside. More would be slow to
+ * build. */
+enum {
+  LEAN_READS = 1 << OT_U8 | 1 << OT_I32 | 1 << OT_I64 | 1 << OT_F16 | 1 << OT_BF16 | 1 << OT_F32 |
+               1 << OT_F64
+};
+
 /* These four read one tensor. The fused ones do the first three jobs, on the results of a map
    program, which follows the plan; its input mirror counts bytes in a dense tensor of the widest
    dtype. */

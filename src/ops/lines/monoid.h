@@ -61,7 +61,7 @@ OT_INLINE uint64_t square_root(ot_dtype t, uint64_t a) {
 }
 
 /* Keeps what is computed from it inside its branch. LLVM thinks that a division is cheap. */
-OT_INLINE uint64_t pinned_real(ot_dtype t, uint64_t a) {
+OT_INLINE uint64_t pinned_scalar(ot_dtype t, uint64_t a) {
   return (t == OT_F32 ? 0 : a >> 32 << 32) | ot_pin((uint32_t)a);
 }
 

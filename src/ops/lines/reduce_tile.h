@@ -88,7 +88,10 @@ OT_INLINE void reduce_lines(monoid m, ot_dtype t, line_plan_pointer plan, const 
 
 OT_INLINE void reduce_tile(line_plan_pointer plan, const tile *t) {
 #define REDUCE_CASE(m, accumulator)                                                                \
-  case PAIR_CODE(m, accumulator): reduce_lines(m, accumulator, plan, t); break;
+  case PAIR_CODE(m, accumulator):                                                                  \
+    if (IS_BUILT(m, accumulator))                                                                  \
+      reduce_lines(m, accumulator, plan, t);                                                       \
+    break;
   switch (PAIR_CODE(plan->reducer.monoid, plan->reducer.accumulator)) {
     EACH_MONOID(REDUCE_CASE)
   default: __builtin_unreachable();

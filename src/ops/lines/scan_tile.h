@@ -29,6 +29,9 @@ OT_INLINE state scan_block(monoid m, ot_dtype t, ot_dtype reads, const tile *tl,
   state total = identity(m, t), previous = before;
   EACH_UP_TO (j, count) {
     state term = term_of(t, AS_IS, reads, elements[j], 0, 0);
+    /* Else AMD gets signed widening products, which its emulator cannot check. */
+    if (m == MULTIPLY && t == OT_I64)
+      term.fields[0] = pinned_scalar(t, term.fields[0]);
     total = j ? merge(m, t, total, term) : term;
     state through = merge(m, t, before, total);
     write_element(tl, s->to + j * s->to_step, dtype_size(t == OT_F32 ? reads : t),
@@ -166,7 +169,10 @@ OT_INLINE void scan_lines(monoid m, ot_dtype t, ot_dtype reads, line_plan_pointe
 
 OT_INLINE void scan_tile(line_plan_pointer plan, const tile *t) {
 #define SCAN_CASE(m, accumulator)                                                                  \
-  case PAIR_CODE(m, accumulator): scan_lines(m, accumulator, plan->reducer.reads, plan, t); break;
+  case PAIR_CODE(m, accumulator):                                                                  \
+    if (IS_BUILT(m, accumulator))                                                                  \
+      scan_lines(m, accumulator, plan->reducer.reads, plan, t);                                    \
+    break;
   switch (PAIR_CODE(plan->reducer.monoid, plan->reducer.accumulator)) {
     EACH_SCAN_MONOID(SCAN_CASE)
   default: __builtin_unreachable();

@@ -24,7 +24,7 @@ OT_INLINE uint64_t scale_for(ot_dtype t, ot_dtype reads, bool takes_log, state x
   if (takes_log && is_half(reads))
     return f32_bits(ot_fast_log2(F32(sum)) * (float)OT_LN2);
   if (takes_log)
-    return logarithm(t, pinned_real(t, sum));
+    return logarithm(t, pinned_scalar(t, sum));
   return is_finite(t, x.fields[0]) ? reciprocal(t, sum) : real_of(t, OT_NAN);
 }
 
@@ -158,8 +158,7 @@ OT_INLINE void softmax_lines(ot_dtype t, ot_dtype reads, line_plan_pointer plan,
 
 OT_INLINE void softmax_of(ot_dtype t, ot_dtype reads, line_plan_pointer plan, const tile *tl) {
   uint32_t length = plan->sides[POSITIONS].count;
-  if (!UNROLLS || plan->group_bits || plan->position_blocks > 1 || length < 2 ||
-      length > (t == OT_F32 ? 8 : 4))
+  if (IS_FUSED || plan->group_bits || plan->position_blocks > 1 || length < 2 || length > MAX_BLOCK)
     softmax_lines(t, reads, plan, tl);
   else if (length == 2)
     short_softmax_lines(t, reads, 2, plan, tl);

@@ -38,7 +38,7 @@ static bool continues(const line_axis *inner, const line_axis *outer) {
    after each one, and leaves the copy its whole cache lines. */
 static void bundle_short_lines(tiling *t) {
   line_axis *a = &t->axes[1];
-  if (t->rank != 2 || t->axes[0].side != POSITIONS ||
+  if (t->rank != 2 || t->axes[0].side != POSITIONS || a->side != LINES ||
       (a->stride[INPUT] != 32 && a->stride[INPUT] != 64))
     return;
   int64_t bundle = 128 / a->stride[INPUT];
@@ -50,6 +50,17 @@ static void bundle_short_lines(tiling *t) {
                                    .target_stride = a->target_stride * bundle};
   a->dim = bundle;
   a->is_bundle = true;
+}
+
+/* Whether a reduction has short lines, of which neighbours in the input are not so in the output.
+ */
+static bool scatters_many_results(tiling *t) {
+  const line_axis *first[TENSORS] = {NULL, NULL};
+  for (int tensor = INPUT; tensor < TENSORS; tensor++)
+    for (int i = t->rank; i--;)
+      first[tensor] =
+          axis_in_order(t, tensor, i)->side == LINES ? axis_in_order(t, tensor, i) : first[tensor];
+  return first[INPUT] != first[OUTPUT] && count_all(t, POSITIONS) <= MAX_SHORT_LINE;
 }
 
 void order_axes(tiling *t) {
@@ -69,8 +80,16 @@ void order_axes(tiling *t) {
     for (; at && keys[t->output_order[at - 1]] > keys[i]; at--)
       t->output_order[at] = t->output_order[at - 1];
     t->output_order[at] = i;
-    t->transposes |= at != i && t->job != REDUCE;
+    t->transposes |= at != i;
   }
+  if (t->job == REDUCE)
+    t->transposes = scatters_many_results(t);
+}
+
+/* A wave may cover parts of several long rows, which should not start in nearly the same bank. */
+static bool crowds_banks(int64_t pitch) {
+  return pitch > MAX_PADDED_LINE && pitch < 4 * MAX_PADDED_LINE &&
+         (pitch + CHUNK_BYTES - 1) % 128 < 2 * CHUNK_BYTES - 1;
 }
 
 /* An input's run may take in small gaps. Short rows that would start in the same bank each get a
@@ -90,7 +109,8 @@ static void find_run(tiling *t, int tensor, mirror_size *m) {
     bool conflicts = a->side == LINES && has_positions && !a->is_bundle
                          ? stride % (t->size[tensor] < 4 ? 32 : 64) == 0
                          : (t->transposes || t->job == REARRANGE) && stride % 64 == 0;
-    if (!is_adjacent || (conflicts && stride <= MAX_PADDED_LINE))
+    if (!is_adjacent || (conflicts && stride <= MAX_PADDED_LINE) ||
+        (a->side == LINES && has_positions && crowds_banks(stride)))
       return;
     has_positions |= a->side == POSITIONS;
     a->pitch[tensor] = stride;
@@ -119,6 +139,8 @@ static void lay_mirror(tiling *t, int tensor) {
     int64_t pitch = round_up(span, alignment) + CHUNK_BYTES - alignment;
     pitch += (a->stride[tensor] - pitch) & (CHUNK_BYTES - 1);
     if (pitch % 32 == 0 && (t->transposes || (a->side == LINES && pitch <= MAX_PADDED_LINE)))
+      pitch += CHUNK_BYTES;
+    while (a->side == LINES && crowds_banks(pitch))
       pitch += CHUNK_BYTES;
     a->pitch[tensor] = extent_in(a, tensor) > 1 && a->stride[tensor] ? pitch : 0;
     span += (extent_in(a, tensor) - 1) * a->pitch[tensor];

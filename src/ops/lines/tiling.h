@@ -27,7 +27,7 @@ typedef struct {
   int output_order[OT_MAX_RANK]; /* the same for the output, or for a reduction's targets */
   uint64_t address[TENSORS];
   int64_t size[TENSORS]; /* of an element */
-  bool transposes;       /* the two orders differ, and there is an output mirror */
+  bool transposes;       /* the two orders differ, and that matters */
   bool may_share_mirror; /* if the pitches agree */
   int64_t threads, max_input_bytes, max_bytes;
 

@@ -6,17 +6,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The bytes around a source element that the box reads with few gaps. */
+/* The bytes around a source element that the box reads with few gaps, counting repeats. */
 static int64_t source_stretch(const box *b) {
-  int64_t bytes = b->run;
+  int64_t bytes = b->run, repeats = 1;
   uint64_t taken = 0;
   for (int i = 0; i < b->rank; i++)
     if (!(taken >> i & 1) && llabs(b->axes[i].from_stride) <= bytes + CHUNK_BYTES) {
       bytes += llabs(b->axes[i].from_stride) * (b->axes[i].size - 1);
+      repeats *= b->axes[i].from_stride ? 1 : b->axes[i].size;
       taken |= (uint64_t)1 << i;
       i = -1;
     }
-  return bytes;
+  return bytes * repeats;
 }
 
 bool box_suits_tiles(const box *b) {

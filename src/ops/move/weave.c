@@ -73,10 +73,18 @@ bool box_transposes(const box *b) {
          b->run * b->axes[0].size * b->axes[reading].size >= MIN_WOVEN_BYTES;
 }
 
+/* Short rows must follow each other. */
+static bool makes_long_runs(int64_t width, int64_t pitch) {
+  return width == pitch ? pitch < CHUNK_BYTES || pitch % CHUNK_BYTES == 0
+                        : width >= MIN_GROUP_BYTES && pitch % CHUNK_BYTES == 0;
+}
+
 bool weaves_well(const box *b) {
-  int64_t from_row = b->axes[0].from_stride, to_row = b->axes[reading_axis(b)].to_stride;
-  int64_t bits = (from_row > CHUNK_BYTES ? from_row : 0) | (to_row > CHUNK_BYTES ? to_row : 0);
-  return bits % CHUNK_BYTES == 0 || box_bytes(b) < MIN_OWN_LAUNCH_BYTES;
+  box_axis writing = b->axes[0], reading = b->axes[reading_axis(b)];
+  return box_bytes(b) < MIN_OWN_LAUNCH_BYTES ||
+         (b->run * writing.size * reading.size >= 4 * TILE_BYTES &&
+          makes_long_runs(b->run * reading.size, writing.from_stride) &&
+          makes_long_runs(b->run * writing.size, reading.to_stride));
 }
 
 bool weave_box(stream *s, const box *b, failure *error) {
