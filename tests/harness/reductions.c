@@ -89,7 +89,7 @@ static expectation of_variance(reduction r, ot_dtype dtype, number *x, int64_t n
   number mean = total(x, n) / n;
   for (int64_t i = 0; i < n; i++)
     x[i] = magnitude(x[i] - mean) * magnitude(x[i] - mean);
-  long double result = n ? creall(total(x, n)) / fmaxl(n - r.parameter, 0) : NAN;
+  long double result = n ? creall(total(x, n)) / fmaxl((long double)n - r.parameter, 0) : NAN;
   result = r.kind == STD ? sqrtl(result) : result;
   return (expectation){result, (64 * rounding_of(dtype) + pairwise_error(dtype, n)) * result};
 }

@@ -228,7 +228,7 @@ TEST(SMALL, trace_sums_a_diagonal_of_any_axes) {
   array two = zero_array(OT_I64, SHAPE(1, 3, 5, 1));
   for (int64_t i = 0, at[4]; i < a.count; i++) {
     unravel(a.shape, i, at);
-    int16_t term = at[0] == at[3] ? ((int16_t *)a.data)[i] : 0;
+    int term = at[0] == at[3] ? ((int16_t *)a.data)[i] : 0;
     ((int64_t *)two.data)[at[1] * 5 + at[2]] += term;
     ((int64_t *)three.data)[at[1]] += at[0] == at[2] ? term : 0;
   }

@@ -88,7 +88,7 @@ OT_INLINE state fold_block(monoid m, ot_dtype t, term_kind term, ot_dtype reads,
   }
   EACH_UP_TO (level, 3)
     EACH_UP_TO (j, count >> level >> 1)
-      terms[j] = merge_in_order(m, t, terms[2 * j], terms[2 * j + 1]);
+      terms[j] = merge_in_order(m, t, terms[j + j], terms[j + j + 1]);
   if (m == FIRST_LARGEST)
     terms[0].fields[1] = first + (uint32_t)terms[0].fields[1] * s->spacing;
   return terms[0];

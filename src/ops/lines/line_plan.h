@@ -66,16 +66,16 @@ enum { MAX_LOOK_BACK_LEVELS = 12 };
 
 typedef struct {
   reducer reducer;
-  uint32_t bytes, program_at;
-  uint32_t job, flags; /* OT_EXCLUSIVE and OT_REVERSE */
+  uint32_t bytes, program_at; /* the first counts the program too */
+  uint32_t job, flags;        /* OT_EXCLUSIVE and OT_REVERSE */
   divisor line_blocks;
   uint32_t position_blocks, tiles_per_team;
   uint32_t group_shift, group_bits;
   uint32_t narrowing;   /* log2 of a program's widest element over its result */
   uint64_t part_stride; /* between the states of teams that share a line */
   uint64_t begin, end;  /* of the memory that an input may be read from */
-  uint64_t first_inner,
-      inner_range; /* a tile whose address is in this range reads well inside it */
+                        /* A tile whose address is in this range reads well inside that. */
+  uint64_t first_inner, inner_range;
   uint64_t ticket; /* the address of a counter, if a scan looks back */
   side sides[SIDES];
   mirror mirrors[TENSORS];
@@ -100,11 +100,12 @@ typedef struct {
   } __attribute__((aligned(16))) tables[OT_MAX_RANK];
 } __attribute__((aligned(16))) line_plan;
 
-/* The hot and spaced kernels take no more than the second, with their program. */
+/* A short plan, with its program, can be copied to shared memory. Only the light and general
+ kernels take others. */
 enum { MIN_PLAN_BYTES = 1024, MAX_SHORT_PLAN = sizeof(line_plan) };
 
 /* The dtypes that the hot and spaced kernels have loops for, products aside. More would be slow to
- * build. */
+   build. */
 enum {
   LEAN_READS = 1 << OT_U8 | 1 << OT_I32 | 1 << OT_I64 | 1 << OT_F16 | 1 << OT_BF16 | 1 << OT_F32 |
                1 << OT_F64

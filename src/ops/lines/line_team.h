@@ -1,7 +1,6 @@
 /* What a team does. The including file first defines JOBS, with a bit for each that it does;
    TILE_MEMORY, the chunks of shared memory that it needs; and `fill_tile`, which await_copies and a
-   barrier follow.
- */
+   barrier follow. */
 #pragma once
 
 #include "ops/lines/itinerary.h"
@@ -75,13 +74,8 @@ OT_INLINE void run_lines(const void *argument, uint32_t team) {
 #endif
   OT_SHARED itinerary trip;
   tile t = {.memory = (OT_LOCAL char *)memory, .states = (OT_LOCAL uint64_t *)states};
-  uint32_t job = JOBS & (JOBS - 1) ? plan->job : __builtin_ctz(JOBS);
-  __builtin_assume(JOBS == 1 << REARRANGE || job < REARRANGE);
-  run_job(job == REDUCE            ? REDUCE
-          : job == SCAN            ? SCAN
-          : JOBS == 1 << REARRANGE ? REARRANGE
-                                   : SOFTMAX,
-          plan, team, &trip, &t);
+  line_job planned = plan->job == REDUCE ? REDUCE : plan->job == SCAN ? SCAN : SOFTMAX;
+  run_job(IS_FUSED ? planned : (line_job)__builtin_ctz(JOBS), plan, team, &trip, &t);
 }
 
 #pragma omp end declare target

@@ -28,6 +28,9 @@ typedef struct {
 /* A softmax comes back over its tiles after the last. The final turn is the last of all. */
 enum { FIRST_TURN = 1, LAST_TURN = 2, REVISIT = 4, FINAL_TURN = 8 };
 
+/* Where a scan or a softmax keeps states, after those of two fields that it exchanges. */
+enum { KEPT_STATES = 2 * THREADS };
+
 typedef struct {
   tile_place at;
   OT_LOCAL char *memory;

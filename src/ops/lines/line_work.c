@@ -15,7 +15,7 @@ bool can_fuse_lines(const line_op *op, const layout *shape) {
     return true;
   int64_t inner = 1;
   int axis = shape->rank - 1;
-  for (; !is_position_axis(op, axis); axis--)
+  for (; axis > 0 && !is_position_axis(op, axis); axis--)
     inner *= shape->dims[axis];
   return shape->dims[axis] * min_i64(inner, MIN_ADJACENT_LINES) <= MAX_MACHINE_ELEMENTS;
 }

@@ -7,7 +7,7 @@
 
 #define EACH_IN_BATCH(c)                                                                           \
   OT_UNROLL                                                                                        \
-  for (uint32_t(c) = 0; (c) < CHUNKS; (c)++)
+  for (size_t(c) = 0; (c) < CHUNKS; (c)++)
 
 enum { LAST_BYTE = CHUNK_BYTES - 1 };
 
@@ -55,8 +55,9 @@ OT_INLINE void find_chunks(line_plan_pointer plan, const tile *t, uint32_t tenso
                            uint32_t first, mirrored_chunk *found) {
   uint32_t offset = first * CHUNK_BYTES;
   EACH_IN_BATCH (c) {
-    found[c] = (mirrored_chunk){r->address + offset + (uint64_t)c * TEAM * CHUNK_BYTES,
-                                offset + LAST_BYTE - r->skew + c * TEAM * CHUNK_BYTES, true};
+    found[c] =
+        (mirrored_chunk){r->address + offset + c * TEAM * CHUNK_BYTES,
+                         offset + LAST_BYTE - r->skew + (uint32_t)c * TEAM * CHUNK_BYTES, true};
     step_to_run(&found[c], r->inverse_pitch, r->pitch, r->extent, r->jump);
   }
   OT_NO_UNROLL
@@ -91,7 +92,7 @@ OT_INLINE void load_chunks(line_plan_pointer plan, const tile *t, bool is_near_a
       uint64_t address = found[c].address;
       if (is_near_an_end && found[c].exists &&
           (address < plan->begin || address + CHUNK_BYTES > plan->end)) {
-        chunks[first + c * TEAM] = load_inside(address, plan->begin, plan->end);
+        (chunks + first)[c * TEAM] = load_inside(address, plan->begin, plan->end);
         found[c].exists = false;
       }
       if (found[c].exists)
@@ -112,11 +113,11 @@ OT_INLINE void load_run(line_plan_pointer plan, const tile *t) {
     OT_LOCAL chunk *to = &IN_TILE(chunk, t, at);
     chunk incoming[CHUNKS] = {0};
     EACH_IN_BATCH (c)
-      if (c * TEAM * CHUNK_BYTES < end - at)
-        incoming[c] = begin_copy(to + c * TEAM, r.address + at + (uint64_t)c * TEAM * CHUNK_BYTES,
-                                 JOBS == 1 << REDUCE);
+      if ((uint32_t)c * TEAM * CHUNK_BYTES < end - at)
+        incoming[c] =
+            begin_copy(to + c * TEAM, r.address + at + c * TEAM * CHUNK_BYTES, JOBS == 1 << REDUCE);
     EACH_IN_BATCH (c)
-      if (c * TEAM * CHUNK_BYTES < end - at)
+      if ((uint32_t)c * TEAM * CHUNK_BYTES < end - at)
         end_copy(to + c * TEAM, incoming[c]);
   }
 }
@@ -144,7 +145,7 @@ OT_INLINE void store_part(uint64_t address, chunk value, int32_t begin, int32_t 
   uint32_t words = bytes & bytes >> 3;
   EACH_UP_TO (i, 4)
     if (words >> 4 * i & 1)
-      AT(aliased_u32, address + 4 * i) = value[i];
+      AT(aliased_u32, address + i * sizeof(uint32_t)) = value[i];
   /* What is left is the top of one word and the bottom of another. */
   uint32_t rest = bytes & ~((words & 0x1111) * 15);
   OT_NO_UNROLL

@@ -75,7 +75,7 @@ OT_INLINE void scan_stretch(monoid m, ot_dtype t, ot_dtype reads, const tile *tl
 /* For a team that walks along its lines: the total of its earlier tiles. It is kept in two parts,
    so that no chain of merges is long. */
 OT_INLINE state carry_on(monoid m, ot_dtype t, const tile *tl, uint32_t place, state total) {
-  OT_LOCAL uint64_t *recent_at = tl->states + 2 * THREADS, *earlier_at = tl->states + 4 * THREADS;
+  OT_LOCAL uint64_t *recent_at = tl->states + KEPT_STATES, *earlier_at = recent_at + KEPT_STATES;
   state recent = identity(m, t), earlier = recent;
   if (!is_first(tl)) {
     recent = get_state(m, t, recent_at, THREADS, place);

@@ -80,7 +80,7 @@ OT_INLINE state fetched_state(ot_dtype t, const tile *tl, uint32_t line) {
 /* The state of a line that takes several threads or several tiles. Until the team has seen its last
    tile, it is only this thread's share. */
 OT_INLINE state shared_state(ot_dtype t, const tile *tl, const group *g, uint32_t line, state x) {
-  OT_LOCAL uint64_t *kept = tl->states + 2 * THREADS;
+  OT_LOCAL uint64_t *kept = tl->states + KEPT_STATES;
   uint32_t place = OT_HAS_LANES ? ot_thread() : line;
   if (is_revisited(tl))
     return get_state(EXPONENTIALS, t, kept, THREADS, place);
@@ -157,8 +157,9 @@ OT_INLINE void softmax_lines(ot_dtype t, ot_dtype reads, line_plan_pointer plan,
 }
 
 OT_INLINE void softmax_of(ot_dtype t, ot_dtype reads, line_plan_pointer plan, const tile *tl) {
-  uint32_t length = plan->sides[POSITIONS].count;
-  if (IS_FUSED || plan->group_bits || plan->position_blocks > 1 || length < 2 || length > MAX_BLOCK)
+  uint32_t length =
+      IS_FUSED || plan->group_bits || plan->position_blocks > 1 ? 0 : plan->sides[POSITIONS].count;
+  if (length < 2 || length > MAX_BLOCK)
     softmax_lines(t, reads, plan, tl);
   else if (length == 2)
     short_softmax_lines(t, reads, 2, plan, tl);
