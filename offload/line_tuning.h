@@ -4,7 +4,7 @@
 #include <omptensor/offload/primitives.h>
 
 /* With some room for misalignment and padding. Five teams fit an H100's multiprocessor, and two fit
- * AMD's 64 KiB. */
+   AMD's 64 KiB. */
 #define LINE_TILE_BYTES(vendor) ((vendor) == OT_VENDOR_AMD ? 20 << 10 : (34 << 10) + 512)
 
 enum {
@@ -16,12 +16,10 @@ enum {
   MAX_SHORT_LINE = 32,
   /* Tiles shrink, down to a quarter, to make this many. */
   MIN_LINE_TILES = 1024,
-  /* A second launch is not worth it for so few tiles along a line, or if there are so many teams.
-   */
+  /* No second launch is made for so few tiles along a line, or if there are so many teams. */
   MAX_UNSPLIT_TILES = 3,
   MIN_UNSPLIT_TEAMS = 512,
-  /* So many teams may walk along their lines, if the other strategies would take too much memory.
-   */
+  /* So many teams may walk along their lines, if all else takes too much memory. */
   MIN_WALKING_TEAMS = 640,
 
   /* A short write costs more than a short read. */
@@ -39,8 +37,7 @@ enum {
   /* States may take this much memory, or one part in so many of the tensors'. */
   FREE_TEMPORARY_BYTES = 15 << 20,
   TEMPORARY_SHARE = 52,
-  /* No thread merges more tiles or states than this in sequence, which bounds the rounding error.
-   */
+  /* The most tiles or states that a thread merges in sequence, which bounds the error. */
   MAX_CHAIN = 16,
 };
 
@@ -64,7 +61,7 @@ static const line_rule reduce_rules[] = {
 static const line_rule scan_rules[] = {
     /* So many columns that teams can walk down wide strips. */
     {0, 0, 256 << 10, 128, 256, 1536},
-    /* Long lines. Longer runs leave fewer positions in a tile: at 512 bytes, 86% falls to 74%. */
+    /* Long lines. Longer runs leave fewer positions in a tile: at 512 bytes, 92% falls to 85%. */
     {0, 256, 0, 64, 128, 1536},
     /* Short lines take little looking back, so whole ones are not worth short runs. */
     {0, 0, 0, 128, 128, 1536},

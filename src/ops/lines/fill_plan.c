@@ -111,7 +111,7 @@ static void fill_group(const tiling *t, line_plan *plan) {
 }
 
 /* A move has no positions of its own. Its inner loop goes along the longest axis that is left
- * alone. */
+   alone. */
 static void fill_rearrangement(tiling *t, line_plan *plan) {
   line_axis *longest = NULL;
   for (line_axis *a = t->axes; a < t->axes + t->rank; a++)

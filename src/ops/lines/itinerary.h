@@ -36,7 +36,7 @@ OT_INLINE void move_to_block(line_plan_pointer plan, uint32_t which, uint32_t bl
    (to).position_block = (from).position_block, (to).turn = (from).turn)
 
 /* A softmax starts at the end, so that the tile that it reads only once is whole. It revisits its
- latest tiles first, while they are in the cache. */
+   latest tiles first, while they are in the cache. */
 OT_INLINE void plan_turn(line_job job, line_plan_pointer plan, OT_LOCAL itinerary *trip,
                          uint32_t which) {
   uint32_t turn = trip->next++, first = trip->first, last = trip->last;

@@ -101,7 +101,7 @@ typedef struct {
 } __attribute__((aligned(16))) line_plan;
 
 /* A short plan, with its program, can be copied to shared memory. Only the light and general
- kernels take others. */
+   kernels take others. */
 enum { MIN_PLAN_BYTES = 1024, MAX_SHORT_PLAN = sizeof(line_plan) };
 
 /* The dtypes that the hot and spaced kernels have loops for, products aside. More would be slow to

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "ops/lines/line_tile.h"
-#include "ops/move/unaligned.h"
 
 #define EACH_IN_BATCH(c)                                                                           \
   OT_UNROLL                                                                                        \
@@ -133,7 +132,7 @@ OT_INLINE void load_tile(line_plan_pointer plan, const tile *t) {
 }
 
 /* Stores the bytes in [begin, end), which are whole units. Where rows are misaligned most waves
- have a lane with only part of a chunk, so that must be quick too. */
+   have a lane with only part of a chunk, so that must be quick too. */
 OT_INLINE void store_part(uint64_t address, chunk value, int32_t begin, int32_t end,
                           uint32_t unit) {
   if (begin <= 0 && end >= CHUNK_BYTES) {

@@ -47,7 +47,7 @@ OT_INLINE uint64_t over(ot_dtype t, uint64_t a, uint64_t b) {
 }
 
 /* To an ulp, for a count or a sum of exponentials. A division would be a call, which spills
- * registers. */
+   registers. */
 OT_INLINE uint64_t reciprocal(ot_dtype t, uint64_t a) {
   float estimate = ot_fast_reciprocal(t == OT_F32 ? F32(a) : (float)F64(a));
   if (t == OT_F32)

@@ -1,5 +1,5 @@
 /* Normalises the lines of a tile into its output mirror. If there are targets, each holds its
- * line's state of EXPONENTIALS. */
+   line's state of EXPONENTIALS. */
 #pragma once
 
 #include "ops/lines/fold.h"
