@@ -61,6 +61,11 @@ OT_INLINE void copy_plan(uint64_t address, OT_LOCAL chunk *copy) {
 /* A scan keeps two states of two fields, beside one that it exchanges. */
 enum { STATE_WORDS = JOBS & 1 << SCAN ? 6 : JOBS == 1 << REARRANGE ? 0 : MAX_FIELDS };
 
+/* Spelled out, so that a fused kernel has no code to rearrange. */
+OT_INLINE line_job fused_job(line_plan_pointer plan) {
+  return plan->job == REDUCE ? REDUCE : plan->job == SCAN ? SCAN : SOFTMAX;
+}
+
 OT_INLINE void run_lines(const void *argument, uint32_t team) {
   /* A copy from memory is quickest between cache lines. */
   OT_SHARED chunk memory[TILE_MEMORY] __attribute__((aligned(128)));
@@ -74,8 +79,7 @@ OT_INLINE void run_lines(const void *argument, uint32_t team) {
 #endif
   OT_SHARED itinerary trip;
   tile t = {.memory = (OT_LOCAL char *)memory, .states = (OT_LOCAL uint64_t *)states};
-  line_job planned = plan->job == REDUCE ? REDUCE : plan->job == SCAN ? SCAN : SOFTMAX;
-  run_job(IS_FUSED ? planned : (line_job)__builtin_ctz(JOBS), plan, team, &trip, &t);
+  run_job(IS_FUSED ? fused_job(plan) : (line_job)__builtin_ctz(JOBS), plan, team, &trip, &t);
 }
 
 #pragma omp end declare target

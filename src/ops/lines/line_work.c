@@ -14,9 +14,9 @@ bool can_fuse_lines(const line_op *op, const layout *shape) {
   if (op->job == REDUCE)
     return true;
   int64_t inner = 1;
-  int axis = shape->rank - 1;
-  for (; axis > 0 && !is_position_axis(op, axis); axis--)
-    inner *= shape->dims[axis];
+  int axis = __builtin_ctz(op->axes);
+  for (int later = axis + 1; later < shape->rank; later++)
+    inner *= shape->dims[later];
   return shape->dims[axis] * min_i64(inner, MIN_ADJACENT_LINES) <= MAX_MACHINE_ELEMENTS;
 }
 
