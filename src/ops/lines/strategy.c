@@ -111,7 +111,7 @@ line_work keeping_states(const line_work *w, uint64_t address) {
   reduction.op.reducer.endings = KEEPS_STATE;
   reduction.target.address = address;
   int64_t stride = state_bytes(&w->op.reducer);
-  for (int axis = w->e->shape.rank; axis--;)
+  for (int axis = w->e->shape.rank - 1; axis >= 0; axis--)
     if (!is_position_axis(&w->op, axis)) {
       reduction.target.strides[axis] = stride;
       stride *= w->e->shape.dims[axis];

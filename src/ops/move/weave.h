@@ -5,8 +5,7 @@
 
 /* Whether a simplified box reads along one axis and writes along another, in short runs. */
 bool box_transposes(const box *b);
-/* Whether such a box is small, or else fills its tiles, and has long, aligned runs on both sides.
- */
+/* Whether such a box is small, or fills its tiles and has long, aligned runs on both sides. */
 bool weaves_well(const box *b);
 bool weave_box(stream *s, const box *b, failure *error);
 
