@@ -29,7 +29,10 @@ typedef struct {
   uint64_t first_index;
 } line_work;
 
-static inline bool is_position_axis(const line_op *op, int axis) { return op->axes >> axis & 1; }
+static inline bool is_position_axis(const line_op *op, int axis) {
+  __builtin_assume(axis >= 0 && axis < OT_MAX_RANK);
+  return op->axes >> axis & 1;
+}
 
 static inline int64_t state_bytes(const reducer *r) {
   return field_count((monoid)r->monoid, r->accumulator) * (int64_t)sizeof(uint64_t);
