@@ -53,6 +53,8 @@ class Row:
     agrees: Callable[[torch.Tensor, torch.Tensor], bool] = identical
     # What to check against, if not the PyTorch code that is timed.
     reference: Callable[[Tensors], Tensors] | None = None
+    # Real additions and multiplications, for a row that is judged by its arithmetic.
+    operations: int = 0
 
     def matches(self, pattern: str) -> bool:
         return bool(re.search(pattern, f"{self.family} {self.work}"))
@@ -60,7 +62,7 @@ class Row:
 
 @dataclass
 class Speed:
-    """Both are in percent of the copy's bandwidth."""
+    """Both are in percent of the copy's bandwidth, or for a row with operations, in TFLOP/s."""
 
     row: Row
     ours: float
@@ -71,8 +73,8 @@ class Speed:
         return self.ours / self.pytorch
 
     def __str__(self) -> str:
-        theirs = f"{self.pytorch:.0f}" if self.pytorch >= 1 else f"{self.pytorch:.2f}"
-        return f"| {self.row.work} | {self.ours:.0f} | {theirs} | {self.ratio:.2f} |"
+        rates = " | ".join(f"{x:.{0 if x >= 2 else 2}f}" for x in (self.ours, self.pytorch))
+        return f"| {self.row.work} | {rates} | {self.ratio:.2f} |"
 
 
 def dtype_of(dtype: torch.dtype) -> int:
@@ -152,6 +154,8 @@ def measure(queue: int, row: Row, bandwidth: float) -> Speed:
             median_seconds(lambda: row.pytorch(next(their_inputs)), torch.cuda.synchronize),
         )
     lib.ot_queue_trim(queue)
+    if row.operations:
+        return Speed(row, *(row.operations / taken / 1e12 for taken in seconds))
     copy_seconds = (input_bytes + size_in_bytes(expected)) / bandwidth
     return Speed(row, *(100 * copy_seconds / taken for taken in seconds))
 
@@ -166,6 +170,7 @@ def copy_bandwidth() -> float:
 def open_gpu() -> tuple[int, float]:
     """Prints what is being measured, and gives a queue and the copy's bandwidth."""
     torch.manual_seed(0)
+    torch.backends.cudnn.allow_tf32 = False
     queue = lib.ot_queue_open(b"gpu")
     if lib.ot_queue_wait(queue):
         raise SystemExit(lib.ot_queue_message(queue).decode())

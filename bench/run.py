@@ -5,27 +5,46 @@ Exits with 1 if a row misses its target, or is under 0.95 times as fast as PyTor
 """
 
 import re
+import statistics
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tools"))
 
+import contract_rows
 import line_rows
 import map_rows
 import move_rows
 import torch
+import window_rows
 from measure import Row, measure, median_seconds, open_gpu, random
 from omptensor_ctypes import BUILD
 
 LAUNCH_TARGET = 1.2
+EINSUM_TARGET = 1.0
 
 
-def report_row(queue: int, row: Row, bandwidth: float) -> bool:
-    speed = measure(queue, row, bandwidth)
-    met = speed.ours >= row.percent_of_copy and speed.ratio >= row.times_pytorch
-    print(f"{speed} {row.percent_of_copy or ''}{'' if met else ' missed'} |", flush=True)
-    return met
+def report_table(queue: int, bandwidth: float, heading: str, rows: list[Row]) -> bool:
+    if rows:
+        print(f"\n| Work | {heading} |\n|---|---|---|---|---|")
+    all_met = True
+    einsum_ratios = defaultdict(list)
+    for row in rows:
+        speed = measure(queue, row, bandwidth)
+        target = row.times_pytorch if row.operations else row.percent_of_copy
+        met = (row.operations > 0 or speed.ours >= target) and speed.ratio >= row.times_pytorch
+        print(f"{speed} {target or ''}{'' if met else ' missed'} |", flush=True)
+        all_met &= met
+        if row.family.startswith("einsum"):
+            einsum_ratios[row.family].append(speed.ratio)
+    for family, ratios in einsum_ratios.items():
+        mean = statistics.geometric_mean(ratios)
+        missed = "" if mean >= EINSUM_TARGET else " missed"
+        print(f"| {family}, geometric mean | | | {mean:.2f} | {EINSUM_TARGET}{missed} |")
+        all_met &= not missed
+    return all_met
 
 
 def report_launches() -> bool:
@@ -42,10 +61,14 @@ def report_launches() -> bool:
 
 def main(pattern: str = "") -> int:
     queue, bandwidth = open_gpu()
-    print("| Work | % of copy | PyTorch, % | Ratio | Target, % |\n|---|---|---|---|---|")
-    every_row = [*move_rows.rows(), *map_rows.rows(), *line_rows.rows()]
-    rows = [row for row in every_row if row.matches(pattern)]
-    met = [report_row(queue, row, bandwidth) for row in rows]
+    tables = {
+        "% of copy | PyTorch, % | Ratio | Target, %": [move_rows, map_rows, line_rows, window_rows],
+        "TFLOP/s | PyTorch, TFLOP/s | Ratio | Target ratio": [contract_rows],
+    }
+    met = []
+    for heading, modules in tables.items():
+        rows = [row for module in modules for row in module.rows() if row.matches(pattern)]
+        met.append(report_table(queue, bandwidth, heading, rows))
     if re.search(pattern, "launch"):
         met.append(report_launches())
     return 0 if all(met) else 1

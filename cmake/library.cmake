@@ -25,6 +25,15 @@ if(OMPTENSOR_HOST_ARCH STREQUAL x86-64-v3)
   target_compile_definitions(omptensor_host PRIVATE OMPTENSOR_HOST_NEEDS_AVX2)
 endif()
 
+find_library(OMPTENSOR_CBLAS NAMES openblas cblas DOC "The CBLAS for products on the CPU")
+if(OMPTENSOR_CBLAS)
+  execute_process(COMMAND objdump -p ${OMPTENSOR_CBLAS} OUTPUT_VARIABLE headers)
+  if(headers MATCHES "SONAME +([^\n]+)")
+    set_source_files_properties(${root}/src/ops/contract/blas.c PROPERTIES
+                                COMPILE_DEFINITIONS OMPTENSOR_CBLAS="${CMAKE_MATCH_1}")
+  endif()
+endif()
+
 # omptensor_add_kernels(<name> <result> SOURCES <file>... FLAGS <flag>... [COMPILE_FLAGS <flag>...]
 #                       [LINK_FLAGS <flag>...])
 # Compiles and prelinks each kernel file on its own, so that they build in parallel, and sets

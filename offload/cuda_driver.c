@@ -12,6 +12,8 @@ static bool load_functions(void) {
 #define LOAD(name, ...) found = found && (*(void **)&driver.call.name = dlsym(library, #name));
   CUDA_FUNCTIONS(LOAD)
 #undef LOAD
+  if (found)
+    *(void **)&driver.encode_tensor_map = dlsym(library, "cuTensorMapEncodeTiled");
   return found;
 }
 
@@ -26,6 +28,7 @@ static void start_driver(void) {
     driver.call.cuDeviceGetName(device->name, (int)sizeof device->name - 1, i);
     driver.call.cuDeviceGetAttribute(&device->major, CUDA_CAPABILITY_MAJOR, i);
     driver.call.cuDeviceGetAttribute(&device->minor, CUDA_CAPABILITY_MINOR, i);
+    driver.call.cuDeviceGetAttribute(&device->multiprocessors, CUDA_MULTIPROCESSORS, i);
   }
 }
 

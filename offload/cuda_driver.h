@@ -2,12 +2,14 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 enum {
   CUDA_OK = 0,
   CUDA_OUT_OF_MEMORY = 2,
   CUDA_STUB_LIBRARY = 34,
   CUDA_NO_DEVICE = 100,
+  CUDA_MULTIPROCESSORS = 16,
   CUDA_CAPABILITY_MAJOR = 75,
   CUDA_CAPABILITY_MINOR = 76,
   CUDA_POINTER_ORDINAL = 9,
@@ -56,13 +58,18 @@ enum { MAX_CUDA_DEVICES = 64 };
 
 typedef struct {
   char name[96];
-  int major, minor;
+  int major, minor, multiprocessors;
   void *context;      /* the primary one, once opened */
   int context_result; /* why it could not be */
 } cuda_device;
 
 typedef struct {
   cuda_functions call;
+  /* cuTensorMapEncodeTiled, which drivers before CUDA 12 lack. */
+  int (*encode_tensor_map)(void *map, int type, uint32_t rank, uint64_t address,
+                           const uint64_t *dims, const uint64_t *strides, const uint32_t *box,
+                           const uint32_t *steps, int interleave, int swizzle, int promotion,
+                           int fill);
   int init_result; /* -1 when there is no driver library */
   int device_count;
   cuda_device devices[MAX_CUDA_DEVICES];

@@ -45,9 +45,11 @@ static bool probe_device(int omp_device, gpu *found) {
   s.backend->upload(&s, on_device, &result, sizeof result);
   enter_region(&s, &probe_kernel, on_device, 0, 1);
   s.backend->download(&s, &result, on_device, sizeof result);
-  *found = (gpu){omp_device, (int)result.vendor, -1, result.wave, ""};
+  *found = (gpu){omp_device, (int)result.vendor, -1, result.wave, 0, ""};
   if (result.vendor == OT_VENDOR_NVIDIA && cuda()->init_result == CUDA_OK)
     cuda()->call.cuPointerGetAttribute(&found->cuda_ordinal, CUDA_POINTER_ORDINAL, on_device);
+  if (result.has_pipeline && found->cuda_ordinal >= 0 && cuda()->encode_tensor_map)
+    found->pipeline_teams = cuda()->devices[found->cuda_ordinal].multiprocessors;
   s.backend->release(&s, on_device);
   name_gpu(found);
   return s.lost.status == OT_OK && probe_passed(&result);

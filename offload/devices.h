@@ -8,6 +8,7 @@ typedef struct {
   int vendor;
   int cuda_ordinal; /* -1 on another vendor's card */
   unsigned wave;
+  int pipeline_teams; /* 0 if its image has no pipeline */
   char name[128];
 } gpu;
 

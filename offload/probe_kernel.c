@@ -1,4 +1,5 @@
 #include "probe_kernel.h"
+#include "pipeline_device.h"
 
 #include <omptensor/offload/primitives.h>
 
@@ -10,6 +11,7 @@ OT_INLINE void probe(const void *argument, uint32_t first_tile) {
   if (thread == 0 && first_tile + ot_team() == 0) {
     result->vendor = OT_VENDOR;
     result->wave = OT_WAVE;
+    result->has_pipeline = HAS_PIPELINE;
   }
 }
 #pragma omp end declare target

@@ -25,6 +25,8 @@ static bool open_gpu(stream *s, long index, failure *error) {
   s->is_gpu = true;
   s->omp_device = device->omp_device;
   s->vendor = device->vendor;
+  s->cuda_ordinal = device->cuda_ordinal;
+  s->pipeline_teams = s->has_portable_products ? 0 : device->pipeline_teams;
   s->backend = &stock_backend;
   bool queued = !stock && device->cuda_ordinal >= 0;
   snprintf(s->name, sizeof s->name, "gpu:%ld %s, %s launches", index, device->name,
@@ -59,6 +61,14 @@ static bool host_runs_kernels(failure *error) {
   return error->status == OT_OK;
 }
 
+static bool choose_products(stream *s, failure *error) {
+  const char *choice = getenv("OMPTENSOR_PRODUCTS");
+  s->has_portable_products = choice && !strcmp(choice, "portable");
+  return !choice || !*choice || s->has_portable_products || !strcmp(choice, "fastest") ||
+         fail(error, OT_BAD_ARGUMENT, "OMPTENSOR_PRODUCTS is '%s'; use fastest or portable",
+              choice);
+}
+
 bool stream_open(stream *s, const char *device, failure *error) {
   *s = (stream){0};
   if (!device)
@@ -66,7 +76,7 @@ bool stream_open(stream *s, const char *device, failure *error) {
   const char *trace = getenv("OMPTENSOR_TRACE");
   if (trace && *trace && strcmp(trace, "0") != 0)
     s->trace = print_trace;
-  return host_runs_kernels(error) && pool_open(&s->pool, error) &&
+  return host_runs_kernels(error) && choose_products(s, error) && pool_open(&s->pool, error) &&
          open_device(s, device && *device ? device : "auto", error);
 }
 
@@ -97,9 +107,12 @@ bool stream_wait(stream *s, failure *error) {
   return healthy(s, error);
 }
 
-static void trace_launch(const stream *s, const kernel *k, int64_t tiles, const char *detail) {
+void stream_count_launch(stream *s, const char *name, int64_t tiles, const char *detail) {
+  s->launches++;
+  if (!s->trace)
+    return;
   char line[2048];
-  snprintf(line, sizeof line, "%s, %lld tiles%s%s", k->name, (long long)tiles, detail ? ": " : "",
+  snprintf(line, sizeof line, "%s, %lld tiles%s%s", name, (long long)tiles, detail ? ": " : "",
            detail ? detail : "");
   s->trace(s->trace_context, line);
 }
@@ -108,6 +121,9 @@ bool stream_launch(stream *s, const kernel *k, int64_t tiles, const void *plan, 
                    const char *detail, failure *error) {
   if (!tiles || !healthy(s, error))
     return healthy(s, error);
+  if (tiles > UINT32_MAX)
+    return fail(error, OT_BAD_ARGUMENT, "the work has %lld tiles, above the limit of 2^32",
+                (long long)tiles);
   block *own_copy = NULL;
   if (s->is_gpu && plan_bytes > MAX_CACHED_PLAN) {
     if (!(own_copy = pool_acquire(s, plan_bytes, error)))
@@ -117,9 +133,7 @@ bool stream_launch(stream *s, const kernel *k, int64_t tiles, const void *plan, 
   } else if (s->is_gpu && !(plan = plan_on_device(s, plan, plan_bytes, error))) {
     return false;
   }
-  if (s->trace)
-    trace_launch(s, k, tiles, detail);
-  s->launches++;
+  stream_count_launch(s, k->name, tiles, detail);
   int64_t most = s->is_gpu ? MAX_TEAMS : host_max_teams;
   for (int64_t first = 0; first < tiles && s->lost.status == OT_OK; first += most)
     enter_region(s, k, plan, (uint32_t)first, (int)(tiles - first < most ? tiles - first : most));

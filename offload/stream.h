@@ -12,6 +12,9 @@ typedef struct stream {
   void *driver_state;
   int omp_device, vendor;
   bool is_gpu;
+  int cuda_ordinal;
+  bool has_portable_products; /* neither the pipeline nor CBLAS may be used */
+  int pipeline_teams;         /* that run at once; 0 without the pipeline */
   char name[192];
   failure lost; /* set once the device has failed */
   pool pool;
@@ -41,13 +44,16 @@ typedef void region_function(const void *plan, uint32_t first_tile, int teams, i
 typedef struct {
   const char *name;
   region_function *region;
-  int threads; /* at most 256 */
+  int threads; /* at most 256, except in the pipeline */
 } kernel;
 
 /* Copies the plan to the device and runs the kernel on tiles [0, tiles). `detail` is for the
    trace, and may be NULL. */
 bool stream_launch(stream *s, const kernel *k, int64_t tiles, const void *plan, size_t plan_bytes,
                    const char *detail, failure *error);
+
+/* Counts and traces work that is not a kernel. */
+void stream_count_launch(stream *s, const char *name, int64_t tiles, const char *detail);
 
 /* See ot_gpu_count and ot_device_report. */
 int gpu_count(void);

@@ -24,27 +24,42 @@ function(add_script name script label build)
   endif()
 endfunction()
 
-# add_suites(<name> <program> <label> <folder of the shared library> <variable=value>...)
-function(add_suites name program label build)
+function(add_c_suites suites name program label)
   foreach(suite IN LISTS suites)
     add_test(NAME ${name}/${suite} COMMAND ${program} ${suite})
     set_tests_properties(${name}/${suite} PROPERTIES LABELS ${label} ENVIRONMENT "${ARGN}"
                          SKIP_RETURN_CODE 77)
   endforeach()
+endfunction()
+
+# For another way to multiply.
+function(add_product_suites)
+  add_c_suites("product;einsum" ${ARGN})
+endfunction()
+
+# add_suites(<name> <program> <label> <folder of the shared library> <variable=value>...)
+function(add_suites name program label build)
+  add_c_suites("${suites}" ${name} ${program} ${label} ${ARGN})
   add_script(${name}/special python/special_test.py ${label} ${build} ${ARGN})
 endfunction()
 
 set(build ${PROJECT_BINARY_DIR})
 if(OMPTENSOR_SANITIZE)
   add_suites(sanitized omptensor-tests cpu ${build} OMPTENSOR_DEVICE=cpu OMPTENSOR_POOL=exact)
+  add_product_suites(sanitized-portable omptensor-tests cpu OMPTENSOR_DEVICE=cpu OMPTENSOR_POOL=exact
+                     OMPTENSOR_PRODUCTS=portable TEST_SIZE=small)
 else()
   add_suites(cpu omptensor-tests cpu ${build} OMPTENSOR_DEVICE=cpu)
+  add_product_suites(cpu-portable omptensor-tests cpu OMPTENSOR_DEVICE=cpu
+                     OMPTENSOR_PRODUCTS=portable)
   add_subdirectory(consumer)
 endif()
 if(OMPTENSOR_NVIDIA_ARCHS)
   add_suites(nvidia-queued omptensor-tests nvidia ${build} TEST_VENDOR=NVIDIA TEST_SIZE=huge)
   add_suites(nvidia-stock omptensor-tests nvidia ${build} TEST_VENDOR=NVIDIA TEST_SIZE=huge
              OMPTENSOR_LAUNCH=stock)
+  add_product_suites(nvidia-portable omptensor-tests nvidia TEST_VENDOR=NVIDIA TEST_SIZE=huge
+                     OMPTENSOR_PRODUCTS=portable)
   find_program(OMPTENSOR_NVDISASM nvdisasm HINTS ${OMPTENSOR_CUDA}/bin ${root}/.toolkits/cuda/bin)
 endif()
 if(OMPTENSOR_AMD_ARCHS)

@@ -31,6 +31,15 @@ ot_tensor *ot_pad(ot_scope *s, ot_tensor *x, const int64_t *widths, int64_t coun
 ot_tensor *ot_roll(ot_scope *s, ot_tensor *x, const int64_t *shifts, int64_t shift_count,
                    const int64_t *axes, int64_t axis_count);
 
+/* Puts strides[i] - 1 zeros between neighbours on axis i. */
+ot_tensor *ot_inflate(ot_scope *s, ot_tensor *x, const int64_t *strides, int64_t count);
+
+/* As numpy.take and numpy.take_along_axis. Indices are of any integer dtype, and negative ones
+   count from the end. One out of range reads nothing. Its error comes from every call that reads
+   the result or anything made from it, or else once from ot_queue_wait. */
+ot_tensor *ot_take(ot_scope *s, ot_tensor *x, ot_tensor *indices, int64_t axis);
+ot_tensor *ot_take_along_axis(ot_scope *s, ot_tensor *x, ot_tensor *indices, int64_t axis);
+
 OT_END_C
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef OMPTENSOR_OMPTENSOR_H
 #define OMPTENSOR_OMPTENSOR_H
 
+#include <omptensor/contract.h>
 #include <omptensor/create.h>
 #include <omptensor/elementwise.h>
 #include <omptensor/io.h>
@@ -13,5 +14,6 @@
 #include <omptensor/tensor.h>
 #include <omptensor/types.h>
 #include <omptensor/views.h>
+#include <omptensor/windows.h>
 
 #endif

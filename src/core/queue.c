@@ -25,6 +25,7 @@ ot_queue *ot_queue_open(const char *device) {
 void release_queue(ot_queue *q) {
   if (--q->references)
     return;
+  pool_release(&q->stream, q->ledger.words);
   if (q->opened)
     stream_close(&q->stream);
   recycler_empty(&q->tensors);
@@ -43,6 +44,7 @@ ot_status ot_queue_wait(ot_queue *q) {
     return refusal(q);
   q->error = (failure){.context = __func__};
   surrender_borrowed(q, NULL, &q->error);
+  report_faults(q, &q->error);
   return q->error.status;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/doubt.h"
 #include "core/recycler.h"
 #include "stream.h"
 
@@ -11,6 +12,7 @@ struct ot_queue {
   failure error;           /* of opening, or of the last wait */
   struct storage *exposed; /* those whose address the caller knows, and may have wrapped again */
   uint64_t visit;          /* stamps the storages that a graph walk has seen */
+  doubt_ledger ledger;
   recycler tensors, storages, dependencies;
   stream stream;
 };

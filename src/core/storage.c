@@ -32,6 +32,7 @@ void drop_producer(storage *st) {
   node *producer = st->producer;
   if (!producer)
     return;
+  inherit_doubts(st, st);
   st->producer = NULL;
   st->depth = 0;
   detach_output(producer, st->output_index);
@@ -64,6 +65,7 @@ void release_storage(storage *st) {
   if (st->exposed && (*st->exposed_link = st->next_exposed))
     st->next_exposed->exposed_link = st->exposed_link;
   deallocate_storage(st);
+  clear_doubts(st);
   st->producer = NULL;
   retire_storage(st);
   if (producer)

@@ -89,7 +89,7 @@ static void print_axis(printer *p, int axis) {
 }
 
 static bool format(ot_tensor *x, printer *p, failure *error) {
-  if (!evaluate_and_keep(x, error))
+  if (!evaluate_to_read(x, error))
     return false;
   p->shown = x->layout;
   for (int axis = 0; axis < x->layout.rank && ot_size(x) > SUMMARY_THRESHOLD; axis++)

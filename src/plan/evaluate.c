@@ -2,6 +2,7 @@
 #include "core/lineage.h"
 #include "ops/reduce/line_node.h"
 #include "plan/fuse.h"
+#include "plan/fuse_product.h"
 
 static bool run_node(node *n, failure *error) {
   if (!evaluate_tensors(n->inputs, n->input_count, error))
@@ -37,6 +38,30 @@ static fuse_outcome run_lines(storage *result, const view *destination, failure 
     if (!evaluate(&needed, 1, error))
       return FUSE_FAILED;
   }
+}
+
+/* Evaluates what the product needs. FUSE_BLOCKED if `st` is, or has become, something else. */
+static fuse_outcome prepare_scaled_product(const storage *st, scaled_product *found,
+                                           failure *error) {
+  if (!st->bytes || !match_scaled_product(st, found))
+    return FUSE_BLOCKED;
+  if (found->addend && found->addend->storage->producer)
+    return evaluate_tensors(&found->addend, 1, error) ? prepare_scaled_product(st, found, error)
+                                                      : FUSE_FAILED;
+  const node *n = found->product->producer;
+  return evaluate_tensors(n->inputs, n->input_count, error) ? FUSED : FUSE_FAILED;
+}
+
+static fuse_outcome run_scaled_product(storage *result, failure *error) {
+  scaled_product found;
+  fuse_outcome outcome = prepare_scaled_product(result, &found, error);
+  if (outcome != FUSED)
+    return outcome;
+  const node *n = result->producer;
+  bool done = allocate_storage(result, error) &&
+              launch_scaled_product(&found, &(view){result->data, n->dtype, n->layout}, error);
+  (done ? drop_producer : deallocate_storage)(result);
+  return done ? FUSED : FUSE_FAILED;
 }
 
 static int keep_pending(storage **group, int count) {
@@ -86,8 +111,11 @@ static int gather_group(storage *const *targets, int64_t count, storage **group)
 bool evaluate(storage *const *targets, int64_t count, failure *error) {
   for (int64_t i = 0; i < count; i++) {
     storage *group[MAX_OUTPUTS];
+    fuse_outcome as_product = run_scaled_product(targets[i], error);
     bool done = true;
-    if (is_elementwise(targets[i]))
+    if (as_product != FUSE_BLOCKED)
+      done = as_product == FUSED;
+    else if (is_elementwise(targets[i]))
       done = run_group(group, gather_group(targets + i, count - i, group), error);
     else if (is_along_lines(targets[i]))
       done = run_lines(targets[i], NULL, error) == FUSED;
@@ -119,12 +147,16 @@ bool evaluate_and_keep(ot_tensor *x, failure *error) {
   return true;
 }
 
+bool evaluate_to_read(ot_tensor *x, failure *error) {
+  return evaluate_and_keep(x, error) && check_faults(x->storage, error);
+}
+
 /* Whether `source` is the whole of a pending result that could be written straight to a view. */
 static bool can_redirect(const ot_tensor *source, const view *destination) {
   const node *n = source->storage->producer;
-  return n && !is_elementwise(source->storage) && !n->kind->has_several_outputs &&
-         !source->storage->wanted_by && same_dims(&n->layout, &source->layout) &&
-         is_dense(&source->layout) && same_dims(&n->layout, &destination->layout);
+  return n && !n->kind->has_several_outputs && !source->storage->wanted_by &&
+         same_dims(&n->layout, &source->layout) && is_dense(&source->layout) &&
+         same_dims(&n->layout, &destination->layout);
 }
 
 static bool inputs_overlap(const node *n, const view *destination) {
@@ -137,19 +169,45 @@ static bool inputs_overlap(const node *n, const view *destination) {
   return false;
 }
 
+static bool clashes_with_addend(const ot_tensor *addend, const view *destination) {
+  view v = view_of(addend);
+  bool is_same =
+      first_element(&v) == first_element(destination) && same_dims(&v.layout, &destination->layout);
+  for (int axis = 0; axis < v.layout.rank && is_same; axis++)
+    is_same =
+        v.layout.dims[axis] == 1 || v.layout.strides[axis] == destination->layout.strides[axis];
+  return !is_same && extents_overlap(extent_of(&v), extent_of(destination));
+}
+
+/* Runs the node of a pending result straight into a view. FUSE_BLOCKED if it cannot be. */
+static fuse_outcome redirect(storage *source, const view *destination, failure *error) {
+  const node *n = source->producer;
+  if (is_along_lines(source))
+    return run_lines(source, destination, error);
+  if (is_elementwise(source)) {
+    scaled_product found;
+    fuse_outcome outcome = prepare_scaled_product(source, &found, error);
+    if (outcome != FUSED)
+      return outcome;
+    if (inputs_overlap(found.product->producer, destination) ||
+        (found.addend && clashes_with_addend(found.addend, destination)))
+      return FUSE_BLOCKED;
+    return launch_scaled_product(&found, destination, error) ? FUSED : FUSE_FAILED;
+  }
+  if (!evaluate_tensors(n->inputs, n->input_count, error))
+    return FUSE_FAILED;
+  if (inputs_overlap(n, destination))
+    return FUSE_BLOCKED;
+  return n->kind->run(n, destination, error) ? FUSED : FUSE_FAILED;
+}
+
 bool evaluate_into(ot_tensor *source, const view *destination, failure *error) {
   if (!element_count(&destination->layout))
     return true;
-  if (can_redirect(source, destination) && is_along_lines(source->storage)) {
-    fuse_outcome outcome = run_lines(source->storage, destination, error);
+  if (can_redirect(source, destination)) {
+    fuse_outcome outcome = redirect(source->storage, destination, error);
     if (outcome != FUSE_BLOCKED)
       return outcome == FUSED;
-  } else if (can_redirect(source, destination)) {
-    const node *n = source->storage->producer;
-    if (!evaluate_tensors(n->inputs, n->input_count, error))
-      return false;
-    if (!inputs_overlap(n, destination))
-      return n->kind->run(n, destination, error);
   }
   for (;;) {
     storage *needed = NULL;

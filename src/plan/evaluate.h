@@ -10,5 +10,8 @@ bool evaluate_tensors(ot_tensor *const *tensors, int64_t count, failure *error);
 /* Evaluates `x` for the caller to see, so that no later write makes it stale. */
 bool evaluate_and_keep(ot_tensor *x, failure *error);
 
+/* The same, for a call that reads it: this fails on an error that the device found in it. */
+bool evaluate_to_read(ot_tensor *x, failure *error);
+
 /* Writes `source`, broadcast, into `destination`, which has its dtype. They may overlap. */
 bool evaluate_into(ot_tensor *source, const view *destination, failure *error);

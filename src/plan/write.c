@@ -103,13 +103,15 @@ void surrender_borrowed(ot_queue *q, const ot_scope *wrapper, failure *error) {
   walk w;
   start_walk(&w, q);
   for (storage *st = q->exposed; st; st = st->next_exposed)
-    if (st->borrowed && (!wrapper || st->wrapper == wrapper)) {
+    if (st->borrowed && (!wrapper || st->wrapper == wrapper))
       w.written_count += visit(&w, st);
-      if (wrapper)
-        st->wrapper = NULL;
-    }
   dependents affected;
   if (evaluate_wanted(&w, &affected, true, error))
     end_write(&affected, true);
   stream_wait(&q->stream, error);
+  for (storage *st = wrapper ? q->exposed : NULL; st; st = st->next_exposed)
+    if (st->wrapper == wrapper) {
+      check_faults(st, error);
+      st->wrapper = NULL;
+    }
 }

@@ -1,13 +1,14 @@
 set(lanes "-DOT_HOST_LANES=\"${CMAKE_CURRENT_SOURCE_DIR}/lanes.h\"")
 
-add_library(emulator OBJECT emulator.c)
+add_library(emulator OBJECT emulator.c matrix_units.c)
+target_include_directories(emulator PUBLIC .)
 target_link_libraries(emulator PUBLIC omptensor_internal)
 # A fortified longjmp refuses to change stacks.
 target_compile_options(emulator PUBLIC ${lanes} -U_FORTIFY_SOURCE)
 
 # A GPU faults on a misaligned access, so the emulated kernels do too.
 omptensor_add_kernels(emulated kernels SOURCES ${OMPTENSOR_KERNEL_SOURCES} FLAGS -O1
-  COMPILE_FLAGS ${lanes} -fsanitize=alignment -fsanitize-trap=alignment -Wno-openmp-target)
+  COMPILE_FLAGS ${lanes} -I${CMAKE_CURRENT_SOURCE_DIR} -fsanitize=alignment -fsanitize-trap=alignment -Wno-openmp-target)
 add_library(omptensor_emulated SHARED ${kernels} $<TARGET_OBJECTS:omptensor_host>
             $<TARGET_OBJECTS:emulator>)
 target_link_libraries(omptensor_emulated PRIVATE omptensor_runtime ${OMPTENSOR_BUILTINS})
@@ -15,10 +16,15 @@ target_link_options(omptensor_emulated PRIVATE LINKER:-Bsymbolic)
 set_target_properties(omptensor_emulated PROPERTIES OUTPUT_NAME omptensor LINKER_LANGUAGE C)
 add_executable(omptensor-tests-emulated)
 target_link_libraries(omptensor-tests-emulated PRIVATE cases omptensor_emulated)
+set(settings OMPTENSOR_DEVICE=cpu OMPTENSOR_PRODUCTS=portable)
 foreach(wave 32 64)
   add_suites(emulator-${wave} omptensor-tests-emulated emulator ${CMAKE_CURRENT_BINARY_DIR}
-             OMPTENSOR_DEVICE=cpu
-             EMULATOR_WAVE=${wave} EMULATOR_SEED=${wave})
+             ${settings} EMULATOR_WAVE=${wave} EMULATOR_SEED=${wave})
+endforeach()
+# Those had mma-wide and mfma.
+foreach(unit mma wmma)
+  add_product_suites(emulator-${unit} omptensor-tests-emulated emulator ${settings}
+                     EMULATOR_UNIT=${unit})
 endforeach()
 
 add_executable(emulator-faults faults_test.c)

@@ -1,11 +1,12 @@
 /* Runs a region's host version as a GPU would, in a hostile order: teams, waves and lanes are
    shuffled, each wave runs as far ahead as it can, and shared memory starts poisoned.
 
-   EMULATOR_WAVE is 32 or 64, and EMULATOR_SEED chooses the order. EMULATOR_SKIP_BARRIERS removes
-   every barrier, to show that the tests notice. */
+   EMULATOR_WAVE is 32 or 64, and EMULATOR_SEED chooses the order. EMULATOR_UNIT is the matrix unit:
+   plain, or for waves of 32 mma, mma-wide (the default) or wmma, and for waves of 64 mfma (the
+   default). EMULATOR_SKIP_BARRIERS removes every barrier, to show that the tests notice. */
 #include "host_teams.h"
 
-#include <omptensor/offload/primitives.h>
+#include <omptensor/offload/matrix.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdio.h>
@@ -15,14 +16,15 @@
 
 enum { MAX_THREADS = 256, STACK_BYTES = 128 << 10 };
 
-typedef enum { RUNNABLE, AT_SHUFFLE, AT_BARRIER, FINISHED } fiber_state;
+typedef enum { RUNNABLE, AT_COLLECTIVE, AT_BARRIER, FINISHED } fiber_state;
 
 static struct {
   jmp_buf resume;
   bool started;
   fiber_state state;
-  uint32_t offered, wanted_lane, received;
+  wave_action *action;
 } fibers[MAX_THREADS];
+static void *arguments[MAX_THREADS];
 
 /* So few that most kernels take several launches. */
 const int host_max_teams = 13;
@@ -51,7 +53,7 @@ static void shuffled_order(uint32_t *order, uint32_t count) {
   }
 }
 
-static void fault(const char *what) {
+void emulated_fault(const char *what) {
   fprintf(stderr, "emulator: team %u: %s\n", emulated.team, what);
   abort();
 }
@@ -89,13 +91,29 @@ void emulated_barrier(void) {
 }
 
 /* Every other team has either finished or not begun. */
-void emulated_yield(void) { fault("it waits for a team that has not started"); }
+void emulated_yield(void) { emulated_fault("it waits for a team that has not started"); }
+
+void emulated_collective(wave_action *action, void *argument) {
+  fibers[emulated.thread].action = action;
+  arguments[emulated.thread] = argument;
+  suspend(AT_COLLECTIVE);
+}
+
+typedef struct {
+  uint32_t offered, wanted_lane, received;
+} shuffle;
+
+static void exchange(void *const *lanes) {
+  for (uint32_t lane = 0; lane < emulated.wave; lane++) {
+    shuffle *own = lanes[lane];
+    own->received = ((const shuffle *)lanes[own->wanted_lane])->offered;
+  }
+}
 
 uint32_t emulated_shuffle(uint32_t value, uint32_t lane) {
-  fibers[emulated.thread].offered = value;
-  fibers[emulated.thread].wanted_lane = lane % emulated.wave;
-  suspend(AT_SHUFFLE);
-  return fibers[emulated.thread].received;
+  shuffle own = {value, lane % emulated.wave, 0};
+  emulated_collective(exchange, &own);
+  return own.received;
 }
 
 static uint32_t count_in_state(uint32_t first, uint32_t count, fiber_state state) {
@@ -112,13 +130,12 @@ static void run_wave(uint32_t first) {
   for (;;) {
     for (uint32_t i = 0; i < wave; i++)
       resume(first + order[i]);
-    uint32_t shuffling = count_in_state(first, wave, AT_SHUFFLE);
-    if (!shuffling)
+    if (!count_in_state(first, wave, AT_COLLECTIVE))
       return;
-    if (shuffling != wave)
-      fault("only part of a wave reached a shuffle");
     for (uint32_t thread = first; thread < first + wave; thread++)
-      fibers[thread].received = fibers[first + fibers[thread].wanted_lane].offered;
+      if (fibers[thread].state != AT_COLLECTIVE || fibers[thread].action != fibers[first].action)
+        emulated_fault("only part of a wave reached a shuffle or a matrix instruction");
+    fibers[first].action(arguments + first);
   }
 }
 
@@ -133,12 +150,23 @@ static void run_team(uint32_t threads) {
     finished = count_in_state(0, threads, FINISHED);
   }
   if (finished != threads)
-    fault("only part of the team reached a barrier");
+    emulated_fault("only part of the team reached a barrier");
 }
 
 static unsigned long setting(const char *name, unsigned long otherwise) {
   const char *text = getenv(name);
   return text ? strtoul(text, NULL, 10) : otherwise;
+}
+
+static ot_unit chosen_unit(void) {
+  static const char *const names[] = {"plain", "mma", "mma-wide", "mfma", "wmma"};
+  const char *name = getenv("EMULATOR_UNIT");
+  if (!name)
+    return emulated.wave == 64 ? OT_UNIT_MFMA : OT_UNIT_MMA_WIDE;
+  for (ot_unit unit = OT_UNIT_PLAIN; unit <= OT_UNIT_WMMA; unit++)
+    if (!strcmp(name, names[unit]) && (!unit || (unit == OT_UNIT_MFMA) == (emulated.wave == 64)))
+      return unit;
+  emulated_fault("EMULATOR_UNIT is no matrix unit for this wave");
 }
 
 void run_teams_on_host(team_body *body, const void *plan, uint32_t first_tile, uint32_t teams,
@@ -148,12 +176,13 @@ void run_teams_on_host(team_body *body, const void *plan, uint32_t first_tile, u
   random_state += setting("EMULATOR_SEED", 1);
   skips_barriers = setting("EMULATOR_SKIP_BARRIERS", 0);
   emulated.wave = setting("EMULATOR_WAVE", 32) == 64 ? 64 : 32;
+  emulated.unit = chosen_unit();
   current_first_tile = first_tile;
   current_body = body;
   current_plan = plan;
   uint32_t *order = calloc(teams, sizeof *order);
   if (!order || threads > MAX_THREADS || threads % emulated.wave)
-    fault("this launch cannot be emulated");
+    emulated_fault("this launch cannot be emulated");
   shuffled_order(order, teams);
   for (uint32_t i = 0; i < teams; i++) {
     emulated.team = order[i];

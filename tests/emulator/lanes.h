@@ -6,14 +6,22 @@
 #define OT_WAVE emulated.wave
 #define OT_SHARED static __attribute__((section("emulated_shared")))
 
+#define OT_HOST_MATRIX "matrix_units.h"
+
 #ifdef OT_LONG_PLAN
 #define OT_PLAN_IN_SHARED 1
 #endif
 
 extern struct emulated_lane {
-  uint32_t thread, team, wave;
+  uint32_t thread, team, wave, unit;
 } emulated;
 
+/* Gets the argument of each lane of a wave. */
+typedef void wave_action(void *const *arguments);
+
+__attribute__((noreturn)) void emulated_fault(const char *what);
+/* Runs `action` once, when the whole wave has called this. */
+void emulated_collective(wave_action *action, void *argument);
 void emulated_barrier(void);
 void emulated_yield(void);
 uint32_t emulated_shuffle(uint32_t value, uint32_t lane);

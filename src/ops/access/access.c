@@ -16,7 +16,7 @@ ot_status ot_eval(ot_scope *s, ot_tensor *const *tensors, int64_t count) {
 }
 
 bool read_tensor(ot_tensor *x, void *data, failure *error) {
-  if (!evaluate_and_keep(x, error))
+  if (!evaluate_to_read(x, error))
     return false;
   stream *device = &x->storage->queue->stream;
   view source = view_of(x);
@@ -66,7 +66,7 @@ void *ot_data(ot_scope *s, ot_tensor *x, uint32_t flags) {
       return NULL;
     end_write(&affected, true);
   }
-  if (!evaluate_and_keep(x, &s->error) || !stream_wait(&s->queue->stream, &s->error))
+  if (!evaluate_to_read(x, &s->error) || !stream_wait(&s->queue->stream, &s->error))
     return NULL;
   storage *st = x->storage;
   if (!st->data) {
@@ -90,6 +90,21 @@ static bool check_assignment(ot_scope *s, const ot_tensor *destination, const ot
   return check_writable(s, destination, "the destination");
 }
 
+/* A fault ends when all that it touched is overwritten. */
+static void pass_on_doubts(ot_tensor *destination, ot_tensor *source) {
+  storage *st = destination->storage, inherited = {.queue = st->queue};
+  view v = view_of(destination);
+  extent written = extent_of(&v), whole = {(uintptr_t)st->data, (uintptr_t)st->data + st->bytes};
+  if (st->borrowed)
+    whole = st->exposed_extent;
+  inherit_doubts(&inherited, source->storage);
+  if (written.begin == whole.begin &&
+      (size_t)element_count(&v.layout) * dtype_size(v.dtype) == whole.end - whole.begin)
+    clear_doubts(st);
+  inherit_doubts(st, &inherited);
+  clear_doubts(&inherited);
+}
+
 ot_status ot_assign(ot_scope *s, ot_tensor *destination, ot_tensor *source) {
   if (!begin_call(s, __func__) || !check_operand(s, destination, "the destination") ||
       !check_operand(s, source, "the source") ||
@@ -100,7 +115,10 @@ ot_status ot_assign(ot_scope *s, ot_tensor *destination, ot_tensor *source) {
   dependents affected;
   if (begin_write(destination, &affected, &s->error)) {
     view target = view_of(destination);
-    end_write(&affected, evaluate_into(source, &target, &s->error));
+    bool written = evaluate_into(source, &target, &s->error);
+    if (written)
+      pass_on_doubts(destination, source);
+    end_write(&affected, written);
   }
   return s->error.status;
 }

@@ -16,6 +16,19 @@ OT_INLINE divisor make_divisor(uint64_t value) {
   return (divisor){(uint32_t)value, (uint32_t)multiplier, shift};
 }
 
+/* The same for dividends below 2^63. */
+typedef struct {
+  uint64_t value, multiplier, shift;
+} wide_divisor;
+
+OT_INLINE wide_divisor make_wide_divisor(uint64_t value) {
+  if (value <= 1)
+    return (wide_divisor){1, 1, 0};
+  uint64_t shift = 64 - (uint64_t)__builtin_clzll(value - 1);
+  __uint128_t excess = (__uint128_t)(((uint64_t)1 << shift) - value) << 64;
+  return (wide_divisor){value, (uint64_t)(excess / value) + 1, shift};
+}
+
 #pragma omp begin declare target
 
 /* By pointer: Clang reads a struct that is passed by value from device memory a byte at a time. */
@@ -26,6 +39,13 @@ OT_INLINE uint32_t divide(uint32_t n, const OT_CONSTANT divisor *d) {
 /* Returns the remainder, and leaves the quotient in `n`. */
 OT_INLINE uint32_t peel(uint32_t *n, const OT_CONSTANT divisor *d) {
   uint32_t quotient = divide(*n, d), remainder = *n - quotient * d->value;
+  *n = quotient;
+  return remainder;
+}
+
+OT_INLINE uint64_t peel_wide(uint64_t *n, const OT_CONSTANT wide_divisor *d) {
+  uint64_t quotient = ((uint64_t)((__uint128_t)*n * d->multiplier >> 64) + *n) >> d->shift;
+  uint64_t remainder = *n - quotient * d->value;
   *n = quotient;
   return remainder;
 }

@@ -47,6 +47,14 @@ void simplify_box(box *b) {
   b->rank = kept;
 }
 
+void reverse_box(box *b) {
+  uint64_t from = b->from;
+  b->from = b->to;
+  b->to = from;
+  for (box_axis *axis = b->axes; axis < b->axes + b->rank; axis++)
+    *axis = (box_axis){axis->size, axis->to_stride, axis->from_stride};
+}
+
 int64_t box_bytes(const box *b) {
   int64_t bytes = b->run;
   for (int i = 0; i < b->rank; i++)

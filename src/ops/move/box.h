@@ -22,6 +22,8 @@ void box_between(const view *from, const view *to, box *b);
 /* Orders the axes by the destination, merges those that continue each other, and lengthens the
    run as far as it goes. */
 void simplify_box(box *b);
+/* Swaps the source and the destination. */
+void reverse_box(box *b);
 int64_t box_bytes(const box *b);
 extent box_source_extent(const box *b);
 /* The largest power of two, up to `limit`, that divides every address, stride and the run. */

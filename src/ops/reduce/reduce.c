@@ -1,4 +1,5 @@
 /* The public reductions. */
+#include "ops/reduce/reduce.h"
 #include "core/checks.h"
 #include "ops/create/scalar.h"
 #include "ops/map/apply.h"
@@ -63,6 +64,10 @@ static reducer divided(reducer how, double divisor) {
 
 static ot_tensor *sum(const reduction *r, ot_tensor *terms) {
   return terms ? reduce(r, terms, make_reducer(ADD, AS_IS, terms->dtype, false), 0) : NULL;
+}
+
+ot_tensor *sum_over(ot_scope *s, ot_tensor *x, uint32_t axes) {
+  return sum(&(reduction){s, x, axes, false}, x);
 }
 
 static ot_tensor *extreme(const reduction *r, ot_tensor *terms, monoid m, bool smallest) {

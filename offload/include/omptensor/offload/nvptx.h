@@ -58,6 +58,32 @@ OT_INLINE void ot_native_begin_copy(OT_LOCAL void *to, uint64_t from, bool is_la
 
 OT_INLINE void ot_native_await_copies(void) { __asm__ volatile("cp.async.wait_all;" ::: "memory"); }
 
+/* Copies 4, 8 or 16 bytes, or writes as many zeros. Batches of these arrive in order. */
+OT_INLINE void ot_native_copy_or_clear(OT_LOCAL void *to, uint64_t from, uint32_t bytes,
+                                       bool copies) {
+#define OT_COPY_ASYNC(cache, size)                                                                 \
+  __asm__ volatile("cp.async." cache ".shared.global.L2::128B [%0], [%1], " size ", %2;"           \
+                   :                                                                               \
+                   : "r"((uint32_t)(uintptr_t)to), "l"(from), "r"(copies ? bytes : 0))
+  if (bytes == 4)
+    OT_COPY_ASYNC("ca", "4");
+  else if (bytes == 8)
+    OT_COPY_ASYNC("ca", "8");
+  else
+    OT_COPY_ASYNC("cg", "16");
+#undef OT_COPY_ASYNC
+}
+
+OT_INLINE void ot_native_close_batch(void) { __asm__ volatile("cp.async.commit_group;"); }
+
+/* Waits until at most `left`, a constant, of the closed batches are on their way. */
+#define OT_NATIVE_AWAIT_BATCHES(left)                                                              \
+  __asm__ volatile("cp.async.wait_group %0;" ::"n"(left) : "memory")
+
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+#define OT_SHARED_BYTES (164 << 10)
+#endif
+
 #define OT_NATIVE_MAXIMUM 1
 OT_INLINE float ot_native_maximum(float a, float b) {
   __asm__("max.NaN.f32 %0, %1, %2;" : "=f"(a) : "f"(a), "f"(b));

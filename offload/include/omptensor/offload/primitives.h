@@ -7,6 +7,7 @@
                            that first defines OT_LONG_PLAN may get OT_PLAN_IN_SHARED: it must then
                            copy such data to shared memory, which this qualifies instead
      OT_SHARED, OT_LOCAL   declare a team's array in a kernel's top function; qualify its address
+     OT_SHARED_BYTES       the most that a team may declare
      ot_thread, ot_team, ot_barrier
      ot_shuffle            another lane's value; the whole wave must call it
      ot_opaque             hides a float from rewrites that would change a result
@@ -42,6 +43,10 @@ enum { OT_VENDOR_NONE, OT_VENDOR_NVIDIA, OT_VENDOR_AMD };
 #include <omptensor/offload/amdgcn.h>
 #else
 #include <omptensor/offload/host.h>
+#endif
+
+#ifndef OT_SHARED_BYTES
+#define OT_SHARED_BYTES (48 << 10)
 #endif
 
 /* Lanes keep arrays in registers only if every index is a constant; one thread vectorises. */

@@ -1,0 +1,124 @@
+/* Which elements of a tile each lane holds, for every matrix unit. Include matrix.h. On a GPU the
+   unit is a constant, and all of this folds; the lane emulator chooses it at run time. */
+#ifndef OMPTENSOR_OFFLOAD_MATRIX_LAYOUT_H
+#define OMPTENSOR_OFFLOAD_MATRIX_LAYOUT_H
+
+/* Counts to `count`, which is at most `most`. On a GPU every index becomes a constant. */
+#if defined(__NVPTX__) || defined(__AMDGCN__)
+#define OT_EACH_BELOW(i, count, most)                                                              \
+  OT_ALWAYS_UNROLL                                                                                 \
+  for (uint32_t i = 0; i < (most); i++)                                                            \
+    for (bool counts_##i = i < (count); counts_##i; counts_##i = false)
+#else
+#define OT_EACH_BELOW(i, count, most) for (uint32_t i = 0, end_##i = (count); i < end_##i; i++)
+#endif
+#define OT_EACH_SLOT(slot, count) OT_EACH_BELOW (slot, count, OT_FRAGMENT_SLOTS)
+
+/* A lone thread keeps a row of sums in registers over several depths. */
+enum { OT_PLAIN_DEPTH = OT_HAS_LANES ? 1 : 8 };
+
+/* In an operand, `column` is the depth. */
+typedef struct {
+  uint32_t row, column;
+} ot_position;
+
+#pragma omp begin declare target
+
+OT_INLINE bool ot_is_half_form(ot_form form) { return form <= OT_FORM_BF16; }
+
+OT_INLINE ot_unit ot_form_unit(ot_form form) {
+  if (form >= OT_FORM_U32 || (OT_UNIT == OT_UNIT_MMA && form == OT_FORM_F32) ||
+      (OT_UNIT == OT_UNIT_WMMA && !ot_is_half_form(form)))
+    return OT_UNIT_PLAIN;
+  return OT_UNIT;
+}
+
+OT_INLINE bool ot_is_mma(ot_form form) {
+  return ot_form_unit(form) == OT_UNIT_MMA || ot_form_unit(form) == OT_UNIT_MMA_WIDE;
+}
+
+/* Of an element in a shared tile. The plain unit takes halves as f32. */
+OT_INLINE uint32_t ot_form_size(ot_form form) {
+  if (ot_is_half_form(form) && ot_form_unit(form) != OT_UNIT_PLAIN)
+    return 2;
+  return form == OT_FORM_F64 || form == OT_FORM_U64 ? 8 : 4;
+}
+
+/* The wide unit multiplies f32 as f64, which is exact, and quicker than fma. */
+OT_INLINE uint32_t ot_sum_size(ot_form form) {
+  return ot_form_size(form) == 8 || (form == OT_FORM_F32 && ot_is_mma(form)) ? 8 : 4;
+}
+
+OT_INLINE uint32_t ot_form_depth(ot_form form) {
+  if (ot_form_unit(form) == OT_UNIT_PLAIN)
+    return OT_PLAIN_DEPTH;
+  return ot_is_half_form(form) ? 16 : ot_is_mma(form) ? 8 : 4;
+}
+
+/* On the plain unit a lane sums a block of so many rows (left) by so many columns (right). */
+OT_INLINE uint32_t ot_plain_share(ot_side side) {
+  return !OT_HAS_LANES ? OT_TILE : side == OT_RIGHT && OT_WAVE == 32 ? 2 : OT_WAVE == 32 ? 4 : 2;
+}
+
+OT_INLINE uint32_t ot_plain_first(ot_side side, uint32_t lane) {
+  uint32_t across = OT_TILE / ot_plain_share(OT_RIGHT);
+  return ot_plain_share(side) * (side == OT_LEFT ? lane / across : lane % across);
+}
+
+OT_INLINE uint32_t ot_operand_slots(ot_form form, ot_side side) {
+  switch (ot_form_unit(form)) {
+  case OT_UNIT_PLAIN: return ot_plain_share(side) * OT_PLAIN_DEPTH;
+  case OT_UNIT_MFMA: return ot_is_half_form(form) ? 2 : 1;
+  case OT_UNIT_WMMA: return 8;
+  default: return 4;
+  }
+}
+
+OT_INLINE ot_position ot_operand_position(ot_form form, ot_side side, uint32_t lane,
+                                          uint32_t slot) {
+  uint32_t per_slot = ot_is_half_form(form) ? 2 : 1, share = ot_plain_share(side);
+  switch (ot_form_unit(form)) {
+  case OT_UNIT_PLAIN: return (ot_position){ot_plain_first(side, lane) + slot % share, slot / share};
+  case OT_UNIT_MFMA:
+    return (ot_position){lane % 16, (lane / 16 * ot_operand_slots(form, side) + slot) * per_slot};
+  case OT_UNIT_WMMA: return (ot_position){lane % 16, slot * per_slot};
+  default: {
+    /* The right operand is two instructions' worth, each in neighbouring slots. */
+    uint32_t lower = side == OT_LEFT ? slot % 2 : slot / 2;
+    uint32_t deeper = side == OT_LEFT ? slot / 2 : slot % 2;
+    return (ot_position){lane / 4 + 8 * lower, (lane % 4 + 4 * deeper) * per_slot};
+  }
+  }
+}
+
+OT_INLINE uint32_t ot_sum_slots(void) { return OT_TILE * OT_TILE / OT_WAVE; }
+
+OT_INLINE ot_position ot_sum_position(ot_form form, uint32_t lane, uint32_t slot) {
+  uint32_t share = ot_plain_share(OT_RIGHT);
+  switch (ot_form_unit(form)) {
+  case OT_UNIT_PLAIN:
+    return (ot_position){ot_plain_first(OT_LEFT, lane) + slot / share,
+                         ot_plain_first(OT_RIGHT, lane) + slot % share};
+  case OT_UNIT_MFMA:
+    return (ot_position){form == OT_FORM_F64 ? lane / 16 + 4 * slot : lane / 16 * 4 + slot,
+                         lane % 16};
+  case OT_UNIT_WMMA: return (ot_position){2 * slot + lane / 16, lane % 16};
+  default:
+    return (ot_position){lane / 4 + slot / 2 % 2 * 8, slot / 4 * 8 + lane % 4 * 2 + slot % 2};
+  }
+}
+
+/* Fused, except on a CPU that would do that in software. */
+#if defined(__x86_64__) && !defined(__FMA__) && !OT_HAS_LANES
+OT_INLINE float ot_multiply_add_f32(float a, float b, float c) { return a * b + c; }
+OT_INLINE double ot_multiply_add_f64(double a, double b, double c) { return a * b + c; }
+#else
+OT_INLINE float ot_multiply_add_f32(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+OT_INLINE double ot_multiply_add_f64(double a, double b, double c) {
+  return __builtin_fma(a, b, c);
+}
+#endif
+
+#pragma omp end declare target
+
+#endif

@@ -1,0 +1,7 @@
+/* Chooses how a product runs, and launches it. */
+#pragma once
+
+#include "ops/contract/product_plan.h"
+
+/* The result is not empty. The groups are in any order, and are changed. */
+bool launch_product(stream *s, product *p, bool allows_tf32, failure *error);

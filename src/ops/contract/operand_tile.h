@@ -1,0 +1,217 @@
+/* Brings one step of an operand to shared memory: TILE_SIDE rows by STEP_BYTES of depth. An
+   element's address is the sum of an entry for its row and one for its depth, so any axes and
+   strides are packed on the way. What lies outside the operand becomes 0. */
+#pragma once
+
+#include "ops/contract/tile_origin.h"
+
+#include <omptensor/offload/matrix.h>
+
+enum {
+  TILE_THREADS = 2 * TILE_SIDE,
+  TILE_TEAM = OT_TEAM_SIZE(TILE_THREADS),
+  OPERAND_CHUNKS = TILE_SIDE * STEP_BYTES / CHUNK_BYTES,
+  CHUNKS_A_THREAD = OPERAND_CHUNKS / TILE_TEAM,
+  PADDED_OPERAND_BYTES = TILE_SIDE * (STEP_BYTES + MAX_ROW_PADDING),
+  /* The table of depths is a ring of two blocks. */
+  DEPTH_BLOCK = 64,
+  ELEMENTS_IN_FLIGHT = 8
+};
+
+typedef struct {
+  uint64_t rows[TILE_SIDE], depths[2 * DEPTH_BLOCK];
+} operand_tables;
+
+typedef struct {
+  const OT_LOCAL operand_tables *tables;
+  uint32_t rows; /* that exist */
+  bool runs_along_depth, is_chunked, is_twisted;
+  ot_dtype dtype;
+} operand;
+
+typedef struct {
+  OT_LOCAL char *tile;
+  uint32_t ring_index, depths; /* of its first depth; how many exist */
+} operand_step;
+
+/* Chunks that are in registers on their way, where copies cannot go on their own. */
+typedef struct {
+  chunk chunks[CHUNKS_A_THREAD];
+} chunks_in_flight;
+
+#pragma omp begin declare target
+
+OT_INLINE uint32_t step_depth(ot_form form) { return STEP_BYTES / ot_form_size(form); }
+
+/* The tile keeps the operand's direction where the unit allows. The padding spreads the lanes of a
+   fragment over all banks. */
+OT_INLINE ot_shared_tile tile_layout(ot_form form, bool runs_along_depth,
+                                     const OT_LOCAL char *first) {
+  uint32_t size = ot_form_size(form);
+  if (runs_along_depth && ot_form_unit(form) != OT_UNIT_PLAIN)
+    return (ot_shared_tile){first, STEP_BYTES + (size == 8 ? MAX_ROW_PADDING : 16), size};
+  return (ot_shared_tile){first, size, TILE_SIDE * size + (size == 2 ? 16 : 32)};
+}
+
+/* Where unit number `index` of a step lies, if a unit is `width` elements of a run. */
+OT_INLINE ot_position position_in_step(ot_form form, bool runs_along_depth, uint32_t index,
+                                       uint32_t width) {
+  uint32_t run = runs_along_depth ? step_depth(form) : TILE_SIDE;
+  uint32_t along = index * width & (run - 1), across = index * width >> __builtin_ctz(run);
+  return runs_along_depth ? (ot_position){across, along} : (ot_position){along, across};
+}
+
+OT_INLINE uint64_t source_of(const operand *x, const operand_step *step, ot_position at) {
+  return x->tables->rows[at.row] + x->tables->depths[step->ring_index + at.column];
+}
+
+OT_INLINE bool exists(const operand *x, const operand_step *step, ot_position at) {
+  return at.row < x->rows && at.column < step->depths;
+}
+
+OT_INLINE OT_LOCAL char *place_of(ot_form form, bool runs_along_depth, const operand_step *step,
+                                  ot_position at) {
+  ot_shared_tile layout = tile_layout(form, runs_along_depth, step->tile);
+  return (OT_LOCAL char *)ot_tile_element(&layout, at);
+}
+
+/* With `depths` or `rows` that end inside a chunk, a step goes by elements. */
+OT_INLINE bool goes_in_chunks(ot_form form, const operand *x, const operand_step *step) {
+  uint32_t run = x->runs_along_depth ? step->depths : x->rows;
+  return x->is_chunked && run % (CHUNK_BYTES / ot_form_size(form)) == 0;
+}
+
+OT_INLINE void begin_chunks(ot_form form, bool runs_along_depth, const operand *x,
+                            const operand_step *step, chunks_in_flight *held) {
+  OT_UNROLL
+  for (uint32_t i = 0; i < CHUNKS_A_THREAD; i++) {
+    ot_position at = position_in_step(form, runs_along_depth, ot_thread() + i * TILE_TEAM,
+                                      CHUNK_BYTES / ot_form_size(form));
+#ifdef OT_NATIVE_ASYNC_COPY
+    (void)held;
+    ot_native_copy_or_clear(place_of(form, runs_along_depth, step, at), source_of(x, step, at),
+                            CHUNK_BYTES, exists(x, step, at));
+#else
+    held->chunks[i] = exists(x, step, at) ? AT(chunk, source_of(x, step, at)) : 0;
+#endif
+  }
+}
+
+/* The right operand of a complex product is read as [[re, im], [-im, re]] over depth and column. */
+OT_INLINE uint64_t load_element(ot_form form, const operand *x, const operand_step *step,
+                                ot_position at) {
+  uint64_t address = source_of(x, step, at);
+  if (form >= OT_FORM_U32)
+    return as_integer(x->dtype, as_element(load_bytes(address, dtype_size(x->dtype))));
+  if (ot_is_half_form(form)) {
+    element bits = from_bits(AT(aliased_u16, address));
+    ot_dtype t = form == OT_FORM_F16 ? OT_F16 : OT_BF16;
+    return ot_form_size(form) == 2 ? bits.low : from_f32(as_f32(t, bits)).low;
+  }
+  uint32_t size = ot_form_size(form), twist = x->is_twisted;
+  uint64_t sign = (uint64_t)(at.column & ~at.row & twist) << (8 * size - 1);
+  address += (uint32_t)(((at.row ^ at.column) & twist) * size);
+  return as_element(load_bytes(address, size)).low ^ sign;
+}
+
+OT_INLINE void load_elements(ot_form form, bool runs_along_depth, const operand *x,
+                             const operand_step *step) {
+  uint32_t size = ot_form_size(form), count = TILE_SIDE * step_depth(form),
+           first = ot_pin(ot_thread());
+#ifdef OT_NATIVE_ASYNC_COPY
+  if (size >= 4 && dtype_size(x->dtype) == size && !x->is_twisted) {
+#pragma unroll 4
+    for (uint32_t i = 0; i < count / TILE_TEAM; i++) {
+      ot_position at = position_in_step(form, runs_along_depth, first + i * TILE_TEAM, 1);
+      ot_native_copy_or_clear(place_of(form, runs_along_depth, step, at), source_of(x, step, at),
+                              size, exists(x, step, at));
+    }
+    return;
+  }
+#endif
+  uint32_t batch = min_u32(form >= OT_FORM_U32 ? 2 : ELEMENTS_IN_FLIGHT, count / TILE_TEAM);
+  OT_NO_UNROLL
+  for (; first < count; first += batch * TILE_TEAM) {
+    uint64_t bits[ELEMENTS_IN_FLIGHT] = {0};
+    OT_EACH_BELOW (i, batch, ELEMENTS_IN_FLIGHT) {
+      ot_position at = position_in_step(form, runs_along_depth, first + i * TILE_TEAM, 1);
+      if (exists(x, step, at))
+        bits[i] = load_element(form, x, step, at);
+    }
+    OT_EACH_BELOW (i, batch, ELEMENTS_IN_FLIGHT) {
+      ot_position at = position_in_step(form, runs_along_depth, first + i * TILE_TEAM, 1);
+      OT_LOCAL char *to = place_of(form, runs_along_depth, step, at);
+      if (size == 2)
+        *(OT_LOCAL aliased_u16 *)to = (uint16_t)bits[i];
+      else if (size == 4)
+        *(OT_LOCAL aliased_u32 *)to = (uint32_t)bits[i];
+      else
+        *(OT_LOCAL aliased_u64 *)to = bits[i];
+    }
+  }
+}
+
+OT_INLINE void begin_step(ot_form form, const operand *x, const operand_step *step,
+                          chunks_in_flight *held) {
+  if (!goes_in_chunks(form, x, step))
+    load_elements(form, x->runs_along_depth, x, step);
+  else if (x->runs_along_depth && ot_form_unit(form) != OT_UNIT_PLAIN)
+    begin_chunks(form, true, x, step, held);
+  else
+    begin_chunks(form, false, x, step, held);
+}
+
+OT_INLINE void end_step(ot_form form, const operand *x, const operand_step *step,
+                        const chunks_in_flight *held) {
+#ifdef OT_NATIVE_ASYNC_COPY
+  (void)form, (void)x, (void)step, (void)held;
+#else
+  if (!goes_in_chunks(form, x, step))
+    return;
+  OT_UNROLL
+  for (uint32_t i = 0; i < CHUNKS_A_THREAD; i++) {
+    ot_position at = position_in_step(form, x->runs_along_depth, ot_thread() + i * TILE_TEAM,
+                                      CHUNK_BYTES / ot_form_size(form));
+    *(OT_LOCAL chunk *)place_of(form, x->runs_along_depth, step, at) = held->chunks[i];
+  }
+#endif
+}
+
+OT_INLINE operand describe_operand(ot_form form, const OT_CONSTANT tiled_plan *plan,
+                                   const tile_origin *o, uint32_t side,
+                                   const OT_LOCAL operand_tables *tables) {
+  operand x = {.tables = tables + side,
+               .rows = count_inside(plan, ROWS + side, o->first[side], TILE_SIDE),
+               .runs_along_depth = plan->access[side].runs_along_depth,
+               .is_twisted = side == RIGHT && !ot_is_half_form(form) && plan->pair_shift,
+               .dtype = part_dtype(plan->p.reads)};
+  x.is_chunked = plan->access[side].is_chunked && dtype_size(x.dtype) == ot_form_size(form) &&
+                 !(x.runs_along_depth && ot_form_unit(form) == OT_UNIT_PLAIN);
+  return x;
+}
+
+OT_INLINE void locate_rows(const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
+                           OT_LOCAL operand_tables *tables) {
+  const OT_CONSTANT product *p = &plan->p;
+  for (uint32_t i = ot_thread(); i < 2 * TILE_SIDE; i += TILE_TEAM) {
+    uint32_t side = i / TILE_SIDE, row = i % TILE_SIDE;
+    uint64_t index = (uint64_t)(side ? o->first[RIGHT] : o->first[LEFT]) + row;
+    tables[side].rows[row] =
+        p->addresses[side] + locate(&p->groups[BATCH], o->batch, side, 1).of[0] +
+        locate(&p->groups[ROWS + side], index >> (side & plan->pair_shift), side, 1).of[0];
+  }
+}
+
+/* Fills the block of the ring that starts `depth` into the split. */
+OT_INLINE void locate_depths(ot_form form, const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
+                             uint64_t depth, OT_LOCAL operand_tables *tables) {
+  for (uint32_t i = ot_thread(); i < 2 * DEPTH_BLOCK; i += TILE_TEAM) {
+    uint32_t side = i / DEPTH_BLOCK, pairs = plan->pair_shift;
+    uint64_t k = depth + i % DEPTH_BLOCK;
+    tables[side].depths[k % (2 * DEPTH_BLOCK)] =
+        locate(&plan->p.groups[DEPTH], ((uint64_t)o->first_depth + k) >> pairs, side, 1).of[0] +
+        (side == LEFT ? (k & pairs) * ot_form_size(form) : 0);
+  }
+}
+
+#pragma omp end declare target

@@ -1,0 +1,52 @@
+/* The node for a product of two tensors, whose axes are matched by label. */
+#pragma once
+
+#include "core/node.h"
+#include "ops/contract/product_plan.h"
+
+#include <omptensor/contract.h>
+
+/* Einsum's letters, and the axes of its ellipsis. */
+enum { LETTER_LABELS = 52, MAX_LABELS = LETTER_LABELS + OT_MAX_RANK };
+
+typedef struct {
+  int count;
+  uint8_t items[OT_MAX_RANK];
+} label_list;
+
+/* A label for each axis, all different. */
+typedef struct {
+  ot_tensor *tensor;
+  label_list labels;
+} labelled;
+
+/* What the products of one call share. */
+typedef struct {
+  ot_scope *scope;
+  ot_dtype step_dtype, result_dtype;
+  bool allows_tf32;
+  int64_t dims[MAX_LABELS];
+} contraction;
+
+/* Checks the options against the operands' dtype. */
+bool begin_contraction(ot_scope *s, ot_dtype dtype, const ot_contract_options *options,
+                       contraction *c);
+/* Sums over the labels that `result` lacks, which both operands have. Axes of size 1 broadcast. */
+ot_tensor *new_product(const contraction *c, const labelled *a, const labelled *b,
+                       const label_list *result, ot_dtype dtype);
+bool is_product(const storage *st);
+
+typedef struct {
+  element factor;
+  bool is_scaled, is_negated;
+} term_scaling;
+
+typedef struct {
+  const storage *product; /* pending */
+  ot_tensor *addend;      /* may be NULL; it broadcasts */
+  term_scaling of_product, of_addend;
+} scaled_product;
+
+/* All inputs are evaluated. The destination may be exactly the addend, and overlaps nothing else.
+ */
+bool launch_scaled_product(const scaled_product *what, const view *destination, failure *error);

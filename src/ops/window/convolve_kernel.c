@@ -1,0 +1,251 @@
+/* See convolve_plan.h. */
+#include "ops/window/convolve_box.h"
+
+#include <omptensor/offload/matrix.h>
+
+enum { MAX_RUN = CONVOLVE_RUN_BYTES / 4, THREADS_TO_PLAY = CONVOLVE_THREADS / CONVOLVE_TEAM };
+
+typedef union {
+  float singles[2];
+  double doubles[2];
+  uint32_t word;
+  uint64_t wide;
+} number;
+
+typedef struct {
+  _Alignas(128) char box[CONVOLVE_BOX_BYTES];
+  char blocks[CONVOLVE_BLOCK_BYTES];
+} convolve_memory;
+
+#pragma omp begin declare target
+
+OT_INLINE void read_number(ot_dtype t, const OT_LOCAL char *at, number *x) {
+  if (is_half(t)) {
+    x->singles[0] = as_f32(t, from_bits(OT_IN_SHARED(uint16_t, at)));
+  } else if (t == OT_U32) {
+    x->word = OT_IN_SHARED(uint32_t, at);
+  } else if (t == OT_U64) {
+    x->wide = OT_IN_SHARED(uint64_t, at);
+  } else if (part_dtype(t) == OT_F32) {
+    OT_EACH_BELOW (part, 1U + is_complex(t), 2)
+      x->singles[part] = OT_IN_SHARED(float, at + part * sizeof(float));
+  } else {
+    OT_EACH_BELOW (part, 1U + is_complex(t), 2)
+      x->doubles[part] = OT_IN_SHARED(double, at + part * sizeof(double));
+  }
+}
+
+/* Under a type of another width, it would not stay in a register. */
+OT_INLINE void clear_number(ot_dtype t, number *x) {
+  if (t == OT_U32)
+    x->word = 0;
+  else if (t == OT_U64)
+    x->wide = 0;
+  else if (part_dtype(t) == OT_F64)
+    x->doubles[0] = x->doubles[1] = 0;
+  else
+    x->singles[0] = x->singles[1] = 0;
+}
+
+#define ADD_COMPLEX_PRODUCT(multiply_add, a, b, sum)                                               \
+  ((sum)[0] = multiply_add(-(a)[1], (b)[1], multiply_add((a)[0], (b)[0], (sum)[0])),               \
+   (sum)[1] = multiply_add((a)[1], (b)[0], multiply_add((a)[0], (b)[1], (sum)[1])))
+
+OT_INLINE void add_product(ot_dtype t, const number *a, const number *b, number *sum) {
+  switch (t) {
+  case OT_U32: sum->word += a->word * b->word; break;
+  case OT_U64: sum->wide += a->wide * b->wide; break;
+  case OT_C64:
+    ADD_COMPLEX_PRODUCT(ot_multiply_add_f32, a->singles, b->singles, sum->singles);
+    break;
+  case OT_C128:
+    ADD_COMPLEX_PRODUCT(ot_multiply_add_f64, a->doubles, b->doubles, sum->doubles);
+    break;
+  case OT_F64:
+    sum->doubles[0] = ot_multiply_add_f64(a->doubles[0], b->doubles[0], sum->doubles[0]);
+    break;
+  default: sum->singles[0] = ot_multiply_add_f32(a->singles[0], b->singles[0], sum->singles[0]);
+  }
+}
+
+OT_INLINE chunk round_sum(ot_dtype t, const number *x) {
+  switch (t) {
+  case OT_U32: return x->word;
+  case OT_U64: return as_chunk(from_bits(x->wide));
+  case OT_F64: return as_chunk(from_f64(x->doubles[0]));
+  case OT_C64: return as_chunk(make_complex(t, from_f32(x->singles[0]), from_f32(x->singles[1])));
+  case OT_C128: return as_chunk(make_complex(t, from_f64(x->doubles[0]), from_f64(x->doubles[1])));
+  default: return as_chunk(round_f32(t, x->singles[0]));
+  }
+}
+
+/* A thread's run. Those of its results that lie outside the tile are summed from stray values. */
+typedef struct {
+  number sums[MAX_RUN];
+  uint32_t place;
+} run;
+
+/* `taps` is a constant. Value i meets tap j in sum i - j. */
+OT_INLINE void add_block(ot_dtype t, uint32_t taps, const OT_LOCAL char *block,
+                         const OT_LOCAL char *values, uint32_t pitch, run *r) {
+  number weights[BLOCK_SLOTS - 1];
+  OT_EACH_BELOW (tap, taps, BLOCK_SLOTS - 1)
+    read_number(is_half(t) ? OT_F32 : t, block + (uint32_t)(tap * sum_bytes(t)), &weights[tap]);
+  OT_EACH_BELOW (i, run_length(t) + taps - 1, MAX_RUN + BLOCK_SLOTS - 2) {
+    number value;
+    read_number(t, values + (uint32_t)(i * pitch), &value);
+    OT_EACH_BELOW (tap, taps, BLOCK_SLOTS - 1)
+      if (i - tap < run_length(t))
+        add_product(t, &value, &weights[tap], &r->sums[i - tap]);
+  }
+}
+
+OT_INLINE void add_blocks(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
+                          const OT_LOCAL convolve_memory *memory, run *r) {
+  uint32_t size = sum_bytes(t), pitch = plan->run_pitch, end = plan->blocks * BLOCK_SLOTS * size;
+  OT_NO_UNROLL
+  for (uint32_t at = 0; at < end; at += BLOCK_SLOTS * size) {
+    const OT_LOCAL char *block = memory->blocks + at;
+    uint32_t header = OT_IN_SHARED(uint32_t, block + (uint32_t)((BLOCK_SLOTS - 1) * size));
+    const OT_LOCAL char *values = memory->box + (r->place + header / BLOCK_SLOTS);
+#define TAPS(count)                                                                                \
+  case count:                                                                                      \
+    if (count <= max_block_taps(t))                                                                \
+      add_block(t, count, block, values, pitch, r);                                                \
+    break
+    switch (header % BLOCK_SLOTS) {
+      TAPS(1);
+      TAPS(2);
+      TAPS(3);
+      TAPS(4);
+      TAPS(5);
+      TAPS(6);
+      TAPS(7);
+    default:;
+    }
+  }
+}
+
+OT_INLINE uint32_t first_position(const OT_CONSTANT box_side *side, uint32_t thread) {
+  return (thread >> side->shift & side->mask) * side->spacing;
+}
+
+/* A thread with no result at all reads from the corner. */
+OT_INLINE void start_run(ot_dtype t, const OT_CONSTANT convolve_plan *plan, uint32_t thread,
+                         run *r) {
+  r->place = 0;
+  OT_UNROLL
+  for (int i = 0; i < BOX_AXES; i++) {
+    uint32_t position = first_position(&plan->sides[i], thread);
+    r->place += position < plan->axes[i].tile ? position * plan->sides[i].position_pitch : 0;
+  }
+  OT_EACH_BELOW (i, run_length(t), MAX_RUN)
+    clear_number(t, &r->sums[i]);
+}
+
+OT_INLINE void store_run(ot_dtype t, const OT_CONSTANT convolve_plan *plan, uint32_t tile,
+                         uint32_t thread, const run *r) {
+  uint64_t address = plan->result;
+  uint32_t count = MAX_RUN;
+  OT_UNROLL
+  for (int i = 0; i < BOX_AXES; i++) {
+    const OT_CONSTANT convolve_axis *a = &plan->axes[i];
+    uint64_t corner = (uint64_t)peel(&tile, &a->tiles) * a->tile;
+    uint32_t inside = (uint32_t)min_i64(a->positions - (int64_t)corner, a->tile);
+    uint32_t position = first_position(&plan->sides[i], thread);
+    address += (corner + position) * (uint64_t)a->result_stride;
+    if (position >= inside)
+      count = 0;
+    else if (plan->sides[i].advance)
+      count = min_u32(count, ((inside - position - 1) >> plan->advance_shift) + 1);
+  }
+  OT_NO_UNROLL
+  for (uint32_t i = BOX_AXES; i < plan->rank; i++)
+    address += peel(&tile, &plan->axes[i].tiles) * (uint64_t)plan->axes[i].result_stride;
+  uint64_t stride = (uint64_t)plan->run_stride;
+  uint32_t size = dtype_size(t == OT_U32 ? plan->dtype : t);
+  OT_EACH_BELOW (i, run_length(t), MAX_RUN) {
+    if (i < count)
+      store_bytes(address, size, round_sum(t, &r->sums[i]));
+    address += stride;
+  }
+}
+
+/* A lone thread plays each thread of a team in turn. */
+OT_INLINE void convolve_tile(ot_dtype t, const void *argument, uint32_t tile) {
+  OT_SHARED convolve_memory memory;
+  const OT_CONSTANT convolve_plan *plan = IN_PLAN(convolve_plan, argument, 0);
+  run runs[THREADS_TO_PLAY];
+  for (uint32_t i = 0; i < THREADS_TO_PLAY; i++)
+    start_run(t, plan, ot_thread() + i, &runs[i]);
+  OT_NO_UNROLL
+  for (uint32_t pass_number = 0; pass_number < plan->passes; pass_number++) {
+    pass p = find_pass(plan, ot_pin(tile), pass_number);
+    if (pass_number)
+      ot_barrier();
+    if (plan->is_chunked)
+      load_box_chunks(t, plan, &p, memory.box);
+    else
+      load_box_elements(t, plan, &p, memory.box);
+    load_blocks(t, plan, &p, memory.blocks);
+    await_copies();
+    ot_barrier();
+    for (uint32_t i = 0; i < THREADS_TO_PLAY; i++)
+      add_blocks(t, plan, &memory, &runs[i]);
+  }
+  for (uint32_t i = 0; i < THREADS_TO_PLAY; i++)
+    store_run(t, plan, ot_pin(tile), ot_thread() + i, &runs[i]);
+}
+
+#pragma omp end declare target
+
+static void convolve_f16_region(const void *plan, uint32_t first_tile, int teams, int threads) {
+#pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
+  convolve_tile(OT_F16, plan, first_tile + ot_team());
+}
+
+static void convolve_bf16_region(const void *plan, uint32_t first_tile, int teams, int threads) {
+#pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
+  convolve_tile(OT_BF16, plan, first_tile + ot_team());
+}
+
+static void convolve_f32_region(const void *plan, uint32_t first_tile, int teams, int threads) {
+#pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
+  convolve_tile(OT_F32, plan, first_tile + ot_team());
+}
+
+static void convolve_f64_region(const void *plan, uint32_t first_tile, int teams, int threads) {
+#pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
+  convolve_tile(OT_F64, plan, first_tile + ot_team());
+}
+
+static void convolve_c64_region(const void *plan, uint32_t first_tile, int teams, int threads) {
+#pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
+  convolve_tile(OT_C64, plan, first_tile + ot_team());
+}
+
+static void convolve_c128_region(const void *plan, uint32_t first_tile, int teams, int threads) {
+#pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
+  convolve_tile(OT_C128, plan, first_tile + ot_team());
+}
+
+static void convolve_u32_region(const void *plan, uint32_t first_tile, int teams, int threads) {
+#pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
+  convolve_tile(OT_U32, plan, first_tile + ot_team());
+}
+
+static void convolve_u64_region(const void *plan, uint32_t first_tile, int teams, int threads) {
+#pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
+  convolve_tile(OT_U64, plan, first_tile + ot_team());
+}
+
+const kernel convolve_kernels[] = {
+    [OT_F16] = {"convolve_f16", convolve_f16_region, CONVOLVE_THREADS},
+    [OT_BF16] = {"convolve_bf16", convolve_bf16_region, CONVOLVE_THREADS},
+    [OT_F32] = {"convolve_f32", convolve_f32_region, CONVOLVE_THREADS},
+    [OT_F64] = {"convolve_f64", convolve_f64_region, CONVOLVE_THREADS},
+    [OT_C64] = {"convolve_c64", convolve_c64_region, CONVOLVE_THREADS},
+    [OT_C128] = {"convolve_c128", convolve_c128_region, CONVOLVE_THREADS},
+    [OT_U32] = {"convolve_u32", convolve_u32_region, CONVOLVE_THREADS},
+    [OT_U64] = {"convolve_u64", convolve_u64_region, CONVOLVE_THREADS},
+};

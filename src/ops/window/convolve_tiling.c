@@ -1,0 +1,277 @@
+#include "ops/window/convolve_tiling.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { THREAD_BITS = __builtin_ctz(CONVOLVE_THREADS), WAVE_BITS = 5, SECTOR_BYTES = 32 };
+
+/* Lanes go along axis `across`. Threads have 2^bits[i] positions on axis i, and runs on one. */
+typedef struct {
+  int across, run;
+  uint32_t bits[BOX_AXES];
+} arrangement;
+
+typedef struct {
+  arrangement threads;
+  int64_t tile[BOX_AXES], pass_taps[BOX_AXES], step[BOX_AXES], units[BOX_AXES], pitch[BOX_AXES];
+  int64_t block_taps, blocks, bytes;
+  bool is_chunked;
+  double cost;
+} tiling;
+
+static void swap_axes(convolve_plan *plan, uint32_t i, uint32_t j) {
+  convolve_axis axis = plan->axes[i];
+  plan->axes[i] = plan->axes[j];
+  plan->axes[j] = axis;
+}
+
+static uint64_t input_step(const convolve_axis *a) {
+  return a->length > 1 ? (uint64_t)llabs(a->input_stride) - 1 : UINT64_MAX;
+}
+
+/* The box needs runs in both tensors, then the halos, and then room for its threads. */
+static int64_t claim_to_box(const convolve_plan *plan, uint32_t i) {
+  const convolve_axis *a = &plan->axes[i];
+  bool is_innermost = true;
+  for (uint32_t other = 0; other < plan->rank; other++)
+    is_innermost &= input_step(&plan->axes[other]) >= input_step(a);
+  int64_t first_bytes = plan->axes[0].positions * dtype_size(plan->dtype);
+  if (is_innermost || (llabs(a->result_stride) == first_bytes && first_bytes < SECTOR_BYTES))
+    return INT64_MAX;
+  return min_i64(a->taps, INT32_MAX) * 256 + min_i64(a->positions, 128);
+}
+
+/* Returns the place of the result's innermost axis. */
+static int choose_box_axes(convolve_plan *plan) {
+  while (plan->rank < BOX_AXES)
+    plan->axes[plan->rank++] =
+        (convolve_axis){.length = 1, .positions = 1, .taps = 1, .stride = 1, .dilation = 1};
+  for (uint32_t place = 1; place < BOX_AXES; place++)
+    for (uint32_t i = place + 1; i < plan->rank; i++)
+      if (claim_to_box(plan, i) > claim_to_box(plan, place))
+        swap_axes(plan, i, place);
+  uint32_t across = 0;
+  for (uint32_t place = 0; place < BOX_AXES; place++)
+    for (uint32_t i = place + 1; i < BOX_AXES; i++)
+      if (input_step(&plan->axes[i]) < input_step(&plan->axes[place])) {
+        swap_axes(plan, i, place);
+        across = across == i ? place : across == place ? i : across;
+      }
+  return (int)across;
+}
+
+static int64_t common_divisor(int64_t a, int64_t b) { return b ? common_divisor(b, a % b) : a; }
+
+static bool are_rows_aligned(const convolve_plan *plan, const tiling *t) {
+  const convolve_axis *a = plan->axes;
+  uint64_t shifts =
+      (uint64_t)a->before |
+      (a->positions > t->tile[0] ? (uint64_t)t->tile[0] * (uint64_t)a->stride : 0) |
+      (a->taps > t->pass_taps[0] ? (uint64_t)t->pass_taps[0] * (uint64_t)a->dilation : 0);
+  uint64_t bits = plan->input | shifts * dtype_size(plan->dtype);
+  for (uint32_t i = 1; i < plan->rank; i++)
+    bits |= (uint64_t)a[i].input_stride;
+  return bits % CHUNK_BYTES == 0;
+}
+
+/* How far past the box the last thread reads, if the tile ends inside its run. */
+static int64_t stray_bytes(const convolve_plan *plan, const tiling *t) {
+  int i = t->threads.run;
+  int64_t length = run_length(plan->dtype), tile = t->tile[i], lanes = 1 << t->threads.bits[i];
+  int64_t reach = i == t->threads.across ? min_i64(lanes, tile) + (length - 1) * lanes
+                                         : ceil_div(tile, length) * length;
+  int64_t spacing = tile > 1 ? min_i64(plan->axes[i].stride / t->step[i], CONVOLVE_BOX_BYTES) : 0;
+  return (reach - tile) * spacing * min_i64(t->pitch[i], CONVOLVE_BOX_BYTES);
+}
+
+/* A chunked box has pitches that are congruent to the input's strides, so that aligned chunks land
+   on aligned places. An odd pitch spreads the rows over the banks. */
+static void lay_out_box(const convolve_plan *plan, tiling *t) {
+  int64_t size = dtype_size(boxed_as(plan->dtype));
+  t->block_taps = t->blocks = 1;
+  for (int i = 0; i < BOX_AXES; i++) {
+    const convolve_axis *a = &plan->axes[i];
+    int64_t stride = t->tile[i] > 1 ? a->stride : 0,
+            dilation = t->pass_taps[i] > 1 ? a->dilation : 0;
+    int64_t step = t->step[i] = max_i64(1, common_divisor(stride, dilation));
+    t->units[i] = min_i64(CONVOLVE_BOX_BYTES,
+                          1 + (t->tile[i] - 1) * min_i64(stride / step, INT32_MAX) +
+                              (t->pass_taps[i] - 1) * min_i64(dilation / step, INT32_MAX));
+    int64_t blocks = t->pass_taps[i];
+    if (i == t->threads.run && i != t->threads.across && stride == dilation) {
+      blocks = ceil_div(blocks, max_block_taps(plan->dtype));
+      t->block_taps = ceil_div(t->pass_taps[i], blocks);
+    }
+    t->blocks *= blocks;
+  }
+  t->is_chunked =
+      t->step[0] == 1 && plan->axes[0].input_stride == size && size == dtype_size(plan->dtype);
+  int64_t unit = t->is_chunked ? CHUNK_BYTES : size;
+  int64_t slack = t->is_chunked && !are_rows_aligned(plan, t) ? CHUNK_BYTES - size : 0;
+  t->units[0] = ceil_div(t->units[0] * size + slack, unit);
+  t->pitch[0] = size;
+  t->bytes = (t->units[0] | (t->threads.across != 0)) * unit;
+  for (int i = 1; i < BOX_AXES; i++) {
+    uint64_t stride = (uint64_t)plan->axes[i].input_stride * (uint64_t)t->step[i];
+    t->pitch[i] = t->bytes + (t->is_chunked ? (int64_t)(stride % CHUNK_BYTES) : 0);
+    t->bytes = ceil_div(t->pitch[i] * t->units[i] + slack, unit) * unit;
+  }
+  t->bytes += stray_bytes(plan, t);
+}
+
+/* Takes fewer taps a pass until the box and the blocks fit. False if even one is too many. */
+static bool fit_taps(const convolve_plan *plan, tiling *t) {
+  int64_t most_blocks = CONVOLVE_BLOCK_BYTES / (BLOCK_SLOTS * sum_bytes(plan->dtype));
+  for (int i = 0; i < BOX_AXES; i++)
+    t->pass_taps[i] = min_i64(plan->axes[i].taps, most_blocks * max_block_taps(plan->dtype));
+  for (;;) {
+    lay_out_box(plan, t);
+    bool is_too_large = t->bytes > CONVOLVE_BOX_BYTES;
+    if (!is_too_large && t->blocks <= most_blocks)
+      return true;
+    int worst = -1;
+    double most = 0;
+    for (int i = 0; i < BOX_AXES; i++) {
+      double extent = (double)(t->units[i] * (i || !t->is_chunked ? 1 : CHUNK_BYTES / t->pitch[0]));
+      double excess = is_too_large ? extent / (double)t->tile[i] : (double)t->pass_taps[i];
+      if (t->pass_taps[i] > 1 && excess >= most) {
+        worst = i;
+        most = excess;
+      }
+    }
+    if (worst < 0)
+      return false;
+    t->pass_taps[worst] = ceil_div(t->pass_taps[worst], 2);
+  }
+}
+
+/* In instructions of one thread. */
+static double estimate_cost(const convolve_plan *plan, const tiling *t) {
+  double tiles = 1, passes = 1, results = 1, size = dtype_size(plan->dtype);
+  for (int i = 0; i < BOX_AXES; i++) {
+    tiles *= (double)ceil_div(plan->axes[i].positions, t->tile[i]);
+    passes *= (double)ceil_div(plan->axes[i].taps, t->pass_taps[i]);
+    results *= (double)t->tile[i];
+  }
+  const double unit_cost = CONVOLVE_UNIT_COST, byte_cost = CONVOLVE_BYTE_COST,
+               pass_cost = CONVOLVE_PASS_COST;
+  const double sector_cost = SECTOR_BYTES * CONVOLVE_BYTE_COST, threads = CONVOLVE_THREADS;
+  double run = run_length(plan->dtype), taps = (double)t->block_taps;
+  double rows = (double)(t->units[1] * t->units[2]), units = rows * (double)t->units[0];
+  double loading = units * (unit_cost + byte_cost * (t->is_chunked ? (int)CHUNK_BYTES : size)) +
+                   rows * sector_cost;
+  double summing = threads * (pass_cost + (double)t->blocks * (run * taps + 3 * (run + taps)));
+  double stores = results / (double)min_i64(t->tile[t->threads.across],
+                                            1 << t->threads.bits[t->threads.across]);
+  return tiles * (passes * (loading + summing) + stores * 2 * sector_cost);
+}
+
+static void consider(const convolve_plan *plan, const arrangement *threads, tiling *best) {
+  tiling t = {.threads = *threads};
+  for (int i = 0; i < BOX_AXES; i++)
+    t.tile[i] =
+        min_i64(plan->axes[i].positions, (int64_t)(i == threads->run ? run_length(plan->dtype) : 1)
+                                             << threads->bits[i]);
+  if (!fit_taps(plan, &t))
+    return;
+  t.cost = estimate_cost(plan, &t);
+  if (getenv("TX")) {
+    const char *e = getenv("TX");
+    if (threads->run != e[0] - '0' || (int)threads->bits[0] != e[1] - '0' ||
+        (int)threads->bits[1] != e[2] - '0')
+      t.cost *= 100;
+  } // TUNE
+  if (best->cost == 0 || t.cost < best->cost)
+    *best = t;
+}
+
+static uint32_t bits_for(int64_t count) {
+  return count <= 1 ? 0 : min_u32(THREAD_BITS, 64 - (uint32_t)__builtin_clzll((uint64_t)count - 1));
+}
+
+/* The run's axis takes the threads that the other two leave. Narrow tiles come last, since only
+   a box that is full of padding needs them. */
+static tiling choose_tiling(const convolve_plan *plan, int across) {
+  tiling best = {0};
+  uint32_t widest = bits_for(plan->axes[across].positions);
+  for (uint32_t bits = widest + 1;
+       bits-- && (best.cost == 0 || bits >= min_u32(WAVE_BITS, widest - !!widest));)
+    for (int run = 0; run < BOX_AXES; run++) {
+      int second = run != across ? run : (across + 1) % BOX_AXES,
+          third = BOX_AXES - across - second;
+      uint32_t left = THREAD_BITS - bits,
+               most = min_u32(left, bits_for(plan->axes[third].positions));
+      for (uint32_t share = 0; share <= most; share++) {
+        arrangement threads = {across, run, {0}};
+        threads.bits[across] = bits;
+        threads.bits[third] = share;
+        threads.bits[second] = left - share;
+        consider(plan, &threads, &best);
+      }
+    }
+  return best;
+}
+
+static void describe_sides(convolve_plan *plan, const tiling *t) {
+  const arrangement *threads = &t->threads;
+  uint32_t shift = threads->bits[threads->across];
+  plan->units = 1;
+  for (int i = 0; i < BOX_AXES; i++) {
+    convolve_axis *a = &plan->axes[i];
+    a->tile = (uint32_t)t->tile[i];
+    a->pass_taps = (uint32_t)t->pass_taps[i];
+    bool is_across = i == threads->across, is_run = i == threads->run;
+    int64_t block_taps = is_run ? t->block_taps : 1;
+    box_side *side = &plan->sides[i];
+    *side = (box_side){
+        .step = make_wide_divisor((uint64_t)t->step[i]),
+        .step_bytes = (int64_t)((uint64_t)a->input_stride * (uint64_t)t->step[i]),
+        .units = make_divisor((uint64_t)t->units[i]),
+        .pitch = (uint32_t)t->pitch[i],
+        .position_pitch = a->tile > 1 ? (uint32_t)(a->stride / t->step[i] * t->pitch[i]) : 0,
+        .tap_pitch = a->pass_taps > 1 ? (uint32_t)(a->dilation / t->step[i] * t->pitch[i]) : 0,
+        .blocks = make_divisor((uint64_t)ceil_div(a->pass_taps, block_taps)),
+        .block_taps = (uint32_t)block_taps,
+        .shift = is_across ? 0 : shift,
+        .mask = (1U << threads->bits[i]) - 1,
+        .spacing = is_run && !is_across ? run_length(plan->dtype) : 1,
+        .advance = !is_run     ? 0
+                   : is_across ? 1U << threads->bits[i]
+                               : 1};
+    shift += is_across ? 0 : threads->bits[i];
+    plan->units *= side->units.value;
+  }
+  const box_side *run = &plan->sides[threads->run];
+  plan->run_pitch = run->advance * run->position_pitch;
+  plan->run_stride = run->advance * plan->axes[threads->run].result_stride;
+  plan->advance_shift = (uint32_t)__builtin_ctz(run->advance);
+  plan->blocks =
+      plan->sides[0].blocks.value * plan->sides[1].blocks.value * plan->sides[2].blocks.value;
+  plan->is_chunked = t->is_chunked;
+}
+
+bool launch_convolution(stream *s, convolve_plan *plan, failure *error) {
+  tiling t = choose_tiling(plan, choose_box_axes(plan));
+  describe_sides(plan, &t);
+  int64_t tiles = 1, passes = 1;
+  for (uint32_t i = 0; i < plan->rank; i++) {
+    convolve_axis *a = &plan->axes[i];
+    if (i >= BOX_AXES)
+      a->tile = a->pass_taps = 1;
+    tiles *= ceil_div(a->positions, a->tile);
+    passes *= ceil_div(a->taps, a->pass_taps);
+    if (max_i64(tiles, passes) > INT32_MAX)
+      return fail(error, OT_BAD_ARGUMENT, "the convolution has more than 2^31 tiles or passes");
+    a->tiles = make_divisor((uint64_t)ceil_div(a->positions, a->tile));
+    a->passes = make_divisor((uint64_t)ceil_div(a->taps, a->pass_taps));
+  }
+  plan->passes = (uint32_t)passes;
+  char detail[128] = "";
+  if (s->trace)
+    snprintf(detail, sizeof detail, "%u x %u x %u by %s, %u passes of %u blocks of %lld taps",
+             plan->axes[0].tile, plan->axes[1].tile, plan->axes[2].tile,
+             t.is_chunked ? "chunks" : "elements", plan->passes, plan->blocks,
+             (long long)t.block_taps);
+  return stream_launch(s, &convolve_kernels[boxed_as(plan->dtype)], tiles, plan,
+                       (size_t)((char *)(plan->axes + plan->rank) - (char *)plan), detail, error);
+}
