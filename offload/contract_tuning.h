@@ -17,16 +17,17 @@ enum {
   MAX_DIRECT_VOLUME = 1024,
   /* So many multiprocessors are assumed, threads that fill them, and cores. */
   PRODUCT_PROCESSORS = 132,
-  DIRECT_LANES = PRODUCT_PROCESSORS * 1024,
+  DIRECT_LANES = PRODUCT_PROCESSORS * 4096,
   HOST_PROCESSORS = 8,
   /* No split is shallower, in a tile and in a lane of the direct kernel. */
   MIN_SPLIT_DEPTH = 256,
   MIN_LANE_DEPTH = 32,
   /* What adding up the splits costs: a launch, and the sums that a cycle moves. */
   FINISH_CYCLES = 6000,
-  FINISHED_A_CYCLE = 250,
+  FINISHED_A_CYCLE = 120,
+  BYTES_A_CYCLE = 1600,
   /* A side this short becomes the columns, where a tile can skip fragments. */
-  MAX_SKIPPING_SIDE = 48,
+  MAX_SKIPPING_SIDE = 16,
   /* The pipeline takes products of at least so many multiplications, and OpenBLAS uses one core up
      to so many. */
   MIN_PIPELINED_WORK = 1 << 26,
@@ -44,16 +45,21 @@ enum {
   MIN_SCATTERED_BYTES = 4 << 20,
   MIN_DEPTH_TO_SCATTER = 8192,
 
-  /* Convolution. Two teams fit AMD's 64 KiB. */
+  /* Convolution. */
   CONVOLVE_THREADS = 256,
   CONVOLVE_RUN_BYTES = 64, /* of sums, in a thread */
-  CONVOLVE_BOX_BYTES = 30 << 10,
+
   CONVOLVE_BLOCK_BYTES = 2 << 10,
   /* In a thread's instructions: starting a pass, finding a unit of the box, and moving a byte. */
-  CONVOLVE_PASS_COST = 300,
-  CONVOLVE_UNIT_COST = 30,
+  CONVOLVE_PASS_COST = 400,
+  CONVOLVE_UNIT_COST = 25,
   CONVOLVE_BYTE_COST = 2,
+  /* An inner axis up to this long is folded into the window's axis outside it. */
+  MAX_FOLDED_BYTES = 128,
 };
+
+/* Five teams fit an H100's multiprocessor, and two fit AMD's 64 KiB. */
+#define CONVOLVE_BOX_BYTES(vendor) ((vendor) == OT_VENDOR_AMD ? 29 << 10 : 40 << 10)
 
 /* The time of a tile on one multiprocessor, and how many tiles keep that busy. */
 typedef struct {

@@ -52,10 +52,6 @@ OT_INLINE void fetch_box(uint32_t to, uint64_t map, const uint32_t *at, uint32_t
                    : "memory");
 }
 
-/* Each group calls one of these first. The kernel is built with 168 registers a thread. */
-OT_INLINE void become_fetcher(void) { __asm__ volatile("setmaxnreg.dec.sync.aligned.u32 56;"); }
-OT_INLINE void become_multiplier(void) { __asm__ volatile("setmaxnreg.inc.sync.aligned.u32 224;"); }
-
 /* Names the 16 depths from `depth` on, in a row of boxes. */
 OT_INLINE uint64_t describe_boxes(uint32_t box, bool runs_along_depth, uint32_t depth) {
   const uint64_t swizzle_128_bytes = 1, eight_lines = 1024;
@@ -74,10 +70,12 @@ OT_INLINE uint64_t describe_boxes(uint32_t box, bool runs_along_depth, uint32_t 
 #define SUM_NAME(i) ", %[sum" #i "]"
 #define SUM_OPERAND(i) , [sum##i] "+f"(sums[i])
 #define WGMMA(columns, type, transpositions)                                                       \
-  __asm__ volatile("wgmma.mma_async.sync.aligned.m64n" #columns "k16.f32." type "." type           \
-                   " {%0" SUMS_##columns(SUM_NAME) "}, %[a], %[b], 1, 1, 1, " transpositions ";"   \
+  __asm__ volatile("{ .reg .pred adds; setp.ne.b32 adds, %[keeps], 0; "                            \
+                   "wgmma.mma_async.sync.aligned.m64n" #columns "k16.f32." type "." type           \
+                   " {%0" SUMS_##columns(SUM_NAME) "}, %[a], %[b], adds, 1, 1, " transpositions    \
+                                                   "; }"                                           \
                    : "+f"(sums[0])SUMS_##columns(SUM_OPERAND)                                      \
-                   : [a] "l"(a), [b] "l"(b))
+                   : [a] "l"(a), [b] "l"(b), [keeps] "r"((uint32_t)(adds || depth)))
 #define WGMMA_OF_TYPE(columns, type)                                                               \
   switch (2 * a_along_depth + b_along_depth) {                                                     \
   case 0: WGMMA(columns, type, "1, 1"); break;                                                     \
@@ -92,11 +90,13 @@ OT_INLINE uint64_t describe_boxes(uint32_t box, bool runs_along_depth, uint32_t 
     WGMMA_OF_TYPE(columns, "f16")                                                                  \
   }
 
-/* A group starts to add the product of one box and a row of 1, 2 or 4 to its sums. A wave has 16
-   rows of these, as fragments side by side (see matrix.h). The first four arguments are constants.
+/* A group starts to multiply one box by a row of 1, 2 or 4, and to add or store that in its sums. A
+   wave has 16 rows of these, as fragments side by side (see matrix.h). The first four arguments are
+   constants.
  */
 OT_INLINE void multiply_boxes(bool is_bf16, uint32_t b_boxes, bool a_along_depth,
-                              bool b_along_depth, uint32_t a_box, uint32_t b_box, float *sums) {
+                              bool b_along_depth, uint32_t a_box, uint32_t b_box, bool adds,
+                              float *sums) {
   __asm__ volatile("wgmma.fence.sync.aligned;" ::: "memory");
   OT_ALWAYS_UNROLL
   for (uint32_t depth = 0; depth < PIPELINE_BOX_SIDE; depth += 16) {

@@ -73,13 +73,11 @@ if(OMPTENSOR_NVIDIA_ARCHS)
   # Bare regions have no launch bounds, and ptxas would trade resident teams for registers.
   foreach(limit weave=48 hot=64 spaced=96 light=64 general=128 reduce=96 scan=96 softmax=96
           rearrange=80 fused_hot=80 fused_spaced=96 fused_light=64 fused_general=128
-          convolve=64 small_product=128 pipelined_product=168)
+          convolve=64 gather=64 direct_product=64 small_product=128 pipelined_product=168)
     string(REGEX MATCH "(.*)=(.*)" limit ${limit})
     set(OMPTENSOR_kernels_${CMAKE_MATCH_1}_kernel_FLAGS "SHELL:-Xcuda-ptxas -maxrregcount=${CMAKE_MATCH_2}")
   endforeach()
   if(cuda_version VERSION_GREATER_EQUAL 12.3)
-    # Only in a whole program does ptxas let groups of threads trade registers.
-    list(APPEND OMPTENSOR_kernels_pipelined_product_kernel_FLAGS "SHELL:-Xcuda-ptxas -ewp")
     foreach(kernel probe pipelined_product)
       list(APPEND OMPTENSOR_kernels_${kernel}_kernel_FLAGS -DOMPTENSOR_ASSEMBLER_HAS_PIPELINE)
     endforeach()

@@ -31,10 +31,11 @@ OT_INLINE wide_divisor make_wide_divisor(uint64_t value) {
 
 #pragma omp begin declare target
 
+/* For a divisor in any memory. */
+#define DIVIDE(n, d) ((ot_multiply_high(n, (d)->multiplier) + (n)) >> (d)->shift)
+
 /* By pointer: Clang reads a struct that is passed by value from device memory a byte at a time. */
-OT_INLINE uint32_t divide(uint32_t n, const OT_CONSTANT divisor *d) {
-  return (ot_multiply_high(n, d->multiplier) + n) >> d->shift;
-}
+OT_INLINE uint32_t divide(uint32_t n, const OT_CONSTANT divisor *d) { return DIVIDE(n, d); }
 
 /* Returns the remainder, and leaves the quotient in `n`. */
 OT_INLINE uint32_t peel(uint32_t *n, const OT_CONSTANT divisor *d) {

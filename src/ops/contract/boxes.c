@@ -28,6 +28,8 @@ static bool add_group(description *d, const product *p, int group, int tensor, u
   index_group g = group_in(p, group, tensor);
   if (!g.rank)
     return side == 1 || add_axis(d, group, 1, d->rank ? CHUNK_BYTES : 2, side, 1, true);
+  if (group == DEPTH && g.rank > 2)
+    return false;
   uint64_t below = 1;
   for (int i = 0; i < g.rank; i++) {
     uint64_t size = g.axes[i].size.value;
@@ -61,12 +63,24 @@ bool fits_boxes(const product *p, int side) {
   return describe(p, side, &(description){.coordinates = unused});
 }
 
+static void find_depth_axes(operand_boxes *boxes) {
+  uint32_t inner = 0;
+  while (boxes->coordinates[inner].group != DEPTH)
+    inner++;
+  bool has_outer = inner + 1 < PIPELINE_BOX_AXES && boxes->coordinates[inner + 1].group == DEPTH;
+  boxes->inner_depth = boxes->coordinates[inner].size;
+  boxes->inner_depth_axis = inner;
+  boxes->outer_depth_axis = has_outer ? inner + 1 : PIPELINE_BOX_AXES;
+  boxes->carry = (uint32_t)ceil_div(PIPELINE_BOX_SIDE, boxes->inner_depth.value);
+}
+
 bool map_boxes(const product_work *w, pipelined_plan *plan) {
   for (int side = LEFT; side <= RIGHT; side++) {
-    description d = {.coordinates = plan->coordinates[side]};
+    description d = {.coordinates = plan->operands[side].coordinates};
     if (!describe(w->p, side, &d) || !make_box_map(w->stream, &d.tensor, &plan->maps[side]))
       return fail(w->error, OT_NO_DEVICE,
                   "the driver refused an operand's layout; set OMPTENSOR_PRODUCTS=portable");
+    find_depth_axes(&plan->operands[side]);
   }
   return true;
 }

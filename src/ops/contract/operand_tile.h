@@ -53,11 +53,14 @@ OT_INLINE ot_shared_tile tile_layout(ot_form form, bool runs_along_depth,
   return (ot_shared_tile){first, size, TILE_SIDE * size + (size == 2 ? 16 : 32)};
 }
 
-/* Where unit number `index` of a step lies, if a unit is `width` elements of a run. */
-OT_INLINE ot_position position_in_step(ot_form form, bool runs_along_depth, uint32_t index,
-                                       uint32_t width) {
-  uint32_t run = runs_along_depth ? step_depth(form) : TILE_SIDE;
-  uint32_t along = index * width & (run - 1), across = index * width >> __builtin_ctz(run);
+/* Where a thread's `turn`th unit from number `first` on lies, if a unit is `width` elements of a
+   run. A team of lanes covers whole runs. */
+OT_INLINE ot_position position_in_step(ot_form form, bool runs_along_depth, uint32_t first,
+                                       uint32_t turn, uint32_t width) {
+  uint32_t run = runs_along_depth ? step_depth(form) : TILE_SIDE,
+           shift = (uint32_t)__builtin_ctz(run);
+  uint32_t index = (first + (OT_HAS_LANES ? 0 : turn)) * width, along = index & (run - 1);
+  uint32_t across = (index >> shift) + (OT_HAS_LANES ? turn * (TILE_TEAM * width >> shift) : 0);
   return runs_along_depth ? (ot_position){across, along} : (ot_position){along, across};
 }
 
@@ -81,18 +84,24 @@ OT_INLINE bool goes_in_chunks(ot_form form, const operand *x, const operand_step
   return x->is_chunked && run % (CHUNK_BYTES / ot_form_size(form)) == 0;
 }
 
-OT_INLINE void begin_chunks(ot_form form, bool runs_along_depth, const operand *x,
-                            const operand_step *step, chunks_in_flight *held) {
+/* All addresses are read first: a read of shared memory would wait for the copy before it. */
+OT_INLINE void begin_units(ot_form form, bool runs_along_depth, const operand *x,
+                           const operand_step *step, uint32_t first, uint32_t bytes,
+                           chunks_in_flight *held) {
+  uint32_t width = bytes / ot_form_size(form);
+  uint64_t sources[CHUNKS_A_THREAD];
+  OT_UNROLL
+  for (uint32_t i = 0; i < CHUNKS_A_THREAD; i++)
+    sources[i] = source_of(x, step, position_in_step(form, runs_along_depth, first, i, width));
   OT_UNROLL
   for (uint32_t i = 0; i < CHUNKS_A_THREAD; i++) {
-    ot_position at = position_in_step(form, runs_along_depth, ot_thread() + i * TILE_TEAM,
-                                      CHUNK_BYTES / ot_form_size(form));
+    ot_position at = position_in_step(form, runs_along_depth, first, i, width);
 #ifdef OT_NATIVE_ASYNC_COPY
     (void)held;
-    ot_native_copy_or_clear(place_of(form, runs_along_depth, step, at), source_of(x, step, at),
-                            CHUNK_BYTES, exists(x, step, at));
+    ot_native_copy_or_clear(place_of(form, runs_along_depth, step, at), sources[i], bytes,
+                            exists(x, step, at));
 #else
-    held->chunks[i] = exists(x, step, at) ? AT(chunk, source_of(x, step, at)) : 0;
+    held->chunks[i] = exists(x, step, at) ? AT(chunk, sources[i]) : 0;
 #endif
   }
 }
@@ -100,32 +109,40 @@ OT_INLINE void begin_chunks(ot_form form, bool runs_along_depth, const operand *
 /* The right operand of a complex product is read as [[re, im], [-im, re]] over depth and column. */
 OT_INLINE uint64_t load_element(ot_form form, const operand *x, const operand_step *step,
                                 ot_position at) {
-  uint64_t address = source_of(x, step, at);
+  uint32_t size = ot_is_half_form(form) ? 2
+                  : form >= OT_FORM_U32 ? dtype_size(x->dtype)
+                                        : ot_form_size(form);
+  uint64_t address =
+      source_of(x, step, at) + (uint32_t)(((at.row ^ at.column) & x->is_twisted) * size);
+  return exists(x, step, at) ? as_element(load_bytes(address, size)).low : 0;
+}
+
+OT_INLINE void store_element(ot_form form, const operand *x, ot_position at, uint64_t bits,
+                             OT_LOCAL char *to) {
+  uint32_t size = ot_form_size(form);
   if (form >= OT_FORM_U32)
-    return as_integer(x->dtype, as_element(load_bytes(address, dtype_size(x->dtype))));
-  if (ot_is_half_form(form)) {
-    element bits = from_bits(AT(aliased_u16, address));
-    ot_dtype t = form == OT_FORM_F16 ? OT_F16 : OT_BF16;
-    return ot_form_size(form) == 2 ? bits.low : from_f32(as_f32(t, bits)).low;
-  }
-  uint32_t size = ot_form_size(form), twist = x->is_twisted;
-  uint64_t sign = (uint64_t)(at.column & ~at.row & twist) << (8 * size - 1);
-  address += (uint32_t)(((at.row ^ at.column) & twist) * size);
-  return as_element(load_bytes(address, size)).low ^ sign;
+    bits = as_integer(x->dtype, from_bits(bits));
+  else if (!ot_is_half_form(form))
+    bits ^= (uint64_t)(at.column & ~at.row & x->is_twisted) << (8 * size - 1);
+  else if (size == 4)
+    bits = from_f32(as_f32(form == OT_FORM_F16 ? OT_F16 : OT_BF16, from_bits(bits))).low;
+  if (size == 2)
+    *(OT_LOCAL aliased_u16 *)to = (uint16_t)bits;
+  else if (size == 4)
+    *(OT_LOCAL aliased_u32 *)to = (uint32_t)bits;
+  else
+    *(OT_LOCAL aliased_u64 *)to = bits;
 }
 
 OT_INLINE void load_elements(ot_form form, bool runs_along_depth, const operand *x,
                              const operand_step *step) {
-  uint32_t size = ot_form_size(form), count = TILE_SIDE * step_depth(form),
-           first = ot_pin(ot_thread());
+  uint32_t count = TILE_SIDE * step_depth(form), first = ot_pin(ot_thread());
 #ifdef OT_NATIVE_ASYNC_COPY
+  uint32_t size = ot_form_size(form);
   if (size >= 4 && dtype_size(x->dtype) == size && !x->is_twisted) {
-#pragma unroll 4
-    for (uint32_t i = 0; i < count / TILE_TEAM; i++) {
-      ot_position at = position_in_step(form, runs_along_depth, first + i * TILE_TEAM, 1);
-      ot_native_copy_or_clear(place_of(form, runs_along_depth, step, at), source_of(x, step, at),
-                              size, exists(x, step, at));
-    }
+    OT_NO_UNROLL
+    for (; first < count; first += CHUNKS_A_THREAD * TILE_TEAM)
+      begin_units(form, runs_along_depth, x, step, first, size, NULL);
     return;
   }
 #endif
@@ -133,20 +150,11 @@ OT_INLINE void load_elements(ot_form form, bool runs_along_depth, const operand 
   OT_NO_UNROLL
   for (; first < count; first += batch * TILE_TEAM) {
     uint64_t bits[ELEMENTS_IN_FLIGHT] = {0};
+    OT_EACH_BELOW (i, batch, ELEMENTS_IN_FLIGHT)
+      bits[i] = load_element(form, x, step, position_in_step(form, runs_along_depth, first, i, 1));
     OT_EACH_BELOW (i, batch, ELEMENTS_IN_FLIGHT) {
-      ot_position at = position_in_step(form, runs_along_depth, first + i * TILE_TEAM, 1);
-      if (exists(x, step, at))
-        bits[i] = load_element(form, x, step, at);
-    }
-    OT_EACH_BELOW (i, batch, ELEMENTS_IN_FLIGHT) {
-      ot_position at = position_in_step(form, runs_along_depth, first + i * TILE_TEAM, 1);
-      OT_LOCAL char *to = place_of(form, runs_along_depth, step, at);
-      if (size == 2)
-        *(OT_LOCAL aliased_u16 *)to = (uint16_t)bits[i];
-      else if (size == 4)
-        *(OT_LOCAL aliased_u32 *)to = (uint32_t)bits[i];
-      else
-        *(OT_LOCAL aliased_u64 *)to = bits[i];
+      ot_position at = position_in_step(form, runs_along_depth, first, i, 1);
+      store_element(form, x, at, bits[i], place_of(form, runs_along_depth, step, at));
     }
   }
 }
@@ -156,9 +164,9 @@ OT_INLINE void begin_step(ot_form form, const operand *x, const operand_step *st
   if (!goes_in_chunks(form, x, step))
     load_elements(form, x->runs_along_depth, x, step);
   else if (x->runs_along_depth && ot_form_unit(form) != OT_UNIT_PLAIN)
-    begin_chunks(form, true, x, step, held);
+    begin_units(form, true, x, step, ot_thread(), CHUNK_BYTES, held);
   else
-    begin_chunks(form, false, x, step, held);
+    begin_units(form, false, x, step, ot_thread(), CHUNK_BYTES, held);
 }
 
 OT_INLINE void end_step(ot_form form, const operand *x, const operand_step *step,
@@ -170,7 +178,7 @@ OT_INLINE void end_step(ot_form form, const operand *x, const operand_step *step
     return;
   OT_UNROLL
   for (uint32_t i = 0; i < CHUNKS_A_THREAD; i++) {
-    ot_position at = position_in_step(form, x->runs_along_depth, ot_thread() + i * TILE_TEAM,
+    ot_position at = position_in_step(form, x->runs_along_depth, ot_thread(), i,
                                       CHUNK_BYTES / ot_form_size(form));
     *(OT_LOCAL chunk *)place_of(form, x->runs_along_depth, step, at) = held->chunks[i];
   }
@@ -204,13 +212,13 @@ OT_INLINE void locate_rows(const OT_CONSTANT tiled_plan *plan, const tile_origin
 
 /* Fills the block of the ring that starts `depth` into the split. */
 OT_INLINE void locate_depths(ot_form form, const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
-                             uint64_t depth, OT_LOCAL operand_tables *tables) {
+                             uint32_t depth, OT_LOCAL operand_tables *tables) {
   for (uint32_t i = ot_thread(); i < 2 * DEPTH_BLOCK; i += TILE_TEAM) {
     uint32_t side = i / DEPTH_BLOCK, pairs = plan->pair_shift;
-    uint64_t k = depth + i % DEPTH_BLOCK;
+    uint32_t k = depth + i % DEPTH_BLOCK;
     tables[side].depths[k % (2 * DEPTH_BLOCK)] =
         locate(&plan->p.groups[DEPTH], ((uint64_t)o->first_depth + k) >> pairs, side, 1).of[0] +
-        (side == LEFT ? (k & pairs) * ot_form_size(form) : 0);
+        (uint32_t)(side == LEFT ? (k & pairs) * ot_form_size(form) : 0);
   }
 }
 

@@ -1,5 +1,5 @@
 /* Products of halves through the pipeline of offload/pipeline.h. One team stays on each
-   multiprocessor: a wave fetches boxes into a ring, and runs ahead into the next tile while two
+   multiprocessor: a group fetches boxes into a ring, and runs ahead into the next tile while two
    groups multiply and write. On other GPUs these kernels are empty, and are never launched. */
 #include "ops/contract/write_sums.h"
 #include "pipeline_device.h"
@@ -33,28 +33,42 @@ OT_INLINE uint32_t box_address(const ring *r, uint32_t box) {
   return r->boxes + (r->stage * r->stage_boxes + box) * BOX_BYTES;
 }
 
-/* Each lane fetches one box of every stage. */
+OT_INLINE uint32_t coordinate_of(const OT_CONSTANT box_coordinate *c, uint32_t batch,
+                                 uint32_t row) {
+  uint32_t index = divide(c->group == BATCH ? batch : row, &c->below);
+  return c->group == DEPTH ? 0 : peel(&index, &c->size);
+}
+
+/* A thread fetches one box of every stage. Its instructions wait behind the products, so the inner
+   loop must be very short. */
 OT_INLINE void fetch_tiles(const OT_CONSTANT pipelined_plan *plan, uint32_t team, uint32_t box,
                            ring *r) {
   uint32_t side = box >= r->left_boxes;
+  const OT_CONSTANT operand_boxes *boxes = &plan->operands[side];
   uint64_t map = (uintptr_t)&plan->maps[side];
+  uint32_t inner_axis = boxes->inner_depth_axis, outer_axis = boxes->outer_depth_axis,
+           inner_size = boxes->inner_depth.value;
   acquire_box_map(map);
   for (uint32_t tile = team; tile < plan->tiled.tiles; tile += plan->teams) {
     tile_origin o = find_tile(&plan->tiled, tile);
     uint32_t row = (uint32_t)(side ? o.first[RIGHT] : o.first[LEFT]) +
                    (box - side * r->left_boxes) * PIPELINE_BOX_SIDE;
-    uint32_t depth = (uint32_t)o.first_depth, end = depth + (uint32_t)o.depth;
-    for (; depth < end; depth += PIPELINE_BOX_SIDE, advance(r)) {
-      uint32_t at[PIPELINE_BOX_AXES];
+    uint32_t outer = (uint32_t)o.first_depth, inner = peel(&outer, &boxes->inner_depth);
+    uint32_t carry = boxes->carry, at[PIPELINE_BOX_AXES];
+    OT_UNROLL
+    for (uint32_t i = 0; i < PIPELINE_BOX_AXES; i++)
+      at[i] = coordinate_of(&boxes->coordinates[i], o.batch, row);
+    OT_NO_UNROLL
+    for (uint32_t depth = 0; depth < o.depth; depth += PIPELINE_BOX_SIDE, advance(r)) {
       OT_UNROLL
-      for (int i = 0; i < PIPELINE_BOX_AXES; i++) {
-        const OT_CONSTANT box_coordinate *c = &plan->coordinates[side][i];
-        uint32_t index = c->group == DEPTH ? depth : c->group == BATCH ? o.batch : row;
-        index = divide(index, &c->below);
-        at[i] = peel(&index, &c->size);
-      }
+      for (uint32_t i = 0; i < PIPELINE_BOX_AXES; i++)
+        at[i] = i == inner_axis ? inner : i == outer_axis ? outer : at[i];
       pass_gate(r->emptied + 8 * r->stage, r->parity ^ 1);
       fetch_box(box_address(r, box), map, at, r->filled + 8 * r->stage);
+      if ((inner += PIPELINE_BOX_SIDE) >= inner_size) {
+        inner = 0;
+        outer += carry;
+      }
     }
   }
 }
@@ -73,7 +87,7 @@ OT_INLINE void multiply_steps(ot_form form, uint32_t right_count, bool left_alon
   for (uint32_t step = 0; step < work->steps; step++, advance(r)) {
     pass_gate(r->filled + 8 * r->stage, r->parity);
     multiply_boxes(form == OT_FORM_BF16, right_count, left_along_depth, right_along_depth,
-                   box_address(r, work->left), box_address(r, work->right), sums);
+                   box_address(r, work->left), box_address(r, work->right), step > 0, sums);
     await_all_but_last_product();
     if (signals && step)
       arrive_at_gate(last_gate);
@@ -104,10 +118,11 @@ OT_INLINE void multiply_tiles(ot_form form, const OT_CONSTANT pipelined_plan *wh
   group_work work = {group, r->left_boxes, r->stage_boxes - r->left_boxes, 0};
   if (r->left_boxes == 1)
     work = (group_work){0, 1 + group * (work.right_count / 2), work.right_count / 2, 0};
+  float sums[MAX_PIPELINE_SUMS] = {0};
   for (uint32_t tile = team; tile < plan->tiles; tile += whole->teams) {
     tile_origin o = find_tile(plan, tile);
-    work.steps = ((uint32_t)o.depth + PIPELINE_BOX_SIDE - 1) / PIPELINE_BOX_SIDE;
-    float sums[MAX_PIPELINE_SUMS] = {0};
+    work.steps = (o.depth + PIPELINE_BOX_SIDE - 1) / PIPELINE_BOX_SIDE;
+
     if (work.right_count == 4)
       multiply_in_directions(form, 4, plan, &work, r, sums);
     else if (work.right_count == 2)
@@ -143,11 +158,12 @@ OT_INLINE void run_pipeline(ot_form form, const void *argument, uint32_t team) {
   }
   ot_barrier();
   if (thread >= 2 * PIPELINE_GROUP_THREADS) {
-    become_fetcher();
-    if (thread - 2 * PIPELINE_GROUP_THREADS < boxes)
-      fetch_tiles(plan, team, thread - 2 * PIPELINE_GROUP_THREADS, &r);
+
+    uint32_t box = thread % OT_WAVE * 4 + thread / OT_WAVE % 4;
+    if (box < boxes)
+      fetch_tiles(plan, team, box, &r);
   } else {
-    become_multiplier();
+
     multiply_tiles(form, plan, team, &r, memory.strips[thread / OT_WAVE]);
   }
 }

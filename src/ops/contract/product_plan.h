@@ -39,10 +39,11 @@ typedef struct {
 } operand_access;
 
 /* Complex numbers are multiplied as reals, with twice the columns and twice the depth; the sizes of
-   tiles and splits count those. */
+ * tiles and splits count those. No split is deeper than MAX_SPLIT_DEPTH. */
 typedef struct {
   uint32_t tile_rows, tile_columns, row_tiles, column_tiles, batches, tiles;
   uint32_t result_unit; /* bytes in one access to the result or the addend */
+  uint32_t is_plain;    /* that is a chunk, the columns are one axis, and nothing is scaled */
   uint32_t pair_shift;  /* 1 for complex numbers */
   operand_access access[2];
   depth_split split;
@@ -55,9 +56,16 @@ typedef struct {
   divisor below, size;
 } box_coordinate;
 
+/* The depth has two axes at most. Past the end of the inner one, the outer one gains `carry`. */
+typedef struct {
+  box_coordinate coordinates[PIPELINE_BOX_AXES];
+  divisor inner_depth;
+  uint32_t inner_depth_axis, outer_depth_axis, carry;
+} operand_boxes;
+
 typedef struct {
   box_map maps[2];
-  box_coordinate coordinates[2][PIPELINE_BOX_AXES];
+  operand_boxes operands[2];
   uint32_t teams;
   tiled_plan tiled;
 } pipelined_plan;
@@ -77,7 +85,12 @@ OT_INLINE ot_dtype summed_as(ot_dtype t) {
 }
 #pragma omp end declare target
 
-enum { SMALL_TILE_SIDE = 64, LARGE_TILE_SIDE = 128, DIRECT_THREADS = 256 };
+enum {
+  MAX_SPLIT_DEPTH = 1 << 30,
+  SMALL_TILE_SIDE = 64,
+  LARGE_TILE_SIDE = 128,
+  DIRECT_THREADS = 256
+};
 
 /* The first two are indexed by ot_form; integers have no large tiles. The third has f16 and bf16.
  */

@@ -13,8 +13,8 @@ enum {
   FRAGMENTS_ACROSS = OT_HAS_LANES ? 4 : TILE_FRAGMENTS,
   WAVES_ACROSS = TILE_FRAGMENTS / FRAGMENTS_ACROSS,
   MAX_FRAGMENTS_DOWN = OT_HAS_LANES ? TILE_FRAGMENTS / 2 : TILE_FRAGMENTS,
-  /* A turn of the inner loop covers at least this depth. */
-  MIN_TURN_DEPTH = 4
+  /* The inner loop is unrolled so far. */
+  PRODUCTS_A_TURN = 4
 };
 
 typedef struct {
@@ -36,73 +36,74 @@ OT_INLINE uint32_t fragments_down(void) {
   return TILE_FRAGMENTS * WAVES_ACROSS / (TILE_TEAM / OT_WAVE);
 }
 
-/* A test between instructions stalls a large tile, which has few empty fragments anyway. */
-OT_INLINE bool is_worth_multiplying(uint32_t fragment, uint32_t existing) {
-  return (OT_HAS_LANES && TILE_SIDE == LARGE_TILE_SIDE) || fragment * OT_TILE < existing;
-}
-
 OT_INLINE void load_at(ot_form form, ot_side side, ot_shared_tile tile, uint32_t row,
                        uint32_t depth, ot_fragment *f) {
   tile.first = ot_tile_element(&tile, (ot_position){row, depth});
   ot_load_fragment(form, side, &tile, f);
 }
 
+/* Lanes multiply `across` columns of fragments, a constant; a test between them would stall the
+   matrix unit. A lone thread skips each empty fragment. */
 OT_INLINE void multiply_at(ot_form form, const ot_shared_tile *tiles, uint32_t depth,
-                           wave_share *w) {
+                           uint32_t across, wave_share *w) {
+  uint32_t down = OT_HAS_LANES ? fragments_down() : (w->rows + OT_TILE - 1) / OT_TILE;
   ot_fragment left[MAX_FRAGMENTS_DOWN];
-  OT_EACH_BELOW (i, fragments_down(), MAX_FRAGMENTS_DOWN)
+  OT_EACH_BELOW (i, down, MAX_FRAGMENTS_DOWN)
     load_at(form, OT_LEFT, tiles[LEFT], w->row + i * OT_TILE, depth, &left[i]);
-  OT_EACH_BELOW (j, FRAGMENTS_ACROSS, FRAGMENTS_ACROSS)
-    if (is_worth_multiplying(j, w->columns)) {
-      ot_fragment right;
-      load_at(form, OT_RIGHT, tiles[RIGHT], w->column + j * OT_TILE, depth, &right);
-      OT_EACH_BELOW (i, fragments_down(), MAX_FRAGMENTS_DOWN)
-        if (OT_HAS_LANES || is_worth_multiplying(i, w->rows))
-          ot_multiply_fragments(form, &left[i], &right, &w->sums[i * FRAGMENTS_ACROSS + j]);
-    }
-}
-
-OT_INLINE uint32_t turn_depth(ot_form form) {
-  return ot_form_depth(form) > MIN_TURN_DEPTH ? ot_form_depth(form) : MIN_TURN_DEPTH;
-}
-
-OT_INLINE void multiply_turn(ot_form form, const ot_shared_tile *tiles, uint32_t depth,
-                             wave_share *w) {
-  OT_EACH_BELOW (i, turn_depth(form) / ot_form_depth(form), MIN_TURN_DEPTH)
-    multiply_at(form, tiles, depth + i * ot_form_depth(form), w);
-}
-
-/* How many depths exist in the step that starts at `depth`, which may lie outside the split. */
-OT_INLINE uint32_t depths_in_step(ot_form form, const tile_origin *o, int64_t depth) {
-  return depth < 0 ? 0 : (uint32_t)max_i64(0, min_i64(step_depth(form), o->depth - depth));
-}
-
-OT_INLINE void begin_steps(ot_form form, const operand *x, const operand_step *steps,
-                           chunks_in_flight *held) {
-  if (!steps[LEFT].depths)
-    return;
-  begin_step(form, &x[LEFT], &steps[LEFT], &held[LEFT]);
-  begin_step(form, &x[RIGHT], &steps[RIGHT], &held[RIGHT]);
-}
-
-/* Multiplies the `ready` depths of one step while it fetches another. */
-OT_INLINE void multiply_and_fetch(ot_form form, const operand *x, const ot_shared_tile *tiles,
-                                  uint32_t ready, const operand_step *next, wave_share *w) {
-  chunks_in_flight held[2] = {0};
-  uint32_t depth = 0;
-  ready = w->rows && w->columns ? ready : 0;
-#ifdef OT_NATIVE_ASYNC_COPY
-  /* Half the waves fetch later, so that the matrix units always have work. */
-  if (STAGES > 2 && ot_thread() >= TILE_TEAM / 2) {
-    OT_NO_UNROLL
-    for (; depth < min_u32(ready, step_depth(form) / 2); depth += turn_depth(form))
-      multiply_turn(form, tiles, depth, w);
+  OT_EACH_BELOW (j, OT_HAS_LANES ? across : (w->columns + OT_TILE - 1) / OT_TILE,
+                 FRAGMENTS_ACROSS) {
+    ot_fragment right;
+    load_at(form, OT_RIGHT, tiles[RIGHT], w->column + j * OT_TILE, depth, &right);
+    OT_EACH_BELOW (i, down, MAX_FRAGMENTS_DOWN)
+      ot_multiply_fragments(form, &left[i], &right, &w->sums[i * FRAGMENTS_ACROSS + j]);
   }
-#endif
-  begin_steps(form, x, next, held);
+}
+
+/* `step` holds both operands, of which `depths` exist; the rest is zeros. */
+OT_INLINE void multiply_step_as(ot_form form, bool left_along_depth, bool right_along_depth,
+                                const OT_LOCAL char *step, uint32_t depths, uint32_t across,
+                                wave_share *w) {
+  ot_shared_tile tiles[] = {tile_layout(form, left_along_depth, step),
+                            tile_layout(form, right_along_depth, step + PADDED_OPERAND_BYTES)};
+  uint32_t each = ot_form_depth(form),
+           turn = OT_HAS_LANES ? min_u32(PRODUCTS_A_TURN, step_depth(form) / each) : 1;
   OT_NO_UNROLL
-  for (; depth < ready; depth += turn_depth(form))
-    multiply_turn(form, tiles, depth, w);
+  for (uint32_t depth = 0; depth < min_u32(depths, step_depth(form)); depth += turn * each)
+    OT_EACH_BELOW (i, turn, PRODUCTS_A_TURN)
+      multiply_at(form, tiles, depth + i * each, across, w);
+}
+
+/* With constant directions, the offsets of all fragments are constants. */
+OT_INLINE void multiply_step(ot_form form, const operand *x, const OT_LOCAL char *step,
+                             uint32_t depths, wave_share *w) {
+  bool left = x[LEFT].runs_along_depth, right = x[RIGHT].runs_along_depth;
+  if (OT_HAS_LANES && TILE_SIDE == SMALL_TILE_SIDE && w->columns <= OT_TILE)
+    multiply_step_as(form, left, right, step, depths, 1, w);
+  else if (ot_form_unit(form) == OT_UNIT_PLAIN || (!left && !right))
+    multiply_step_as(form, false, false, step, depths, FRAGMENTS_ACROSS, w);
+  else if (!left)
+    multiply_step_as(form, false, true, step, depths, FRAGMENTS_ACROSS, w);
+  else if (!right)
+    multiply_step_as(form, true, false, step, depths, FRAGMENTS_ACROSS, w);
+  else
+    multiply_step_as(form, true, true, step, depths, FRAGMENTS_ACROSS, w);
+}
+
+/* Multiplies the `depths` of one step while it fetches another. Where copies go on their own and
+   the ring is long enough, half the waves fetch last, so that the matrix units always have work. */
+OT_INLINE void multiply_and_fetch(ot_form form, const operand *x, const OT_LOCAL char *step,
+                                  uint32_t depths, const operand_step *next, wave_share *w) {
+  chunks_in_flight held[2] = {0};
+  uint32_t fetching_phase = STAGES > 2 && ot_thread() >= TILE_TEAM / 2;
+  OT_NO_UNROLL
+  for (uint32_t phase = 0; phase <= fetching_phase; phase++) {
+    if (phase == fetching_phase && next[LEFT].depths) {
+      begin_step(form, &x[LEFT], &next[LEFT], &held[LEFT]);
+      begin_step(form, &x[RIGHT], &next[RIGHT], &held[RIGHT]);
+    }
+    if (!phase && depths && w->rows && w->columns)
+      multiply_step(form, x, step, depths, w);
+  }
   if (next[LEFT].depths) {
     end_step(form, &x[LEFT], &next[LEFT], &held[LEFT]);
     end_step(form, &x[RIGHT], &next[RIGHT], &held[RIGHT]);
@@ -121,24 +122,21 @@ OT_INLINE void sum_tile(ot_form form, const OT_CONSTANT tiled_plan *plan, const 
                         OT_LOCAL tile_memory *memory, wave_share *w) {
   operand x[] = {describe_operand(form, plan, o, LEFT, memory->tables),
                  describe_operand(form, plan, o, RIGHT, memory->tables)};
-  int64_t lead = (int64_t)(STAGES - 1) * step_depth(form);
   locate_rows(plan, o, memory->tables);
   locate_depths(form, plan, o, 0, memory->tables);
-  uint32_t filling = 0;
+  uint32_t filling = 0, lead = (STAGES - 1) * step_depth(form);
   OT_NO_UNROLL
-  for (int64_t depth = 0; depth < o->depth + lead; depth += step_depth(form)) {
+  for (uint32_t depth = 0; depth < o->depth + lead; depth += step_depth(form)) {
     await_oldest_step();
     if (depth % DEPTH_BLOCK == 0 && depth + DEPTH_BLOCK < o->depth)
-      locate_depths(form, plan, o, (uint64_t)depth + DEPTH_BLOCK, memory->tables);
-    uint32_t oldest = filling == STAGES - 1 ? 0 : filling + 1;
-    uint32_t ring_index = (uint32_t)depth % (2 * DEPTH_BLOCK),
-             depths = depths_in_step(form, o, depth);
-    operand_step next[] = {{memory->steps[filling][LEFT], ring_index, depths},
-                           {memory->steps[filling][RIGHT], ring_index, depths}};
-    ot_shared_tile tiles[] = {
-        tile_layout(form, x[LEFT].runs_along_depth, memory->steps[oldest][LEFT]),
-        tile_layout(form, x[RIGHT].runs_along_depth, memory->steps[oldest][RIGHT])};
-    multiply_and_fetch(form, x, tiles, depths_in_step(form, o, depth - lead), next, w);
+      locate_depths(form, plan, o, depth + DEPTH_BLOCK, memory->tables);
+    uint32_t oldest = filling == STAGES - 1 ? 0 : filling + 1,
+             ring_index = depth % (2 * DEPTH_BLOCK);
+    uint32_t coming = min_u32(step_depth(form), o->depth - min_u32(depth, o->depth));
+    operand_step next[] = {{memory->steps[filling][LEFT], ring_index, coming},
+                           {memory->steps[filling][RIGHT], ring_index, coming}};
+    multiply_and_fetch(form, x, memory->steps[oldest][LEFT],
+                       depth < lead ? 0 : o->depth + lead - depth, next, w);
     filling = oldest;
   }
 }

@@ -5,9 +5,9 @@
 #include "ops/contract/product_plan.h"
 
 typedef struct {
-  uint32_t batch, split;
-  int64_t first[2];           /* row and column */
-  int64_t first_depth, depth; /* of this split */
+  uint32_t batch, split, depth;
+  int64_t first[2];    /* row and column */
+  int64_t first_depth; /* of this split */
 } tile_origin;
 
 #pragma omp begin declare target
@@ -36,7 +36,7 @@ OT_INLINE tile_origin find_tile(const OT_CONSTANT tiled_plan *plan, uint32_t til
   o.first[LEFT] = (int64_t)((uint64_t)row * plan->tile_rows);
   o.first[RIGHT] = (int64_t)((uint64_t)column * plan->tile_columns);
   o.first_depth = o.split * plan->split.depth;
-  o.depth = min_i64(plan->split.depth, real_count(plan, DEPTH) - o.first_depth);
+  o.depth = (uint32_t)min_i64(plan->split.depth, real_count(plan, DEPTH) - o.first_depth);
   return o;
 }
 

@@ -3,6 +3,7 @@
 #include "ops/contract/boxes.h"
 #include "ops/contract/direct.h"
 
+#include <math.h>
 #include <omptensor/offload/matrix.h>
 #include <stdlib.h> //TUNE
 
@@ -55,6 +56,7 @@ static ot_form form_of(const product *p, bool allows_tf32) {
 /* In real numbers. */
 typedef struct {
   int64_t batches, rows, columns, depth;
+  double reading_cycles; /* for the operands, once, from memory */
 } product_sizes;
 
 typedef struct {
@@ -69,11 +71,13 @@ static int64_t count_tiles(const product_sizes *n, const tile_cost *tile) {
 
 static void consider(const product_sizes *n, const tile_cost *tile, int64_t processors,
                      int64_t splits, tile_choice *best) {
-  splits = max_i64(1, min_i64(splits, n->depth / MIN_SPLIT_DEPTH));
+  splits =
+      max_i64(ceil_div(n->depth, MAX_SPLIT_DEPTH), min_i64(splits, n->depth / MIN_SPLIT_DEPTH));
   int64_t in_turn = ceil_div(count_tiles(n, tile) * splits, processors);
   double one = tile->fixed_cycles + tile->cycles_a_depth * (double)ceil_div(n->depth, splits);
   double cycles = one * ((double)in_turn +
                          (in_turn < tile->resident ? (double)(tile->resident - in_turn) / 2 : 0));
+  cycles = fmax(cycles, n->reading_cycles) + cycles / 16;
   if (splits > 1)
     cycles += (int)FINISH_CYCLES + (double)(n->batches * n->rows * n->columns) *
                                        (double)(splits + 2) / (int)FINISHED_A_CYCLE;
@@ -116,6 +120,10 @@ static void fill_plan(const product *p, const product_sizes *n, const tile_cost 
     plan->access[side] = (operand_access){runs_along_depth(p, side), is_chunked(p, side)};
   for (int group = BATCH; group < PRODUCT_GROUPS; group++)
     seal_group(&plan->p.groups[group]);
+  const index_group *columns = &plan->p.groups[COLUMNS];
+  plan->is_plain = plan->result_unit == CHUNK_BYTES && group_in(p, COLUMNS, RESULT).rank == 1 &&
+                   columns->axes[0].strides[RESULT] == dtype_size(p->gives) &&
+                   !p->addresses[ADDEND] && !p->of_product.is_scaled;
 }
 
 bool launch_tiled(product_work *w, bool is_pipelined, bool allows_tf32) {
@@ -123,7 +131,8 @@ bool launch_tiled(product_work *w, bool is_pipelined, bool allows_tf32) {
   ot_form form = form_of(p, allows_tf32);
   int64_t parts = is_complex(p->reads) ? 2 : 1;
   product_sizes n = {count_of(p, BATCH), count_of(p, ROWS), count_of(p, COLUMNS) * parts,
-                     count_of(p, DEPTH) * parts};
+                     count_of(p, DEPTH) * parts,
+                     (double)(bytes_of(p, LEFT) + bytes_of(p, RIGHT)) / (int)BYTES_A_CYCLE};
   int64_t processors = is_pipelined        ? w->stream->pipeline_teams
                        : w->stream->is_gpu ? PRODUCT_PROCESSORS
                                            : HOST_PROCESSORS;

@@ -41,7 +41,8 @@ OT_INLINE void stage_fragment(ot_form form, ot_dtype t, const ot_fragment *sums,
     } else if (is_half(t)) {
       *(OT_LOCAL aliased_u16 *)to = (uint16_t)round_f32(t, sums->singles[slot]).low;
     } else if (dtype_size(t) == 8) {
-      *(OT_LOCAL aliased_u64 *)to = sums->longs[slot];
+      *(OT_LOCAL aliased_u64 *)to =
+          t == OT_F64 ? OT_BITCAST(uint64_t, sums->doubles[slot]) : sums->longs[slot];
     } else if (dtype_size(t) == 4) {
       *(OT_LOCAL aliased_u32 *)to = ot_sum_size(form) == 8
                                         ? OT_BITCAST(uint32_t, (float)sums->doubles[slot])
@@ -151,28 +152,45 @@ OT_INLINE void store_part_scaled(ot_form form, const OT_CONSTANT product *p, con
   }
 }
 
-/* The strip holds `rows` rows and `columns` real columns of `size` bytes, from `column` on. */
-OT_INLINE void store_strip(ot_form form, const OT_CONSTANT tiled_plan *plan,
+/* What all strips of a wave share. A kernel reads its plan again after each store. */
+typedef struct {
+  uint32_t size, unit, lanes_shift; /* of a real result; 2^this lanes share a row */
+  bool is_plain;                    /* whole chunks of adjacent columns, with no scaling */
+} strip_format;
+
+OT_INLINE strip_format format_of(const OT_CONSTANT tiled_plan *plan) {
+  uint32_t unit = plan->result_unit, units = STRIP_ROW_BYTES >> __builtin_ctz(unit);
+  return (strip_format){dtype_size(part_dtype(plan->p.gives)), unit,
+                        (uint32_t)__builtin_ctz(min_u32(units, OT_WAVE)), plan->is_plain};
+}
+
+/* The strip holds `rows` rows and `columns` real columns, from `column` on. */
+OT_INLINE void store_strip(ot_form form, const OT_CONSTANT tiled_plan *plan, const strip_format *f,
                            const OT_LOCAL strip_row *strip, uint32_t rows, int64_t column,
-                           uint32_t columns, uint32_t size) {
+                           uint32_t columns) {
   const OT_CONSTANT product *p = &plan->p;
-  uint32_t unit = plan->result_unit, lane = ot_thread() % OT_WAVE;
-  uint32_t shift =
-      (uint32_t)__builtin_ctz(min_u32(STRIP_ROW_BYTES >> __builtin_ctz(unit), OT_WAVE));
-  strip_part part = {strip, lane >> shift, OT_WAVE >> shift, rows, 0, {{0}}};
+  uint32_t lane = ot_thread() % OT_WAVE, lanes = STRIP_ROW_BYTES / CHUNK_BYTES;
+  if (OT_HAS_LANES && f->is_plain) {
+    strip_part part = {strip, lane / lanes, OT_WAVE / lanes, rows, lane % lanes * CHUNK_BYTES,
+                       {{0}}};
+    part.column.of[0] = (uint64_t)column * f->size + part.byte;
+    if (part.byte < columns * f->size)
+      store_part_as_is(&part, CHUNK_BYTES);
+    return;
+  }
+  lane = ot_pin(lane);
+  strip_part part = {strip, lane >> f->lanes_shift, OT_WAVE >> f->lanes_shift, rows, 0, {{0}}};
   OT_NO_UNROLL
-  for (part.byte = (lane & ((1U << shift) - 1)) * unit; part.byte < columns * size;
-       part.byte += unit << shift) {
-    uint64_t index = (uint64_t)column + (part.byte >> __builtin_ctz(size));
+  for (part.byte = (lane & ((1U << f->lanes_shift) - 1)) * f->unit; part.byte < columns * f->size;
+       part.byte += f->unit << f->lanes_shift) {
+    uint64_t index = (uint64_t)column + (part.byte >> __builtin_ctz(f->size));
     part.column = locate(&p->groups[COLUMNS], index >> plan->pair_shift, RESULT, 2);
     if (has_scaling(p))
-      store_part_scaled(form, p, &part, unit);
-    else if (unit == CHUNK_BYTES)
-      store_part_as_is(&part, CHUNK_BYTES);
-    else if (ot_is_half_form(form) && unit == 2)
+      store_part_scaled(form, p, &part, f->unit);
+    else if (ot_is_half_form(form) && f->unit == 2)
       store_part_as_is(&part, 2);
     else
-      store_part_as_is(&part, unit);
+      store_part_as_is(&part, f->unit);
   }
 }
 
@@ -191,7 +209,8 @@ OT_INLINE void locate_strip(const OT_CONSTANT tiled_plan *plan, const tile_origi
 /* `held`, a constant, is the most fragments that the wave can have. */
 OT_INLINE void write_sums(ot_form form, const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
                           const wave_sums *w, uint32_t held, OT_LOCAL strip_row *strip) {
-  uint32_t size = dtype_size(part_dtype(plan->p.gives)), width = fragments_in_strip(size);
+  strip_format format = format_of(plan);
+  uint32_t width = fragments_in_strip(format.size);
   uint32_t rows = count_inside(plan, ROWS, w->row, w->down * OT_TILE);
   uint32_t columns = count_inside(plan, COLUMNS, w->column, w->across * OT_TILE);
   OT_NO_UNROLL
@@ -199,10 +218,10 @@ OT_INLINE void write_sums(ot_form form, const OT_CONSTANT tiled_plan *plan, cons
     locate_strip(plan, o, w->row + row, strip);
     OT_NO_UNROLL
     for (uint32_t column = 0; column < columns; column += width * OT_TILE) {
-      stage_strip(form, size, w, held, (row * w->across + column) / OT_TILE, strip);
+      stage_strip(form, format.size, w, held, (row * w->across + column) / OT_TILE, strip);
       ot_wave_barrier();
-      store_strip(form, plan, strip, min_u32(rows - row, OT_TILE), w->column + column,
-                  min_u32(columns - column, width * OT_TILE), size);
+      store_strip(form, plan, &format, strip, min_u32(rows - row, OT_TILE), w->column + column,
+                  min_u32(columns - column, width * OT_TILE));
       ot_wave_barrier();
     }
   }

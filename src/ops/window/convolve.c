@@ -8,11 +8,12 @@
 #include <stdlib.h>
 
 /* An axis with no window that lies inside one with stride 1 only spreads that one's taps. */
-static bool absorb(convolve_axis *inner, const convolve_axis *outer) {
+static bool absorb(convolve_axis *inner, const convolve_axis *outer, int64_t size) {
   int64_t n = inner->length;
   if (inner->taps > 1 || inner->before || inner->stride > 1 || inner->positions != n ||
       outer->stride > 1 || outer->input_stride != inner->input_stride * n ||
       outer->result_stride != inner->result_stride * n || !n ||
+      (outer->taps > 1 && n * size > MAX_FOLDED_BYTES) ||
       max_i64(outer->taps * outer->dilation, outer->before) > MAX_ELEMENTS / n)
     return false;
   convolve_axis joined = *outer;
@@ -66,7 +67,7 @@ static bool run_convolve(const node *n, const view *destination, failure *error)
   }
   uint32_t kept = 0;
   for (uint32_t i = 0; i < plan.rank; i++)
-    if (!kept || !absorb(&plan.axes[kept - 1], &plan.axes[i]))
+    if (!kept || !absorb(&plan.axes[kept - 1], &plan.axes[i], size))
       plan.axes[kept++] = plan.axes[i];
   plan.rank = kept;
   return launch_convolution(&n->queue->stream, &plan, error);

@@ -13,8 +13,9 @@ typedef union {
 } number;
 
 typedef struct {
-  _Alignas(128) char box[CONVOLVE_BOX_BYTES];
+  _Alignas(128) char box[CONVOLVE_BOX_BYTES(OT_VENDOR)];
   char blocks[CONVOLVE_BLOCK_BYTES];
+  axis_part parts[OT_MAX_RANK];
 } convolve_memory;
 
 #pragma omp begin declare target
@@ -136,32 +137,29 @@ OT_INLINE void start_run(ot_dtype t, const OT_CONSTANT convolve_plan *plan, uint
   r->place = 0;
   OT_UNROLL
   for (int i = 0; i < BOX_AXES; i++) {
-    uint32_t position = first_position(&plan->sides[i], thread);
-    r->place += position < plan->axes[i].tile ? position * plan->sides[i].position_pitch : 0;
+    uint32_t position = first_position(&plan->sides[i], thread),
+             pitch = plan->sides[i].position_pitch;
+    r->place += position < plan->axes[i].tile ? position * pitch : 0;
   }
   OT_EACH_BELOW (i, run_length(t), MAX_RUN)
     clear_number(t, &r->sums[i]);
 }
 
-OT_INLINE void store_run(ot_dtype t, const OT_CONSTANT convolve_plan *plan, uint32_t tile,
-                         uint32_t thread, const run *r) {
+OT_INLINE void store_run(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
+                         const OT_LOCAL axis_part *parts, uint32_t thread, const run *r) {
   uint64_t address = plan->result;
   uint32_t count = MAX_RUN;
   OT_UNROLL
   for (int i = 0; i < BOX_AXES; i++) {
-    const OT_CONSTANT convolve_axis *a = &plan->axes[i];
-    uint64_t corner = (uint64_t)peel(&tile, &a->tiles) * a->tile;
-    uint32_t inside = (uint32_t)min_i64(a->positions - (int64_t)corner, a->tile);
-    uint32_t position = first_position(&plan->sides[i], thread);
-    address += (corner + position) * (uint64_t)a->result_stride;
-    if (position >= inside)
-      count = 0;
-    else if (plan->sides[i].advance)
-      count = min_u32(count, ((inside - position - 1) >> plan->advance_shift) + 1);
+    uint32_t inside = parts[i].positions, position = first_position(&plan->sides[i], thread);
+    uint32_t left =
+        plan->sides[i].advance ? ((inside - position - 1) >> plan->advance_shift) + 1 : MAX_RUN;
+    address += parts[i].result + position * (uint64_t)plan->axes[i].result_stride;
+    count = min_u32(count, position < inside ? left : 0);
   }
   OT_NO_UNROLL
   for (uint32_t i = BOX_AXES; i < plan->rank; i++)
-    address += peel(&tile, &plan->axes[i].tiles) * (uint64_t)plan->axes[i].result_stride;
+    address += parts[i].result;
   uint64_t stride = (uint64_t)plan->run_stride;
   uint32_t size = dtype_size(t == OT_U32 ? plan->dtype : t);
   OT_EACH_BELOW (i, run_length(t), MAX_RUN) {
@@ -179,22 +177,24 @@ OT_INLINE void convolve_tile(ot_dtype t, const void *argument, uint32_t tile) {
   for (uint32_t i = 0; i < THREADS_TO_PLAY; i++)
     start_run(t, plan, ot_thread() + i, &runs[i]);
   OT_NO_UNROLL
-  for (uint32_t pass_number = 0; pass_number < plan->passes; pass_number++) {
-    pass p = find_pass(plan, ot_pin(tile), pass_number);
-    if (pass_number)
-      ot_barrier();
+  for (uint32_t pass = 0; pass < plan->passes; pass++) {
+    for (uint32_t i = ot_thread(); i < plan->rank; i += CONVOLVE_TEAM)
+      find_part(&plan->axes[i], ot_pin(tile), pass, &memory.parts[i]);
+    ot_barrier();
+    box_bounds bounds = find_bounds(plan, memory.parts);
+    box_walk walk = start_walk(plan, &bounds);
     if (plan->is_chunked)
-      load_box_chunks(t, plan, &p, memory.box);
+      load_box_chunks(t, &walk, &bounds, memory.box);
     else
-      load_box_elements(t, plan, &p, memory.box);
-    load_blocks(t, plan, &p, memory.blocks);
+      load_box_elements(t, plan->dtype, &walk, &bounds, memory.box);
+    load_blocks(t, plan, memory.parts, walk.corner, memory.blocks);
     await_copies();
     ot_barrier();
     for (uint32_t i = 0; i < THREADS_TO_PLAY; i++)
       add_blocks(t, plan, &memory, &runs[i]);
   }
   for (uint32_t i = 0; i < THREADS_TO_PLAY; i++)
-    store_run(t, plan, ot_pin(tile), ot_thread() + i, &runs[i]);
+    store_run(t, plan, memory.parts, ot_pin(ot_thread()) + i, &runs[i]);
 }
 
 #pragma omp end declare target

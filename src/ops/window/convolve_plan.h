@@ -14,12 +14,12 @@ typedef struct {
   int64_t length, positions, taps, stride, dilation, before;
   int64_t input_stride, kernel_stride, result_stride; /* in bytes */
   uint32_t tile, pass_taps;                           /* 1 outside the box */
-  divisor tiles, passes;
+  divisor tiles, passes, tiles_below, passes_below;
+  wide_divisor step; /* between the input's elements that the box holds */
 } convolve_axis;
 
 typedef struct {
-  wide_divisor step;  /* between the input's elements that the box holds */
-  int64_t step_bytes; /* the same, in memory */
+  int64_t step_bytes; /* its axis's step, in memory */
   divisor units;      /* elements, or on a chunked first axis, chunks */
   uint32_t pitch;     /* in shared memory, as are the next two */
   uint32_t position_pitch, tap_pitch;
@@ -34,11 +34,11 @@ typedef struct {
 typedef struct {
   uint64_t input, kernel, result;
   ot_dtype dtype;
-  uint32_t rank, is_chunked, units, blocks, passes;
+  uint32_t box_bytes, rank, is_chunked, units, blocks, passes;
   uint32_t run_pitch, advance_shift;
   int64_t run_stride;
   box_side sides[BOX_AXES];
-  convolve_axis axes[OT_MAX_RANK + BOX_AXES];
+  convolve_axis axes[OT_MAX_RANK];
 } convolve_plan;
 
 #pragma omp begin declare target

@@ -80,8 +80,8 @@ static int64_t stray_bytes(const convolve_plan *plan, const tiling *t) {
   int64_t length = run_length(plan->dtype), tile = t->tile[i], lanes = 1 << t->threads.bits[i];
   int64_t reach = i == t->threads.across ? min_i64(lanes, tile) + (length - 1) * lanes
                                          : ceil_div(tile, length) * length;
-  int64_t spacing = tile > 1 ? min_i64(plan->axes[i].stride / t->step[i], CONVOLVE_BOX_BYTES) : 0;
-  return (reach - tile) * spacing * min_i64(t->pitch[i], CONVOLVE_BOX_BYTES);
+  int64_t spacing = tile > 1 ? min_i64(plan->axes[i].stride / t->step[i], plan->box_bytes) : 0;
+  return (reach - tile) * spacing * min_i64(t->pitch[i], plan->box_bytes);
 }
 
 /* A chunked box has pitches that are congruent to the input's strides, so that aligned chunks land
@@ -94,9 +94,9 @@ static void lay_out_box(const convolve_plan *plan, tiling *t) {
     int64_t stride = t->tile[i] > 1 ? a->stride : 0,
             dilation = t->pass_taps[i] > 1 ? a->dilation : 0;
     int64_t step = t->step[i] = max_i64(1, common_divisor(stride, dilation));
-    t->units[i] = min_i64(CONVOLVE_BOX_BYTES,
-                          1 + (t->tile[i] - 1) * min_i64(stride / step, INT32_MAX) +
-                              (t->pass_taps[i] - 1) * min_i64(dilation / step, INT32_MAX));
+    t->units[i] =
+        min_i64(plan->box_bytes, 1 + (t->tile[i] - 1) * min_i64(stride / step, INT32_MAX) +
+                                     (t->pass_taps[i] - 1) * min_i64(dilation / step, INT32_MAX));
     int64_t blocks = t->pass_taps[i];
     if (i == t->threads.run && i != t->threads.across && stride == dilation) {
       blocks = ceil_div(blocks, max_block_taps(plan->dtype));
@@ -126,7 +126,7 @@ static bool fit_taps(const convolve_plan *plan, tiling *t) {
     t->pass_taps[i] = min_i64(plan->axes[i].taps, most_blocks * max_block_taps(plan->dtype));
   for (;;) {
     lay_out_box(plan, t);
-    bool is_too_large = t->bytes > CONVOLVE_BOX_BYTES;
+    bool is_too_large = t->bytes > plan->box_bytes;
     if (!is_too_large && t->blocks <= most_blocks)
       return true;
     int worst = -1;
@@ -224,7 +224,6 @@ static void describe_sides(convolve_plan *plan, const tiling *t) {
     int64_t block_taps = is_run ? t->block_taps : 1;
     box_side *side = &plan->sides[i];
     *side = (box_side){
-        .step = make_wide_divisor((uint64_t)t->step[i]),
         .step_bytes = (int64_t)((uint64_t)a->input_stride * (uint64_t)t->step[i]),
         .units = make_divisor((uint64_t)t->units[i]),
         .pitch = (uint32_t)t->pitch[i],
@@ -251,6 +250,7 @@ static void describe_sides(convolve_plan *plan, const tiling *t) {
 }
 
 bool launch_convolution(stream *s, convolve_plan *plan, failure *error) {
+  plan->box_bytes = CONVOLVE_BOX_BYTES(s->vendor);
   tiling t = choose_tiling(plan, choose_box_axes(plan));
   describe_sides(plan, &t);
   int64_t tiles = 1, passes = 1;
@@ -258,6 +258,9 @@ bool launch_convolution(stream *s, convolve_plan *plan, failure *error) {
     convolve_axis *a = &plan->axes[i];
     if (i >= BOX_AXES)
       a->tile = a->pass_taps = 1;
+    a->step = make_wide_divisor(i < BOX_AXES ? (uint64_t)t.step[i] : 1);
+    a->tiles_below = make_divisor((uint64_t)tiles);
+    a->passes_below = make_divisor((uint64_t)passes);
     tiles *= ceil_div(a->positions, a->tile);
     passes *= ceil_div(a->taps, a->pass_taps);
     if (max_i64(tiles, passes) > INT32_MAX)

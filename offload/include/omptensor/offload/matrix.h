@@ -98,10 +98,10 @@ OT_INLINE void ot_load_fragment(ot_form form, ot_side side, const ot_shared_tile
   }
   OT_EACH_SLOT (slot, ot_operand_slots(form, side)) {
     const OT_LOCAL char *at = ot_tile_element(t, ot_operand_position(form, side, lane, slot));
-    if (size == 8)
+    if (form == OT_FORM_U64)
       f->longs[slot] = OT_IN_SHARED(uint64_t, at);
     else if (ot_sum_size(form) == 8)
-      f->doubles[slot] = OT_IN_SHARED(float, at);
+      f->doubles[slot] = size == 8 ? OT_IN_SHARED(double, at) : OT_IN_SHARED(float, at);
     else
       f->words[slot] = OT_IN_SHARED(uint32_t, at);
   }
@@ -109,10 +109,14 @@ OT_INLINE void ot_load_fragment(ot_form form, ot_side side, const ot_shared_tile
 
 OT_INLINE void ot_clear_sums(ot_form form, ot_fragment *sums) {
   OT_EACH_SLOT (slot, ot_sum_slots())
-    if (ot_sum_size(form) == 8)
+    if (form == OT_FORM_U64)
       sums->longs[slot] = 0;
-    else
+    else if (form == OT_FORM_U32)
       sums->words[slot] = 0;
+    else if (ot_sum_size(form) == 8)
+      sums->doubles[slot] = 0;
+    else
+      sums->singles[slot] = 0;
 }
 
 OT_INLINE void ot_multiply_slots(ot_form form, const ot_fragment *left, uint32_t l,
