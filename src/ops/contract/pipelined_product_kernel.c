@@ -135,9 +135,9 @@ OT_INLINE void multiply_tiles(ot_form form, const OT_CONSTANT pipelined_plan *wh
       fragments[i / 8].singles[i % 8] = sums[i];
     uint32_t row = work.left * PIPELINE_BOX_SIDE + ot_thread() / OT_WAVE % 4 * OT_TILE;
     uint32_t column = (work.right - r->left_boxes) * PIPELINE_BOX_SIDE;
-    wave_sums w = {fragments, 1, work.right_count * (PIPELINE_BOX_SIDE / OT_TILE),
-                   o.first[LEFT] + row, o.first[RIGHT] + column};
-    write_sums(form, plan, &o, &w, MAX_WAVE_FRAGMENTS, strip);
+    wave_sums w = {fragments, work.right_count * (PIPELINE_BOX_SIDE / OT_TILE), o.first[LEFT] + row,
+                   o.first[RIGHT] + column};
+    write_sums(form, plan, &o, &w, 1, MAX_WAVE_FRAGMENTS, strip);
   }
 }
 

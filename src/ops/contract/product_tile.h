@@ -22,6 +22,7 @@ typedef struct {
   operand_tables tables[2];
 } tile_memory;
 
+_Static_assert(STAGES == 2 || TILE_THREADS >= 4 * DEPTH_BLOCK, "waves behind must fill no table");
 _Static_assert(sizeof(tile_memory) <= OT_SHARED_BYTES, "a team's memory is too large");
 
 typedef struct {
@@ -89,27 +90,6 @@ OT_INLINE void multiply_step(ot_form form, const operand *x, const OT_LOCAL char
     multiply_step_as(form, true, true, step, depths, FRAGMENTS_ACROSS, w);
 }
 
-/* Multiplies the `depths` of one step while it fetches another. Where copies go on their own and
-   the ring is long enough, half the waves fetch last, so that the matrix units always have work. */
-OT_INLINE void multiply_and_fetch(ot_form form, const operand *x, const OT_LOCAL char *step,
-                                  uint32_t depths, const operand_step *next, wave_share *w) {
-  chunks_in_flight held[2] = {0};
-  uint32_t fetching_phase = STAGES > 2 && ot_thread() >= TILE_TEAM / 2;
-  OT_NO_UNROLL
-  for (uint32_t phase = 0; phase <= fetching_phase; phase++) {
-    if (phase == fetching_phase && next[LEFT].depths) {
-      begin_step(form, &x[LEFT], &next[LEFT], &held[LEFT]);
-      begin_step(form, &x[RIGHT], &next[RIGHT], &held[RIGHT]);
-    }
-    if (!phase && depths && w->rows && w->columns)
-      multiply_step(form, x, step, depths, w);
-  }
-  if (next[LEFT].depths) {
-    end_step(form, &x[LEFT], &next[LEFT], &held[LEFT]);
-    end_step(form, &x[RIGHT], &next[RIGHT], &held[RIGHT]);
-  }
-}
-
 OT_INLINE void await_oldest_step(void) {
 #ifdef OT_NATIVE_ASYNC_COPY
   ot_native_close_batch();
@@ -118,26 +98,41 @@ OT_INLINE void await_oldest_step(void) {
   ot_barrier();
 }
 
+OT_INLINE uint32_t next_stage(uint32_t stage) { return stage == STAGES - 1 ? 0 : stage + 1; }
+
+/* Each turn fetches one step and multiplies an older one. If the ring is long enough, half the
+   waves run a step behind and fetch before the barrier, so that the matrix units always have work.
+ */
 OT_INLINE void sum_tile(ot_form form, const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
                         OT_LOCAL tile_memory *memory, wave_share *w) {
   operand x[] = {describe_operand(form, plan, o, LEFT, memory->tables),
                  describe_operand(form, plan, o, RIGHT, memory->tables)};
   locate_rows(plan, o, memory->tables);
   locate_depths(form, plan, o, 0, memory->tables);
-  uint32_t filling = 0, lead = (STAGES - 1) * step_depth(form);
+  bool is_behind = STAGES > 2 && ot_thread() >= TILE_TEAM / 2, has_work = w->rows && w->columns;
+  uint32_t lead = (STAGES - 1) * step_depth(form), filling = is_behind ? STAGES - 1 : 0, oldest = 1;
   OT_NO_UNROLL
   for (uint32_t depth = 0; depth < o->depth + lead; depth += step_depth(form)) {
-    await_oldest_step();
+    if (!is_behind)
+      await_oldest_step();
     if (depth % DEPTH_BLOCK == 0 && depth + DEPTH_BLOCK < o->depth)
       locate_depths(form, plan, o, depth + DEPTH_BLOCK, memory->tables);
-    uint32_t oldest = filling == STAGES - 1 ? 0 : filling + 1,
-             ring_index = depth % (2 * DEPTH_BLOCK);
-    uint32_t coming = min_u32(step_depth(form), o->depth - min_u32(depth, o->depth));
+    uint32_t fetched = depth - is_behind * step_depth(form),
+             ring_index = fetched % (2 * DEPTH_BLOCK);
+    uint32_t coming = min_u32(step_depth(form), o->depth - min_u32(fetched, o->depth));
     operand_step next[] = {{memory->steps[filling][LEFT], ring_index, coming},
                            {memory->steps[filling][RIGHT], ring_index, coming}};
-    multiply_and_fetch(form, x, memory->steps[oldest][LEFT],
-                       depth < lead ? 0 : o->depth + lead - depth, next, w);
-    filling = oldest;
+    chunks_in_flight held[2] = {0};
+    OT_EACH_BELOW (side, coming ? 2U : 0, 2)
+      begin_step(form, &x[side], &next[side], &held[side]);
+    if (is_behind)
+      await_oldest_step();
+    if (depth >= lead && has_work)
+      multiply_step(form, x, memory->steps[oldest][LEFT], o->depth + lead - depth, w);
+    OT_EACH_BELOW (side, coming ? 2U : 0, 2)
+      end_step(form, &x[side], &next[side], &held[side]);
+    filling = next_stage(filling);
+    oldest = next_stage(oldest);
   }
 }
 
@@ -155,9 +150,8 @@ OT_INLINE void multiply_tile(ot_form form, const void *argument, uint32_t tile) 
     ot_clear_sums(form, &w.sums[i]);
   sum_tile(form, plan, &o, &memory, &w);
   ot_barrier();
-  wave_sums sums = {w.sums, fragments_down(), FRAGMENTS_ACROSS, o.first[LEFT] + w.row,
-                    o.first[RIGHT] + w.column};
-  write_sums(form, plan, &o, &sums, held,
+  wave_sums sums = {w.sums, FRAGMENTS_ACROSS, o.first[LEFT] + w.row, o.first[RIGHT] + w.column};
+  write_sums(form, plan, &o, &sums, fragments_down(), FRAGMENTS_ACROSS,
              (OT_LOCAL strip_row *)memory.steps + (uint32_t)(wave * OT_TILE));
 }
 

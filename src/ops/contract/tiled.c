@@ -121,7 +121,8 @@ static void fill_plan(const product *p, const product_sizes *n, const tile_cost 
   for (int group = BATCH; group < PRODUCT_GROUPS; group++)
     seal_group(&plan->p.groups[group]);
   const index_group *columns = &plan->p.groups[COLUMNS];
-  plan->is_plain = plan->result_unit == CHUNK_BYTES && group_in(p, COLUMNS, RESULT).rank == 1 &&
+  plan->is_plain = p->gives == p->reads && plan->result_unit == CHUNK_BYTES &&
+                   group_in(p, COLUMNS, RESULT).rank == 1 &&
                    columns->axes[0].strides[RESULT] == dtype_size(p->gives) &&
                    !p->addresses[ADDEND] && !p->of_product.is_scaled;
 }

@@ -19,7 +19,7 @@ typedef struct __attribute__((may_alias)) {
 /* Fragments in row-major order, and the row and column of the first. */
 typedef struct {
   const ot_fragment *sums;
-  uint32_t down, across;
+  uint32_t across;
   int64_t row, column;
 } wave_sums;
 
@@ -152,45 +152,28 @@ OT_INLINE void store_part_scaled(ot_form form, const OT_CONSTANT product *p, con
   }
 }
 
-/* What all strips of a wave share. A kernel reads its plan again after each store. */
-typedef struct {
-  uint32_t size, unit, lanes_shift; /* of a real result; 2^this lanes share a row */
-  bool is_plain;                    /* whole chunks of adjacent columns, with no scaling */
-} strip_format;
-
-OT_INLINE strip_format format_of(const OT_CONSTANT tiled_plan *plan) {
-  uint32_t unit = plan->result_unit, units = STRIP_ROW_BYTES >> __builtin_ctz(unit);
-  return (strip_format){dtype_size(part_dtype(plan->p.gives)), unit,
-                        (uint32_t)__builtin_ctz(min_u32(units, OT_WAVE)), plan->is_plain};
-}
-
 /* The strip holds `rows` rows and `columns` real columns, from `column` on. */
-OT_INLINE void store_strip(ot_form form, const OT_CONSTANT tiled_plan *plan, const strip_format *f,
+OT_INLINE void store_strip(ot_form form, const OT_CONSTANT tiled_plan *plan,
                            const OT_LOCAL strip_row *strip, uint32_t rows, int64_t column,
-                           uint32_t columns) {
+                           uint32_t columns, uint32_t size) {
   const OT_CONSTANT product *p = &plan->p;
-  uint32_t lane = ot_thread() % OT_WAVE, lanes = STRIP_ROW_BYTES / CHUNK_BYTES;
-  if (OT_HAS_LANES && f->is_plain) {
-    strip_part part = {strip, lane / lanes, OT_WAVE / lanes, rows, lane % lanes * CHUNK_BYTES,
-                       {{0}}};
-    part.column.of[0] = (uint64_t)column * f->size + part.byte;
-    if (part.byte < columns * f->size)
-      store_part_as_is(&part, CHUNK_BYTES);
-    return;
-  }
-  lane = ot_pin(lane);
-  strip_part part = {strip, lane >> f->lanes_shift, OT_WAVE >> f->lanes_shift, rows, 0, {{0}}};
+  uint32_t unit = plan->result_unit, lane = ot_pin(ot_thread()) % OT_WAVE;
+  uint32_t shift =
+      (uint32_t)__builtin_ctz(min_u32(STRIP_ROW_BYTES >> __builtin_ctz(unit), OT_WAVE));
+  strip_part part = {strip, lane >> shift, OT_WAVE >> shift, rows, 0, {{0}}};
   OT_NO_UNROLL
-  for (part.byte = (lane & ((1U << f->lanes_shift) - 1)) * f->unit; part.byte < columns * f->size;
-       part.byte += f->unit << f->lanes_shift) {
-    uint64_t index = (uint64_t)column + (part.byte >> __builtin_ctz(f->size));
+  for (part.byte = (lane & ((1U << shift) - 1)) * unit; part.byte < columns * size;
+       part.byte += unit << shift) {
+    uint64_t index = (uint64_t)column + (part.byte >> __builtin_ctz(size));
     part.column = locate(&p->groups[COLUMNS], index >> plan->pair_shift, RESULT, 2);
     if (has_scaling(p))
-      store_part_scaled(form, p, &part, f->unit);
-    else if (ot_is_half_form(form) && f->unit == 2)
+      store_part_scaled(form, p, &part, unit);
+    else if (unit == CHUNK_BYTES)
+      store_part_as_is(&part, CHUNK_BYTES);
+    else if (ot_is_half_form(form) && unit == 2)
       store_part_as_is(&part, 2);
     else
-      store_part_as_is(&part, f->unit);
+      store_part_as_is(&part, unit);
   }
 }
 
@@ -206,22 +189,59 @@ OT_INLINE void locate_strip(const OT_CONSTANT tiled_plan *plan, const tile_origi
   }
 }
 
-/* `held`, a constant, is the most fragments that the wave can have. */
+/* The common case, in straight-line code, which frees the registers of each strip for the next: one
+   row of fragments, `most` wide, of the form's own dtype, stored as they are in whole chunks. */
+OT_INLINE void write_plain_row(ot_form form, const ot_fragment *sums, uint32_t most, uint32_t rows,
+                               int64_t column, uint32_t columns, OT_LOCAL strip_row *strip) {
+  enum { LANES = STRIP_ROW_BYTES / CHUNK_BYTES };
+  ot_dtype t = first_result(form);
+  uint32_t size = dtype_size(t), width = fragments_in_strip(size), lane = ot_thread() % OT_WAVE;
+  uint32_t step = OT_WAVE / LANES, byte = lane % LANES * CHUNK_BYTES, first = lane / LANES;
+  uint64_t start = (uint64_t)column * size + byte;
+  OT_EACH_BELOW (piece, most / width, MAX_STRIP_FRAGMENTS) {
+    if (piece * width * OT_TILE >= columns)
+      continue;
+    OT_EACH_BELOW (i, width, MAX_STRIP_FRAGMENTS)
+      stage_fragment(form, t, sums + (piece * width + i), i * OT_TILE, strip);
+    ot_wave_barrier();
+    chunk values[ROWS_IN_FLIGHT];
+    uint64_t places[ROWS_IN_FLIGHT];
+    OT_EACH_BELOW (i, OT_TILE / step, ROWS_IN_FLIGHT) {
+      values[i] = strip[first + i * step].results[lane % LANES];
+      places[i] = strip[first + i * step].result + start;
+    }
+    OT_EACH_BELOW (i, OT_TILE / step, ROWS_IN_FLIGHT)
+      if (first + i * step < rows && piece * STRIP_ROW_BYTES + byte < columns * size)
+        AT(chunk, places[i] + (uint32_t)(piece * STRIP_ROW_BYTES)) = values[i];
+    ot_wave_barrier();
+  }
+}
+
+/* The wave has `down` by at most `across` fragments; both are constants. */
 OT_INLINE void write_sums(ot_form form, const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
-                          const wave_sums *w, uint32_t held, OT_LOCAL strip_row *strip) {
-  strip_format format = format_of(plan);
-  uint32_t width = fragments_in_strip(format.size);
-  uint32_t rows = count_inside(plan, ROWS, w->row, w->down * OT_TILE);
+                          const wave_sums *w, uint32_t down, uint32_t across,
+                          OT_LOCAL strip_row *strip) {
+  uint32_t rows = count_inside(plan, ROWS, w->row, down * OT_TILE);
   uint32_t columns = count_inside(plan, COLUMNS, w->column, w->across * OT_TILE);
+  if (OT_HAS_LANES && form < OT_FORM_U32 && plan->is_plain) {
+    OT_EACH_BELOW (i, down, MAX_STRIP_FRAGMENTS)
+      if (i * OT_TILE < rows) {
+        locate_strip(plan, o, w->row + (uint32_t)(i * OT_TILE), strip);
+        write_plain_row(form, w->sums + (uint32_t)(i * across), across, rows - i * OT_TILE,
+                        w->column, columns, strip);
+      }
+    return;
+  }
+  uint32_t size = dtype_size(part_dtype(plan->p.gives)), width = fragments_in_strip(size);
   OT_NO_UNROLL
   for (uint32_t row = 0; row < rows; row += OT_TILE) {
     locate_strip(plan, o, w->row + row, strip);
     OT_NO_UNROLL
     for (uint32_t column = 0; column < columns; column += width * OT_TILE) {
-      stage_strip(form, format.size, w, held, (row * w->across + column) / OT_TILE, strip);
+      stage_strip(form, size, w, down * across, (row * across + column) / OT_TILE, strip);
       ot_wave_barrier();
-      store_strip(form, plan, &format, strip, min_u32(rows - row, OT_TILE), w->column + column,
-                  min_u32(columns - column, width * OT_TILE));
+      store_strip(form, plan, strip, min_u32(rows - row, OT_TILE), w->column + column,
+                  min_u32(columns - column, width * OT_TILE), size);
       ot_wave_barrier();
     }
   }

@@ -126,8 +126,19 @@ OT_INLINE chunk load_edge(uint32_t size, uint64_t address, int32_t first, int32_
   return all;
 }
 
-OT_INLINE void load_box_chunks(ot_dtype t, const box_walk *w, const box_bounds *b,
-                               OT_LOCAL char *box) {
+/* Whether every chunk of the box lies wholly inside the input. */
+OT_INLINE bool is_interior(ot_dtype t, const OT_CONSTANT convolve_plan *plan, const box_bounds *b) {
+  uint32_t in_chunk = CHUNK_BYTES / dtype_size(t);
+  bool inside = true;
+  OT_UNROLL
+  for (int i = 0; i < BOX_AXES; i++)
+    inside &= (b->begin[i] < (i ? 1 : 2 - (int32_t)in_chunk)) &
+              (b->end[i] >= (int32_t)(plan->sides[i].units.value * (i ? 1 : in_chunk)));
+  return inside;
+}
+
+OT_INLINE void load_box_chunks(ot_dtype t, bool is_all_inside, const box_walk *w,
+                               const box_bounds *b, OT_LOCAL char *box) {
 #ifdef OT_NATIVE_ASYNC_COPY
   enum { BATCH = 1 };
 #else
@@ -148,8 +159,8 @@ OT_INLINE void load_box_chunks(ot_dtype t, const box_walk *w, const box_bounds *
       int32_t index = byte >> __builtin_ctz(size);
       uint64_t address = u.address + (uint64_t)(int64_t)byte;
       places[i] = (OT_LOCAL chunk *)(box + (u.place + (uint32_t)byte));
-      is_whole[i] =
-          u.is_inside && index >= b->begin[0] && index + (int32_t)(CHUNK_BYTES / size) <= b->end[0];
+      is_whole[i] = is_all_inside || (u.is_inside && index >= b->begin[0] &&
+                                      index + (int32_t)(CHUNK_BYTES / size) <= b->end[0]);
       if (is_whole[i])
         held[i] = begin_copy(places[i], address, false);
       else

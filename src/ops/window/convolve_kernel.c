@@ -101,30 +101,49 @@ OT_INLINE void add_block(ot_dtype t, uint32_t taps, const OT_LOCAL char *block,
   }
 }
 
+/* The blocks of a pass that are still to be added. */
+typedef struct {
+  const OT_LOCAL char *next, *end;
+  uint32_t header; /* of the next */
+} block_list;
+
+OT_INLINE void read_header(ot_dtype t, block_list *blocks) {
+  const OT_LOCAL char *last_slot = blocks->next + (uint32_t)((BLOCK_SLOTS - 1) * sum_bytes(t));
+  blocks->header = blocks->next < blocks->end ? OT_IN_SHARED(uint32_t, last_slot) : 0;
+}
+
+/* Adds the next block and all after it that have as many taps, which is a constant. */
+OT_INLINE void add_like_blocks(ot_dtype t, uint32_t taps, block_list *blocks,
+                               const OT_LOCAL char *values, uint32_t pitch, run *r) {
+  OT_NO_UNROLL
+  do {
+    const OT_LOCAL char *block = blocks->next, *first = values + blocks->header / BLOCK_SLOTS;
+    blocks->next += (uint32_t)(BLOCK_SLOTS * sum_bytes(t));
+    read_header(t, blocks);
+    if (taps && taps <= max_block_taps(t))
+      add_block(t, taps, block, first, pitch, r);
+  } while (taps && blocks->header % BLOCK_SLOTS == taps);
+}
+
 OT_INLINE void add_blocks(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
                           const OT_LOCAL convolve_memory *memory, run *r) {
-  uint32_t size = sum_bytes(t), pitch = plan->run_pitch, end = plan->blocks * BLOCK_SLOTS * size;
+  const OT_LOCAL char *values = memory->box + r->place;
+  uint32_t pitch = plan->run_pitch;
+  block_list blocks = {memory->blocks,
+                       memory->blocks + (uint32_t)(plan->blocks * BLOCK_SLOTS * sum_bytes(t)), 0};
+  read_header(t, &blocks);
   OT_NO_UNROLL
-  for (uint32_t at = 0; at < end; at += BLOCK_SLOTS * size) {
-    const OT_LOCAL char *block = memory->blocks + at;
-    uint32_t header = OT_IN_SHARED(uint32_t, block + (uint32_t)((BLOCK_SLOTS - 1) * size));
-    const OT_LOCAL char *values = memory->box + (r->place + header / BLOCK_SLOTS);
-#define TAPS(count)                                                                                \
-  case count:                                                                                      \
-    if (count <= max_block_taps(t))                                                                \
-      add_block(t, count, block, values, pitch, r);                                                \
-    break
-    switch (header % BLOCK_SLOTS) {
-      TAPS(1);
-      TAPS(2);
-      TAPS(3);
-      TAPS(4);
-      TAPS(5);
-      TAPS(6);
-      TAPS(7);
-    default:;
+  while (blocks.next < blocks.end)
+    switch (blocks.header % BLOCK_SLOTS) {
+    case 1: add_like_blocks(t, 1, &blocks, values, pitch, r); break;
+    case 2: add_like_blocks(t, 2, &blocks, values, pitch, r); break;
+    case 3: add_like_blocks(t, 3, &blocks, values, pitch, r); break;
+    case 4: add_like_blocks(t, 4, &blocks, values, pitch, r); break;
+    case 5: add_like_blocks(t, 5, &blocks, values, pitch, r); break;
+    case 6: add_like_blocks(t, 6, &blocks, values, pitch, r); break;
+    case 7: add_like_blocks(t, 7, &blocks, values, pitch, r); break;
+    default: add_like_blocks(t, 0, &blocks, values, pitch, r);
     }
-  }
 }
 
 OT_INLINE uint32_t first_position(const OT_CONSTANT box_side *side, uint32_t thread) {
@@ -145,6 +164,13 @@ OT_INLINE void start_run(ot_dtype t, const OT_CONSTANT convolve_plan *plan, uint
     clear_number(t, &r->sums[i]);
 }
 
+OT_INLINE void store_sums(ot_dtype t, uint64_t address, uint64_t stride, uint32_t size,
+                          uint32_t count, const run *r) {
+  OT_EACH_BELOW (i, run_length(t), MAX_RUN)
+    if (i < count)
+      store_bytes(address + i * stride, size, round_sum(t, &r->sums[i]));
+}
+
 OT_INLINE void store_run(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
                          const OT_LOCAL axis_part *parts, uint32_t thread, const run *r) {
   uint64_t address = plan->result;
@@ -162,11 +188,10 @@ OT_INLINE void store_run(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
     address += parts[i].result;
   uint64_t stride = (uint64_t)plan->run_stride;
   uint32_t size = dtype_size(t == OT_U32 ? plan->dtype : t);
-  OT_EACH_BELOW (i, run_length(t), MAX_RUN) {
-    if (i < count)
-      store_bytes(address, size, round_sum(t, &r->sums[i]));
-    address += stride;
-  }
+  if (count >= run_length(t))
+    store_sums(t, address, stride, size, MAX_RUN, r);
+  else
+    store_sums(t, address, stride, size, count, r);
 }
 
 /* A lone thread plays each thread of a team in turn. */
@@ -183,8 +208,10 @@ OT_INLINE void convolve_tile(ot_dtype t, const void *argument, uint32_t tile) {
     ot_barrier();
     box_bounds bounds = find_bounds(plan, memory.parts);
     box_walk walk = start_walk(plan, &bounds);
-    if (plan->is_chunked)
-      load_box_chunks(t, &walk, &bounds, memory.box);
+    if (plan->is_chunked && is_interior(t, plan, &bounds))
+      load_box_chunks(t, true, &walk, &bounds, memory.box);
+    else if (plan->is_chunked)
+      load_box_chunks(t, false, &walk, &bounds, memory.box);
     else
       load_box_elements(t, plan->dtype, &walk, &bounds, memory.box);
     load_blocks(t, plan, memory.parts, walk.corner, memory.blocks);

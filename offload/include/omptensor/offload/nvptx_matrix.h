@@ -42,7 +42,11 @@ OT_INLINE void ot_mma_f64(const double *a, const double *b, double *d) {
 
 /* The instruction would truncate. */
 OT_INLINE uint32_t ot_round_tf32(uint32_t bits) {
+#if __CUDA_ARCH__ >= 900
+  __asm__("cvt.rn.tf32.f32 %0, %1;" : "=r"(bits) : "f"(OT_BITCAST(float, bits)));
+#else
   __asm__("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(OT_BITCAST(float, bits)));
+#endif
   return bits;
 }
 
