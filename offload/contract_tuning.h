@@ -69,8 +69,8 @@ typedef struct {
 
 /* Each list ends in zeros. */
 static const tile_cost pipelined_tiles[] = {{128, 256, 1, 17, 3000}, {128, 128, 1, 12, 1800},
-                                            {128, 64, 1, 8, 1200},   {64, 128, 1, 9, 1200},
+                                            {128, 64, 1, 8, 1200},   {64, 128, 1, 8, 1200},
                                             {64, 256, 1, 13, 1800},  {0}};
 static const tile_cost half_tiles[] = {{128, 128, 1, 24, 5000}, {64, 64, 4, 9, 1200}, {0}};
-static const tile_cost full_tiles[] = {{128, 128, 1, 145, 8000}, {64, 64, 4, 42, 1600}, {0}};
+static const tile_cost full_tiles[] = {{128, 128, 1, 150, 8000}, {64, 64, 4, 40, 1600}, {0}};
 static const tile_cost integer_tiles[] = {{64, 64, 4, 80, 1600}, {0}};

@@ -77,7 +77,9 @@ static void consider(const product_sizes *n, const tile_cost *tile, int64_t proc
   double one = tile->fixed_cycles + tile->cycles_a_depth * (double)ceil_div(n->depth, splits);
   double cycles = one * ((double)in_turn +
                          (in_turn < tile->resident ? (double)(tile->resident - in_turn) / 2 : 0));
-  cycles = fmax(cycles, n->reading_cycles) + cycles / 16;
+  /* Of choices that wait on memory, the one with the least work wins. */
+  cycles = fmax(cycles, n->reading_cycles) +
+           one * (double)(count_tiles(n, tile) * splits) / (double)(8 * processors);
   if (splits > 1)
     cycles += (int)FINISH_CYCLES + (double)(n->batches * n->rows * n->columns) *
                                        (double)(splits + 2) / (int)FINISHED_A_CYCLE;

@@ -107,9 +107,13 @@ typedef struct {
   uint32_t header; /* of the next */
 } block_list;
 
+/* Tells the compiler so, which then keeps a run's offsets in scalar registers. */
+OT_INLINE uint32_t same_in_all_lanes(uint32_t x) { return ot_shuffle(x, 0); }
+
 OT_INLINE void read_header(ot_dtype t, block_list *blocks) {
   const OT_LOCAL char *last_slot = blocks->next + (uint32_t)((BLOCK_SLOTS - 1) * sum_bytes(t));
-  blocks->header = blocks->next < blocks->end ? OT_IN_SHARED(uint32_t, last_slot) : 0;
+  blocks->header =
+      blocks->next < blocks->end ? same_in_all_lanes(OT_IN_SHARED(uint32_t, last_slot)) : 0;
 }
 
 /* Adds the next block and all after it that have as many taps, which is a constant. */
@@ -128,7 +132,7 @@ OT_INLINE void add_like_blocks(ot_dtype t, uint32_t taps, block_list *blocks,
 OT_INLINE void add_blocks(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
                           const OT_LOCAL convolve_memory *memory, run *r) {
   const OT_LOCAL char *values = memory->box + r->place;
-  uint32_t pitch = plan->run_pitch;
+  uint32_t pitch = same_in_all_lanes(plan->run_pitch);
   block_list blocks = {memory->blocks,
                        memory->blocks + (uint32_t)(plan->blocks * BLOCK_SLOTS * sum_bytes(t)), 0};
   read_header(t, &blocks);
