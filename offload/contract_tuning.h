@@ -6,6 +6,9 @@
 /* The portable product. A step is so many bytes of depth, and a ring holds a few. */
 #define HAS_ROOMY_TEAMS (OT_SHARED_BYTES >= 128 << 10)
 #define PRODUCT_STAGES(side) (HAS_ROOMY_TEAMS && (side) > 64 ? 3 : 2)
+/* The inner loop is unrolled so far, for elements of this size. AMD would spill wide ones. */
+#define PRODUCTS_A_TURN(size)                                                                      \
+  (!OT_HAS_LANES || (OT_VENDOR == OT_VENDOR_AMD && (size) == 8) ? 1U : 4U)
 
 enum {
   STEP_BYTES = HAS_ROOMY_TEAMS ? 128 : 64,
@@ -48,7 +51,6 @@ enum {
   /* Convolution. */
   CONVOLVE_THREADS = 256,
   CONVOLVE_RUN_BYTES = 64, /* of sums, in a thread */
-
   CONVOLVE_BLOCK_BYTES = 2 << 10,
   /* In a thread's instructions: starting a pass, finding a unit of the box, and moving a byte. */
   CONVOLVE_PASS_COST = 400,
@@ -58,7 +60,7 @@ enum {
   MAX_FOLDED_BYTES = 128,
 };
 
-/* Five teams fit an H100's multiprocessor, and two fit AMD's 64 KiB. */
+/* An H100's multiprocessor holds as many teams as its registers allow, and AMD's 64 KiB two. */
 #define CONVOLVE_BOX_BYTES(vendor) ((vendor) == OT_VENDOR_AMD ? 29 << 10 : 40 << 10)
 
 /* The time of a tile on one multiprocessor, and how many tiles keep that busy. */

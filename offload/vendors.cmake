@@ -103,6 +103,9 @@ if(OMPTENSOR_AMD_ARCHS)
   # A bare region has no launch bounds: without these AMD plans for 1,024 threads, and spills.
   set(OMPTENSOR_KERNEL_FLAGS -Xclang -default-function-attr
       -Xclang amdgpu-flat-work-group-size=1,256)
+  # Allowed more than 256 registers, a small tile would keep its sums in the accumulation ones.
+  list(APPEND OMPTENSOR_kernels_small_product_kernel_FLAGS
+       "SHELL:-Xclang -default-function-attr -Xclang amdgpu-waves-per-eu=2")
   # Hoisted constants and paired floats cost registers, and these kernels wait on memory.
   set(OMPTENSOR_KERNEL_LINK_FLAGS -Wl,--offload-opt=-disable-machine-licm
       -Wl,--offload-opt=-vectorize-slp=false)

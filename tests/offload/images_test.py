@@ -19,8 +19,22 @@ REGIONS = {
     for source in SOURCES
     for name in re.findall(r"(\w+)\([^)]*\) \{\n#pragma omp target", source.read_text())
 }
+# These are empty except on sm_90a.
+PIPELINED = {name for name in REGIONS if name.startswith("pipelined_")}
 # The general kernels call libm, and wait on arithmetic rather than on memory.
-HOT_REGIONS = REGIONS - {"probe_region", "general_region", "fused_general_region"}
+HOT_REGIONS = REGIONS - {"probe_region", "general_region", "fused_general_region"} - PIPELINED
+# Each lane of a convolution stores single elements, beside its neighbours'.
+STORING_ELEMENTS = {name for name in REGIONS if name.startswith("convolve_")}
+# The instruction that each form of product must use.
+MFMA = {
+    "f16": "v_mfma_f32_16x16x16_?f16",
+    "bf16": "v_mfma_f32_16x16x16_?bf16",
+    "tf32": "v_mfma_f32_16x16x4_?f32",
+    "f32": "v_mfma_f32_16x16x4_?f32",
+    "f64": "v_mfma_f64_16x16x4_?f64",
+}
+WMMA = {"f16": "v_wmma_f32_16x16x16_f16", "bf16": "v_wmma_f32_16x16x16_bf16"}
+MMA = {"f16": r"HMMA\.16816\.F32 ", "bf16": r"HMMA\S*BF16", "tf32": r"HMMA\S*TF32", "f64": "DMMA"}
 KERNEL = r"__omp_offloading_[0-9a-f]+_[0-9a-f]+_(\w+?)_l\d+"
 EM_CUDA, EM_AMDGPU = 190, 224
 
@@ -59,12 +73,12 @@ class Images(unittest.TestCase):
         for arch, kernels in self.code.items():
             self.assertEqual(set(kernels), REGIONS, arch)
             for name, code in kernels.items():
-                self.assertTrue("global_store" in code, (arch, name))
+                self.assertEqual("global_store" in code, name not in PIPELINED, (arch, name))
 
     def test_hot_amd_kernels_use_16_byte_accesses_and_no_scratch(self):
         for arch in AMD_ARCHS:
             for name in HOT_REGIONS:
-                for access in "load", "store":
+                for access in ["load"] if name in STORING_ELEMENTS else ["load", "store"]:
                     wide = re.search(rf"global_{access}_(dwordx4|b128)", self.code[arch][name])
                     self.assertTrue(wide, (arch, name, access))
                 self.assertEqual(self.scratch[arch][name], "0", (arch, name))
@@ -74,6 +88,28 @@ class Images(unittest.TestCase):
             for name, forms in ("hot_region", "add mul"), ("light_region", "add mul fma"):
                 for form in forms.split():
                     self.assertTrue(f"v_pk_{form}_f16" in self.code[arch][name], (arch, name, form))
+
+    def test_amd_products_use_the_matrix_units(self):
+        for arch in AMD_ARCHS:
+            for form, instruction in (WMMA if arch.startswith("gfx11") else MFMA).items():
+                for size in "small", "large":
+                    code = self.code[arch][f"{size}_{form}_region"]
+                    self.assertTrue(re.search(instruction, code), (arch, size, form))
+
+    @unittest.skipUnless(os.environ.get("TEST_NVDISASM"), "no NVIDIA disassembler")
+    def test_nvidia_products_use_the_matrix_units(self):
+        wanted = {f"{size}_{form}_region": MMA[form] for size in ("small", "large") for form in MMA}
+        code = {}
+        for image in images(EM_CUDA):
+            if (set(wanted) | PIPELINED) & set(re.findall(KERNEL, image.decode("latin-1"))):
+                listing = tool(image, os.environ["TEST_NVDISASM"], "-c")
+                parts = re.split(rf"(?m)^\.text\.{KERNEL}:", listing)
+                for name, text in zip(parts[1::2], parts[2::2], strict=True):
+                    code[image[48], name] = text
+        for arch in set(ARCHS) - set(AMD_ARCHS):
+            overrides = dict.fromkeys(PIPELINED if arch == "sm_90a" else [], "HGMMA")
+            for name, instruction in (wanted | overrides).items():
+                self.assertTrue(re.search(instruction, code[int(arch[3:5]), name]), (arch, name))
 
     def test_every_nvidia_kernel_is_there(self):
         found = defaultdict(set)

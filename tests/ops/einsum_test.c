@@ -171,6 +171,8 @@ static void check_random_einsum(int64_t max_work) {
   }
   ot_tensor *tensors[MAX_OPERANDS];
   ot_dtype dtype = number_dtypes[random_between(0, random_between(0, 2) ? 5 : 13)];
+  if (lacks_unit_for(dtype))
+    return;
   random_operands(&c, dtype, tensors);
   describe_case("%s of %s %s, %s, ...", spec, ot_dtype_name(dtype), shape_text(c.operands[0].shape),
                 shape_text(c.operands[c.count > 1].shape));

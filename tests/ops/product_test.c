@@ -48,11 +48,13 @@ static placement any_placement(void) { return (placement)random_between(0, PLACE
 
 static void check_product(ot_dtype dtype, sizes n, placement a_how, placement b_how,
                           const ot_contract_options *options) {
+  ot_dtype gives = options && options->dtype ? options->dtype : dtype;
+  if (n.rows * n.columns > 16 && (lacks_unit_for(dtype) || lacks_unit_for(gives)))
+    return;
   describe_product(dtype, n, a_how, b_how);
   array a = operand_array(dtype, SHAPE(n.batches, n.rows, n.depth));
   array b = operand_array(dtype, SHAPE(n.batches, n.depth, n.columns));
   ot_tensor *c = ot_matmul(s, place_matrices(a, a_how), place_matrices(b, b_how), options);
-  ot_dtype gives = options && options->dtype ? options->dtype : dtype;
   expect_shape(c, gives, SHAPE(n.batches, n.rows, n.columns));
   long double error =
       summing_error(ot_dtype_size(gives) > ot_dtype_size(dtype) ? gives : dtype, n.depth);
@@ -179,18 +181,17 @@ static void expect_kernel(const char *launches, const char *kernel) {
 }
 
 /* With 132 tiles, which is what makes a GPU choose large ones. */
-TEST(SMALL, large_tiles) {
+TEST(NORMAL, large_tiles) {
   static const ot_dtype dtypes[] = {OT_F16, OT_BF16, OT_F32, OT_F64, OT_C64, OT_C128};
   EACH(dtype, dtypes)
-  for (int round = 0; round < rounds(1, 4); round++) {
+  for (int round = 0; round < 4 && !lacks_unit_for(*dtype); round++) {
     int64_t columns = (round == 3 ? 250 : 256) / (dtype_is_complex(*dtype) ? 2 : 1);
     sizes n = {1, round == 2 ? 507 : 512, columns, round == 1 ? 390 : 416};
     if (is_on_gpu())
       n = (sizes){33, n.rows / 2, n.columns, n.depth};
-    if (is_on_gpu() && largest_size == SMALL)
-      n = (sizes){1, 128, columns / 2, 40};
+
     const char *launches = check_exactly(*dtype, n, (round + *dtype) % 4, round == 2);
-    if (largest_size > SMALL && !dtype_is_complex(*dtype))
+    if (!dtype_is_complex(*dtype))
       expect_kernel(launches, "product_large");
   }
 }
@@ -291,6 +292,8 @@ TEST(SMALL, vectors_batches_and_empty_axes) {
 TEST(SMALL, what_lies_beside_an_operand_does_not_leak_in) {
   static const ot_dtype dtypes[] = {OT_BF16, OT_F32, OT_F64};
   EACH(dtype, dtypes) {
+    if (lacks_unit_for(*dtype))
+      continue;
     ot_tensor *memory = ot_copy(s, ot_full(s, NAN, *dtype, OT_LIST(32, 32)));
     ot_tensor *x = ot_slice(s, ot_slice(s, memory, 0, 0, 21, 1), 1, 0, 21, 1);
     ot_assign(s, x, ot_scalar(s, 1));
@@ -327,6 +330,8 @@ static ot_tensor *scale_and_add(int form, ot_tensor *product, ot_tensor *c) {
 
 /* Against the elementwise ops on the stored product. */
 static void check_scaling(ot_dtype dtype, int64_t side, int64_t depth, int form) {
+  if (side > 4 && lacks_unit_for(dtype))
+    return;
   describe_case("%s, side %lld, depth %lld, form %d", ot_dtype_name(dtype), (long long)side,
                 (long long)depth, form);
   ot_tensor *a = ot_cast(s, place(small_integers(SHAPE(side, depth)), ROW_MAJOR), dtype);

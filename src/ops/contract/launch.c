@@ -88,8 +88,6 @@ static bool suits_pipeline(const product_work *w) {
       return false;
     work *= (double)count_of(p, group);
   }
-  if (getenv("TP"))
-    return false; // TUNE
   if (!w->stream->pipeline_teams || !is_half(p->reads) || work < (int)MIN_PIPELINED_WORK ||
       max_i64(count_of(p, ROWS), count_of(p, COLUMNS)) <= PIPELINE_BOX_SIDE)
     return false;

@@ -12,9 +12,7 @@ enum {
   /* A wave's share. */
   FRAGMENTS_ACROSS = OT_HAS_LANES ? 4 : TILE_FRAGMENTS,
   WAVES_ACROSS = TILE_FRAGMENTS / FRAGMENTS_ACROSS,
-  MAX_FRAGMENTS_DOWN = OT_HAS_LANES ? TILE_FRAGMENTS / 2 : TILE_FRAGMENTS,
-  /* The inner loop is unrolled so far. */
-  PRODUCTS_A_TURN = 4
+  MAX_FRAGMENTS_DOWN = OT_HAS_LANES ? TILE_FRAGMENTS / 2 : TILE_FRAGMENTS
 };
 
 typedef struct {
@@ -67,10 +65,10 @@ OT_INLINE void multiply_step_as(ot_form form, bool left_along_depth, bool right_
   ot_shared_tile tiles[] = {tile_layout(form, left_along_depth, step),
                             tile_layout(form, right_along_depth, step + PADDED_OPERAND_BYTES)};
   uint32_t each = ot_form_depth(form),
-           turn = OT_HAS_LANES ? min_u32(PRODUCTS_A_TURN, step_depth(form) / each) : 1;
+           turn = min_u32(PRODUCTS_A_TURN(ot_form_size(form)), step_depth(form) / each);
   OT_NO_UNROLL
   for (uint32_t depth = 0; depth < min_u32(depths, step_depth(form)); depth += turn * each)
-    OT_EACH_BELOW (i, turn, PRODUCTS_A_TURN)
+    OT_EACH_BELOW (i, turn, PRODUCTS_A_TURN(2))
       multiply_at(form, tiles, depth + i * each, across, w);
 }
 

@@ -5,7 +5,6 @@
 
 #include <math.h>
 #include <omptensor/offload/matrix.h>
-#include <stdlib.h> //TUNE
 
 /* Each split starts on a whole step and a whole box. */
 enum { SPLIT_GRAIN = 64 };
@@ -89,9 +88,6 @@ static void consider(const product_sizes *n, const tile_cost *tile, int64_t proc
 
 static tile_choice choose_tile(const product_sizes *n, const tile_cost *tiles, int64_t processors) {
   tile_choice best = {0};
-  if (getenv("TT"))
-    return (tile_choice){tiles + atoi(getenv("TT")), getenv("TS") ? atoi(getenv("TS")) : 1,
-                         0}; // TUNE
   for (const tile_cost *tile = tiles; tile->rows; tile++) {
     for (int64_t splits = 1; splits <= 4; splits++)
       consider(n, tile, processors, splits, &best);

@@ -175,12 +175,6 @@ static void consider(const convolve_plan *plan, const arrangement *threads, tili
   if (!fit_taps(plan, &t))
     return;
   t.cost = estimate_cost(plan, &t);
-  if (getenv("TX")) {
-    const char *e = getenv("TX");
-    if (threads->run != e[0] - '0' || (int)threads->bits[0] != e[1] - '0' ||
-        (int)threads->bits[1] != e[2] - '0')
-      t.cost *= 100;
-  } // TUNE
   if (best->cost == 0 || t.cost < best->cost)
     *best = t;
 }
