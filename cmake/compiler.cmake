@@ -23,7 +23,7 @@ set(OMPTENSOR_WARNINGS -Wall -Wextra -Wconversion -Werror)
 set(OMPTENSOR_EXACT_MATH -ffp-contract=off -fno-math-errno)
 # A kernel is one function, in which constant dtypes and operations have been folded. OpenMP's own
 # optimiser has nothing to do in a bare region, and is slow.
-set(OMPTENSOR_INLINE_EVERYTHING "-mllvm -inline-threshold=10000000 \
+set(OMPTENSOR_INLINING "-mllvm -inline-threshold=10000000 \
 -mllvm -inlinehint-threshold=10000000 -mllvm -inline-cold-callsite-threshold=10000000 \
 -mllvm -openmp-opt-disable")
 add_compile_options(-O2)
@@ -33,4 +33,6 @@ if(OMPTENSOR_SANITIZE)
   set(OMPTENSOR_SANITIZERS -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_compile_options(${OMPTENSOR_SANITIZERS} -g)
   add_link_options(${OMPTENSOR_SANITIZERS})
+  # With everything inlined, sanitized kernels take thirty times as long to build.
+  set(OMPTENSOR_INLINING -Wno-pass-failed)
 endif()

@@ -49,7 +49,7 @@ function(omptensor_add_kernels name result)
     target_link_libraries(${target} PRIVATE omptensor_internal)
     target_compile_options(${target} PRIVATE ${OMPTENSOR_WARNINGS} ${arg_FLAGS}
                            "SHELL:-Xarch_host -march=${OMPTENSOR_HOST_ARCH}" ${arg_COMPILE_FLAGS}
-                           "SHELL:${OMPTENSOR_INLINE_EVERYTHING}" ${OMPTENSOR_${target}_FLAGS})
+                           "SHELL:${OMPTENSOR_INLINING}" ${OMPTENSOR_${target}_FLAGS})
     set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}/${stem}.o)
     file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
     add_custom_command(OUTPUT ${object}
@@ -61,6 +61,9 @@ function(omptensor_add_kernels name result)
   set(${result} ${objects} PARENT_SCOPE)
 endfunction()
 
+if(NOT OMPTENSOR_FAST_CPU)
+  list(APPEND OMPTENSOR_KERNEL_FLAGS -Xarch_host -O0)
+endif()
 # The AMD link crashes below -O2. Sanitized kernels build several times faster at -O1.
 list(JOIN OMPTENSOR_KERNEL_FLAGS " " kernel_flags)
 omptensor_add_kernels(kernels kernel_objects SOURCES ${OMPTENSOR_KERNEL_SOURCES}
