@@ -6,14 +6,14 @@
 /* The portable product. A step is so many bytes of depth, and a ring holds a few. */
 #define HAS_ROOMY_TEAMS (OT_SHARED_BYTES >= 128 << 10)
 #define PRODUCT_STAGES(side) (HAS_ROOMY_TEAMS && (side) > 64 ? 3 : 2)
-/* The inner loop is unrolled so far, for elements of this size. AMD would spill wide ones. */
-#define PRODUCTS_A_TURN(size)                                                                      \
-  (!OT_HAS_LANES || (OT_VENDOR == OT_VENDOR_AMD && (size) == 8) ? 1U : 4U)
 
 enum {
   STEP_BYTES = HAS_ROOMY_TEAMS ? 128 : 64,
   MAX_ROW_PADDING = HAS_ROOMY_TEAMS ? 32 : 16,
   BAND_TILES = 16,
+  /* The inner loop is unrolled so far. AMD would spill elements of 8 bytes. */
+  MAX_PRODUCTS_A_TURN = 4,
+  WIDE_PRODUCTS_A_TURN = OT_VENDOR == OT_VENDOR_AMD ? 1 : MAX_PRODUCTS_A_TURN,
 
   /* The direct kernel takes a product that has so few results in a tile, or multiplications. */
   MAX_DIRECT_AREA = 16,

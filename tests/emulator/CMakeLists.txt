@@ -4,7 +4,7 @@ add_library(emulator OBJECT emulator.c matrix_units.c)
 target_include_directories(emulator PUBLIC .)
 target_link_libraries(emulator PUBLIC omptensor_internal)
 # A fortified longjmp refuses to change stacks.
-target_compile_options(emulator PUBLIC ${lanes} -U_FORTIFY_SOURCE)
+target_compile_options(emulator PUBLIC ${lanes} -U_FORTIFY_SOURCE -Wno-openmp-target)
 
 # A GPU faults on a misaligned access, so the emulated kernels do too.
 omptensor_add_kernels(emulated kernels SOURCES ${OMPTENSOR_KERNEL_SOURCES} FLAGS -O1

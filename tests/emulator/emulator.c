@@ -97,6 +97,7 @@ void emulated_collective(wave_action *action, void *argument) {
   fibers[emulated.thread].action = action;
   arguments[emulated.thread] = argument;
   suspend(AT_COLLECTIVE);
+  arguments[emulated.thread] = NULL;
 }
 
 typedef struct {

@@ -14,7 +14,8 @@ static array random_indices(shape dims, int64_t dim) {
 }
 
 static int64_t index_at(array indices, int64_t position, int64_t dim) {
-  return ((int64_t)creall(get_number(indices, position)) + dim) % dim;
+  int64_t index = (int64_t)creall(get_number(indices, position));
+  return index < 0 ? index + dim : index;
 }
 
 static void expect_taken(ot_tensor *found, array expected) {

@@ -58,6 +58,11 @@ OT_INLINE void multiply_at(ot_form form, const ot_shared_tile *tiles, uint32_t d
   }
 }
 
+/* How far the inner loop is unrolled, for elements of this size. */
+OT_INLINE uint32_t products_a_turn(uint32_t size) {
+  return !OT_HAS_LANES ? 1 : size == 8 ? WIDE_PRODUCTS_A_TURN : MAX_PRODUCTS_A_TURN;
+}
+
 /* `step` holds both operands, of which `depths` exist; the rest is zeros. */
 OT_INLINE void multiply_step_as(ot_form form, bool left_along_depth, bool right_along_depth,
                                 const OT_LOCAL char *step, uint32_t depths, uint32_t across,
@@ -65,10 +70,10 @@ OT_INLINE void multiply_step_as(ot_form form, bool left_along_depth, bool right_
   ot_shared_tile tiles[] = {tile_layout(form, left_along_depth, step),
                             tile_layout(form, right_along_depth, step + PADDED_OPERAND_BYTES)};
   uint32_t each = ot_form_depth(form),
-           turn = min_u32(PRODUCTS_A_TURN(ot_form_size(form)), step_depth(form) / each);
+           turn = min_u32(products_a_turn(ot_form_size(form)), step_depth(form) / each);
   OT_NO_UNROLL
   for (uint32_t depth = 0; depth < min_u32(depths, step_depth(form)); depth += turn * each)
-    OT_EACH_BELOW (i, turn, PRODUCTS_A_TURN(2))
+    OT_EACH_BELOW (i, turn, MAX_PRODUCTS_A_TURN)
       multiply_at(form, tiles, depth + i * each, across, w);
 }
 

@@ -82,12 +82,12 @@ static void consider(const product_sizes *n, const tile_cost *tile, int64_t proc
   if (splits > 1)
     cycles += (int)FINISH_CYCLES + (double)(n->batches * n->rows * n->columns) *
                                        (double)(splits + 2) / (int)FINISHED_A_CYCLE;
-  if (!best->tile || cycles < best->cycles)
+  if (cycles < best->cycles)
     *best = (tile_choice){tile, splits, cycles};
 }
 
 static tile_choice choose_tile(const product_sizes *n, const tile_cost *tiles, int64_t processors) {
-  tile_choice best = {0};
+  tile_choice best = {tiles, 1, INFINITY};
   for (const tile_cost *tile = tiles; tile->rows; tile++) {
     for (int64_t splits = 1; splits <= 4; splits++)
       consider(n, tile, processors, splits, &best);
