@@ -17,6 +17,7 @@ include(cmake/library.cmake)
 add_executable(omptensor-info tools/info.c)
 target_compile_options(omptensor-info PRIVATE ${OMPTENSOR_WARNINGS})
 target_link_libraries(omptensor-info PRIVATE omptensor)
+include(cmake/install.cmake)
 
 if(OMPTENSOR_TESTS)
   enable_testing()

@@ -55,6 +55,8 @@ class Row:
     reference: Callable[[Tensors], Tensors] | None = None
     # Real additions and multiplications, for a row that is judged by its arithmetic.
     operations: int = 0
+    # In place of `agrees`, for results that are not unique: takes the inputs and our results.
+    fits: Callable[[Tensors, Tensors], bool] | None = None
 
     def matches(self, pattern: str) -> bool:
         return bool(re.search(pattern, f"{self.family} {self.work}"))
@@ -120,7 +122,7 @@ def size_in_bytes(tensors: Tensors) -> int:
     return sum(x.numel() * x.element_size() for x in tensors)
 
 
-def check(queue: int, row: Row, inputs: Handles, expected: Tensors) -> None:
+def fetch(queue: int, row: Row, inputs: Handles, expected: Tensors) -> Tensors:
     found = [torch.zeros(x.shape, dtype=x.dtype, device="cuda") for x in expected]
     torch.cuda.synchronize()
     with scope(queue) as s:
@@ -130,8 +132,7 @@ def check(queue: int, row: Row, inputs: Handles, expected: Tensors) -> None:
             # PyTorch sums u8 to i64, where we give u64.
             is_u64 = lib.ot_dtype_of(result) == CONSTANTS["U64"]
             s.assign(wrap(s, buffer), s.cast(result, CONSTANTS["I64"]) if is_u64 else result)
-    if not all(map(row.agrees, found, expected)):
-        raise SystemExit(f"wrong result: {row.work}")
+    return found
 
 
 def measure(queue: int, row: Row, bandwidth: float) -> Speed:
@@ -142,7 +143,10 @@ def measure(queue: int, row: Row, bandwidth: float) -> Speed:
     expected = (row.reference or row.pytorch)(sets[0])
     with scope(queue) as outer:
         handles = [counted([wrap(outer, x) for x in inputs]) for inputs in sets]
-        check(queue, row, handles[0], expected)
+        found = fetch(queue, row, handles[0], expected)
+        if not (row.fits(sets[0], found) if row.fits else all(map(row.agrees, found, expected))):
+            raise SystemExit(f"wrong result: {row.work}")
+        del found
         our_inputs, their_inputs = itertools.cycle(handles), itertools.cycle(sets)
 
         def ours() -> None:

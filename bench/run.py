@@ -14,6 +14,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tools"))
 
 import contract_rows
+import custom_rows
+import linalg_rows
 import line_rows
 import map_rows
 import move_rows
@@ -62,7 +64,7 @@ def report_launches() -> bool:
 def main(pattern: str = "") -> int:
     queue, bandwidth = open_gpu()
     tables = {
-        "% of copy | PyTorch, % | Ratio | Target, %": [move_rows, map_rows, line_rows, window_rows],
+        "% of copy | PyTorch, % | Ratio | Target, %": [move_rows, map_rows, line_rows, window_rows, linalg_rows, custom_rows],
         "TFLOP/s | PyTorch, TFLOP/s | Ratio | Target ratio": [contract_rows],
     }
     met = []

@@ -84,10 +84,16 @@ add_library(omptensor_shared SHARED ${whole})
 foreach(target omptensor omptensor_shared)
   add_dependencies(${target} omptensor_whole)
   set_target_properties(${target} PROPERTIES LINKER_LANGUAGE C OUTPUT_NAME omptensor)
-  target_include_directories(${target} INTERFACE ${root}/include)
+  target_include_directories(${target} INTERFACE
+                             "$<BUILD_INTERFACE:${root}/include;${root}/offload/include>")
   target_link_libraries(${target} PRIVATE omptensor_runtime)
 endforeach()
 set_target_properties(omptensor_shared PROPERTIES SOVERSION 0)
 # libomptarget keeps pointers to the images, so the library must never be unloaded.
 target_link_options(omptensor_shared PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
 add_library(omptensor::omptensor ALIAS omptensor)
+add_library(omptensor::shared ALIAS omptensor_shared)
+foreach(pair "omptensor::offload;omptensor" "omptensor_offload_shared;omptensor_shared")
+  omptensor_add_offload_target(${pair} "${OMPTENSOR_BUILT_ARCHS}" "${OMPTENSOR_FOUND_CUDA}"
+                               "${OMPTENSOR_FOUND_ROCM}" ${OMPTENSOR_LLVM_LIBDIR})
+endforeach()

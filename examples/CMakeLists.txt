@@ -14,3 +14,18 @@ foreach(source IN LISTS sources)
     DEPENDS ${source} omptensor VERBATIM)
   add_custom_target(example_${name} ALL DEPENDS ${name})
 endforeach()
+
+# This one has regions of its own. It is built as its own project, from an installed copy.
+set(installed ${CMAKE_CURRENT_BINARY_DIR}/installed)
+file(GLOB_RECURSE headers ${PROJECT_SOURCE_DIR}/include/*.h ${PROJECT_SOURCE_DIR}/offload/include/*.h)
+add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/normals
+  COMMAND rm -rf ${installed}
+  COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${installed}/prefix > install.log
+  COMMAND ${CMAKE_COMMAND} -S ${CMAKE_CURRENT_SOURCE_DIR}/normals -B ${installed} -G Ninja
+          -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER} -DCMAKE_PREFIX_PATH=${installed}/prefix
+          -DCMAKE_BUILD_TYPE=Release "-DCMAKE_C_FLAGS=$<JOIN:${OMPTENSOR_WARNINGS}, >" >> install.log
+  COMMAND ${CMAKE_COMMAND} --build ${installed}
+  COMMAND cp ${installed}/normals normals
+  DEPENDS normals/normals.c normals/CMakeLists.txt ${headers} omptensor omptensor_shared
+          omptensor-info VERBATIM)
+add_custom_target(example_normals ALL DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/normals)

@@ -20,8 +20,13 @@ static struct {
 static void *runtime_function(const char *name) { return dlvsym(RTLD_DEFAULT, name, "VERS1.0"); }
 
 static void start_runtime(void) {
-  if (!has_images())
+  if (!has_images()) {
+    /* Nothing else would start it, and a program's omp_target_alloc would crash. */
+    void (*start)(void);
+    if ((*(void **)&start = runtime_function("__tgt_rtl_init")))
+      start();
     return;
+  }
   cuda_open_contexts();
   register_images();
   *(void **)&runtime.allocate = runtime_function("omp_target_alloc");

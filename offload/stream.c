@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* AMD counts a grid's threads in 32 bits, and libomptarget assumes teams of 1,024. */
-enum { MAX_TEAMS = (1 << 22) - 1 };
+enum { MAX_TEAMS = (1 << 22) - 1, MAX_CUSTOM_ITEMS = 1 << 29 };
 
 static bool healthy(const stream *s, failure *error) {
   return s->lost.status == OT_OK || fail(error, s->lost.status, "%s", s->lost.message);
@@ -117,6 +117,19 @@ void stream_count_launch(stream *s, const char *name, int64_t tiles, const char 
   s->trace(s->trace_context, line);
 }
 
+/* NULL on failure. A long plan takes a block, which the caller releases. */
+static const void *place_plan(stream *s, const void *plan, size_t bytes, block **own_copy,
+                              failure *error) {
+  if (!s->is_gpu)
+    return plan;
+  if (bytes <= MAX_CACHED_PLAN)
+    return plan_on_device(s, plan, bytes, error);
+  if (!(*own_copy = pool_acquire(s, bytes, error)))
+    return NULL;
+  s->backend->upload(s, (*own_copy)->data, plan, bytes);
+  return (*own_copy)->data;
+}
+
 bool stream_launch(stream *s, const kernel *k, int64_t tiles, const void *plan, size_t plan_bytes,
                    const char *detail, failure *error) {
   if (!tiles || !healthy(s, error))
@@ -125,18 +138,29 @@ bool stream_launch(stream *s, const kernel *k, int64_t tiles, const void *plan, 
     return fail(error, OT_BAD_ARGUMENT, "the work has %lld tiles, above the limit of 2^32",
                 (long long)tiles);
   block *own_copy = NULL;
-  if (s->is_gpu && plan_bytes > MAX_CACHED_PLAN) {
-    if (!(own_copy = pool_acquire(s, plan_bytes, error)))
-      return false;
-    s->backend->upload(s, own_copy->data, plan, plan_bytes);
-    plan = own_copy->data;
-  } else if (s->is_gpu && !(plan = plan_on_device(s, plan, plan_bytes, error))) {
+  if (!(plan = place_plan(s, plan, plan_bytes, &own_copy, error)))
     return false;
-  }
   stream_count_launch(s, k->name, tiles, detail);
   int64_t most = s->is_gpu ? MAX_TEAMS : host_max_teams;
   for (int64_t first = 0; first < tiles && s->lost.status == OT_OK; first += most)
     enter_region(s, k, plan, (uint32_t)first, (int)(tiles - first < most ? tiles - first : most));
   pool_release(s, own_copy);
   return healthy(s, error);
+}
+
+bool stream_launch_custom(stream *s, const ot_custom_op *op, int64_t items,
+                          const ot_custom_plan *plan, size_t plan_bytes, failure *error) {
+  block *own_copy = NULL;
+  if (!healthy(s, error) || !(plan = place_plan(s, plan, plan_bytes, &own_copy, error)))
+    return false;
+  stream_count_launch(s, "custom", items, op->name);
+  bool done = stream_wait(s, error);
+  for (int64_t first = 0; first < items && done; first += MAX_CUSTOM_ITEMS) {
+    int32_t count = (int32_t)(items - first < MAX_CUSTOM_ITEMS ? items - first : MAX_CUSTOM_ITEMS);
+    done = op->launch(plan, first, count, s->is_gpu ? s->omp_device : -1) ||
+           fail(error, OT_NO_DEVICE,
+                "%s was not compiled for a GPU; build its file with omptensor::offload", op->name);
+  }
+  pool_release(s, own_copy);
+  return done;
 }

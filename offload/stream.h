@@ -5,6 +5,8 @@
 #include "plan_cache.h"
 #include "pool.h"
 
+#include <omptensor/extend.h>
+
 typedef struct backend backend;
 
 typedef struct stream {
@@ -51,6 +53,11 @@ typedef struct {
    trace, and may be NULL. */
 bool stream_launch(stream *s, const kernel *k, int64_t tiles, const void *plan, size_t plan_bytes,
                    const char *detail, failure *error);
+
+/* The same for a region that is compiled into the program. libomptarget launches that, so this
+   waits both for the work before it and for its end. */
+bool stream_launch_custom(stream *s, const ot_custom_op *op, int64_t items,
+                          const ot_custom_plan *plan, size_t plan_bytes, failure *error);
 
 /* Counts and traces work that is not a kernel. */
 void stream_count_launch(stream *s, const char *name, int64_t tiles, const char *detail);

@@ -1,6 +1,7 @@
 # Checks the vendors' toolkits against OMPTENSOR_ARCHS, and sets:
 #   OMPTENSOR_NVIDIA_ARCHS, OMPTENSOR_AMD_ARCHS   the architectures that are built
-#   OMPTENSOR_OFFLOAD_FLAGS                       flags to compile and link target regions with
+#   OMPTENSOR_FOUND_CUDA, OMPTENSOR_FOUND_ROCM    the toolkits that build them
+#   OMPTENSOR_OFFLOAD_FLAGS                       flags to compile and link bare regions with
 #   OMPTENSOR_KERNEL_FLAGS                        further flags for the library's own kernels,
 #   OMPTENSOR_KERNEL_LINK_FLAGS                   for their device link,
 #   OMPTENSOR_kernels_<file>_FLAGS                and for one file of them
@@ -40,8 +41,6 @@ function(find_toolkit result vendor variable fetched witness)
   endif()
 endfunction()
 
-set(OMPTENSOR_OFFLOAD_FLAGS -fopenmp)
-
 if(OMPTENSOR_NVIDIA_ARCHS)
   find_toolkit(cuda NVIDIA OMPTENSOR_CUDA cuda bin/ptxas)
   if(NOT cuda)
@@ -57,23 +56,18 @@ if(OMPTENSOR_NVIDIA_ARCHS)
       "OMPTENSOR_CUDA and run toolchains/setup.sh, which fetches 12.6.")
   endif()
   set(cuda_version ${CMAKE_MATCH_1})
-  # LLVM has no device runtime under the name of an 'a' architecture; the plain one serves it.
-  set(runtimes ${PROJECT_BINARY_DIR}/device-runtimes)
-  file(MAKE_DIRECTORY ${runtimes})
   foreach(arch IN LISTS OMPTENSOR_NVIDIA_ARCHS)
     string(REGEX REPLACE "a$" "" plain ${arch})
     set(runtime ${OMPTENSOR_LLVM_LIBDIR}/libomptarget-nvptx-${plain}.bc)
     if(NOT EXISTS ${runtime} OR plain MATCHES "^sm_[3-7].$")
       message(FATAL_ERROR "${arch} is not supported: choose from sm_80 to sm_90a.")
     endif()
-    file(CREATE_LINK ${runtime} ${runtimes}/libomptarget-nvptx-${arch}.bc SYMBOLIC)
   endforeach()
-  list(APPEND OMPTENSOR_OFFLOAD_FLAGS --cuda-path=${cuda} -Wno-unknown-cuda-version
-       --libomptarget-nvptx-bc-path=${runtimes})
   # Bare regions have no launch bounds, and ptxas would trade resident teams for registers.
   foreach(limit weave=48 hot=64 spaced=96 light=64 general=128 reduce=96 scan=96 softmax=96
           rearrange=80 fused_hot=80 fused_spaced=96 fused_light=64 fused_general=128
-          convolve=64 gather=64 direct_product=64 small_product=128 pipelined_product=168)
+          convolve=64 gather=64 direct_product=64 small_product=128 pipelined_product=168
+          matrices_f32=96)
     string(REGEX MATCH "(.*)=(.*)" limit ${limit})
     set(OMPTENSOR_kernels_${CMAKE_MATCH_1}_kernel_FLAGS "SHELL:-Xcuda-ptxas -maxrregcount=${CMAKE_MATCH_2}")
   endforeach()
@@ -99,7 +93,6 @@ if(OMPTENSOR_AMD_ARCHS)
         "from OMPTENSOR_ARCHS.")
     endif()
   endforeach()
-  list(APPEND OMPTENSOR_OFFLOAD_FLAGS --rocm-device-lib-path=${rocm})
   # A bare region has no launch bounds: without these AMD plans for 1,024 threads, and spills.
   set(OMPTENSOR_KERNEL_FLAGS -Xclang -default-function-attr
       -Xclang amdgpu-flat-work-group-size=1,256)
@@ -112,10 +105,14 @@ if(OMPTENSOR_AMD_ARCHS)
 endif()
 
 set(OMPTENSOR_BUILT_ARCHS ${OMPTENSOR_NVIDIA_ARCHS} ${OMPTENSOR_AMD_ARCHS})
+set(OMPTENSOR_FOUND_CUDA "${cuda}")
+set(OMPTENSOR_FOUND_ROCM "${rocm}")
+include(${CMAKE_CURRENT_LIST_DIR}/region_flags.cmake)
+omptensor_region_flags(OMPTENSOR_OFFLOAD_FLAGS "${OMPTENSOR_BUILT_ARCHS}" "${cuda}" "${rocm}"
+                       ${OMPTENSOR_LLVM_LIBDIR})
 if(OMPTENSOR_BUILT_ARCHS)
-  list(JOIN OMPTENSOR_BUILT_ARCHS "," archs)
   # Without cuda-mode, a bare region whose local array escapes compiles to an empty kernel.
-  list(APPEND OMPTENSOR_OFFLOAD_FLAGS -fopenmp-cuda-mode --offload-arch=${archs})
+  list(APPEND OMPTENSOR_OFFLOAD_FLAGS -fopenmp-cuda-mode)
   list(APPEND OMPTENSOR_KERNEL_FLAGS -Xarch_device -fno-slp-vectorize)
 endif()
 message(STATUS "omptensor GPU architectures: ${OMPTENSOR_BUILT_ARCHS}")

@@ -8,12 +8,14 @@ target_link_libraries(test_support INTERFACE ${CMOCKA_LIBRARY} m)
 
 file(GLOB suite_files CONFIGURE_DEPENDS core/*_test.c io/*_test.c ops/*_test.c plan/*_test.c)
 file(GLOB harness_files CONFIGURE_DEPENDS harness/*.c)
-add_library(cases OBJECT ${suite_files} ${harness_files})
+add_library(harness OBJECT ${harness_files})
+target_link_libraries(harness PUBLIC test_support)
+add_library(cases OBJECT ${suite_files})
 target_link_libraries(cases PUBLIC test_support)
 list(TRANSFORM suite_files REPLACE "^.*/(.*)_test\\.c$" "\\1" OUTPUT_VARIABLE suites)
 
 add_executable(omptensor-tests)
-target_link_libraries(omptensor-tests PRIVATE cases omptensor_shared)
+target_link_libraries(omptensor-tests PRIVATE cases harness omptensor_shared)
 
 # Python and gcc cannot load a library that was built with Clang's sanitizers.
 function(add_script name script label build)
@@ -68,6 +70,7 @@ endif()
 if(OMPTENSOR_EMULATOR)
   add_subdirectory(emulator)
 endif()
+add_subdirectory(device)
 add_subdirectory(offload)
 
 list(JOIN OMPTENSOR_BUILT_ARCHS "," archs)

@@ -12,6 +12,7 @@ mkdir -p "$pack"/{build,lib}
 
 (cd "$root" && cp -r --parents bench include tools tests/python "$pack")
 (cd "$build" && cp -P --parents libomptensor.so* omptensor-info tests/omptensor-tests \
+  tests/device/omptensor-device-tests \
   $(find bench examples tests/consumer -maxdepth 1 -type f -executable) "$pack/build")
 
 left_out='c|m|stdc\+\+|gcc_s|omptensor'
@@ -20,7 +21,7 @@ ldd "$build/tests/omptensor-tests" | awk '/=>/ { print $3 }' | grep -Ev "/lib($l
   grep "$wanted" | xargs cp -L -t "$pack/lib"
 
 grep -E '^(add_test|set_tests_properties)\(\W*(cpu|nvidia|amd|consumer)[-/]' -h \
-  "$build"/tests/{,consumer/}CTestTestfile.cmake |
+  "$build"/tests/{,consumer/,device/}CTestTestfile.cmake |
   sed "s|\"[^\"]*/python3\"|python3|; s|$build|build|g; s|$root/||g; s| _BACKTRACE_TRIPLES .*|)|" \
     >"$pack/CTestTestfile.cmake"
 

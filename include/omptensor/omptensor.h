@@ -5,7 +5,9 @@
 #include <omptensor/contract.h>
 #include <omptensor/create.h>
 #include <omptensor/elementwise.h>
+#include <omptensor/extend.h>
 #include <omptensor/io.h>
+#include <omptensor/linalg.h>
 #include <omptensor/move.h>
 #include <omptensor/queue.h>
 #include <omptensor/random.h>

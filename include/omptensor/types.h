@@ -62,7 +62,9 @@ enum {
   OT_EXCLUSIVE = 0x400,
   OT_REVERSE = 0x800,
   OT_FLAT = 0x1000,
-  OT_WRITE = 0x2000
+  OT_WRITE = 0x2000,
+  OT_THIN = 0x4000,
+  OT_UPPER = 0x8000
 };
 
 typedef struct ot_f16 {

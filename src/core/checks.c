@@ -115,3 +115,19 @@ bool read_options(ot_scope *s, const void *given, void *options, size_t size) {
 }
 
 bool check_path(ot_scope *s, const char *path) { return path || refuse(s, "the path is NULL"); }
+
+bool broadcast_with(ot_scope *s, layout *shape, const layout *other) {
+  layout before;
+  copy_layout(&before, shape);
+  while (shape->rank < other->rank)
+    insert_axis(shape, 0, 1, 0);
+  for (int axis = 0; axis < other->rank; axis++) {
+    int64_t *dim = &shape->dims[shape->rank - other->rank + axis];
+    if (*dim == 1)
+      *dim = other->dims[axis];
+    else if (other->dims[axis] != 1 && other->dims[axis] != *dim)
+      return refuse(s, "shapes %s and %s do not broadcast", format_dims(&before).text,
+                    format_dims(other).text);
+  }
+  return check_shape(s, shape);
+}

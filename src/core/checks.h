@@ -18,6 +18,8 @@ bool check_rank(ot_scope *s, int64_t rank);
 bool check_shape(ot_scope *s, const layout *shape);
 /* Checks a caller's dims, and makes a dense layout of them. */
 bool read_shape(ot_scope *s, const int64_t *dims, int64_t rank, layout *shape);
+/* Grows `shape`, which may start at rank 0, to the dims that it and `other` broadcast to. */
+bool broadcast_with(ot_scope *s, layout *shape, const layout *other);
 /* Accepts [-rank, rank). */
 bool read_axis(ot_scope *s, int64_t axis, int rank, int *result);
 /* A bit for each axis; none may repeat. Takes OT_ALL_AXES. */

@@ -64,6 +64,16 @@ void remove_axis(layout *l, int axis) {
   }
 }
 
+layout reduced_layout(const layout *l, uint32_t axes, bool keeps_dims) {
+  layout result = *l;
+  for (int axis = l->rank; axis--;)
+    if (axes >> axis & 1 && keeps_dims)
+      result.dims[axis] = 1;
+    else if (axes >> axis & 1)
+      remove_axis(&result, axis);
+  return result;
+}
+
 bool broadcast_layout(const layout *l, const layout *shape, layout *result) {
   int added = shape->rank - l->rank;
   if (added < 0)

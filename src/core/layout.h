@@ -28,6 +28,8 @@ bool is_dense(const layout *l);
 bool same_dims(const layout *a, const layout *b);
 void insert_axis(layout *l, int axis, int64_t dim, int64_t stride);
 void remove_axis(layout *l, int axis);
+/* The first element of each line along the axes of a bit mask. */
+layout reduced_layout(const layout *l, uint32_t axes, bool keeps_dims);
 
 /* `l` seen with the dims of `shape`, by NumPy's rules; false if it does not fit them. */
 bool broadcast_layout(const layout *l, const layout *shape, layout *result);

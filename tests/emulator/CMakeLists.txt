@@ -15,7 +15,7 @@ target_link_libraries(omptensor_emulated PRIVATE omptensor_runtime ${OMPTENSOR_B
 target_link_options(omptensor_emulated PRIVATE LINKER:-Bsymbolic)
 set_target_properties(omptensor_emulated PROPERTIES OUTPUT_NAME omptensor LINKER_LANGUAGE C)
 add_executable(omptensor-tests-emulated)
-target_link_libraries(omptensor-tests-emulated PRIVATE cases omptensor_emulated)
+target_link_libraries(omptensor-tests-emulated PRIVATE cases harness omptensor_emulated)
 set(settings OMPTENSOR_DEVICE=cpu OMPTENSOR_PRODUCTS=portable)
 foreach(wave 32 64)
   add_suites(emulator-${wave} omptensor-tests-emulated emulator ${CMAKE_CURRENT_BINARY_DIR}
@@ -25,6 +25,15 @@ endforeach()
 foreach(unit mma wmma)
   add_product_suites(emulator-${unit} omptensor-tests-emulated emulator ${settings}
                      EMULATOR_UNIT=${unit})
+endforeach()
+
+add_executable(tile-product-emulated ../device/tile_product_test.c)
+target_compile_options(tile-product-emulated PRIVATE ${lanes} -I${CMAKE_CURRENT_SOURCE_DIR} -O1)
+target_link_libraries(tile-product-emulated PRIVATE harness omptensor_emulated ${OMPTENSOR_BUILTINS})
+foreach(unit mma=32 mma-wide=32 wmma=32 mfma=64 plain=64)
+  string(REGEX MATCH "(.*)=(.*)" unit ${unit})
+  add_c_suites(tile_product emulator-${CMAKE_MATCH_1} tile-product-emulated emulator
+               OMPTENSOR_DEVICE=cpu EMULATOR_UNIT=${CMAKE_MATCH_1} EMULATOR_WAVE=${CMAKE_MATCH_2})
 endforeach()
 
 add_executable(emulator-faults faults_test.c)

@@ -33,3 +33,9 @@ OT_INLINE void ot_yield(void) { emulated_yield(); }
 OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
   return emulated_shuffle(value, lane);
 }
+OT_INLINE bool ot_wave_agrees(bool holds) {
+  uint32_t all = holds;
+  for (uint32_t distance = 1; distance < OT_WAVE; distance *= 2)
+    all &= ot_shuffle(all, ot_thread() ^ distance);
+  return all;
+}

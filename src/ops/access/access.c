@@ -7,6 +7,8 @@
 #include "plan/evaluate.h"
 #include "plan/write.h"
 
+#include <string.h>
+
 ot_status ot_eval(ot_scope *s, ot_tensor *const *tensors, int64_t count) {
   if (begin_call(s, __func__) && check_operands(s, tensors, count) &&
       evaluate_tensors(tensors, count, &s->error))
@@ -57,8 +59,8 @@ static bool check_writable(ot_scope *s, const ot_tensor *x, const char *name) {
   return true;
 }
 
-void *ot_data(ot_scope *s, ot_tensor *x, uint32_t flags) {
-  if (!begin_call_on(s, __func__, x) || !check_flags(s, flags, OT_WRITE))
+static void *expose(ot_scope *s, ot_tensor *x, uint32_t flags) {
+  if (!check_flags(s, flags, OT_WRITE))
     return NULL;
   dependents affected;
   if (flags & OT_WRITE) {
@@ -77,6 +79,33 @@ void *ot_data(ot_scope *s, ot_tensor *x, uint32_t flags) {
   expose_storage(st, (extent){(uintptr_t)st->data, (uintptr_t)st->data + st->bytes});
   view v = view_of(x);
   return first_element(&v);
+}
+
+void *ot_data(ot_scope *s, ot_tensor *x, uint32_t flags) {
+  return begin_call_on(s, __func__, x) ? expose(s, x, flags) : NULL;
+}
+
+ot_status ot_access(ot_scope *s, ot_tensor *x, ot_dtype dtype, int64_t rank, uint32_t flags,
+                    ot_accessor *accessor) {
+  if (accessor)
+    *accessor = (ot_accessor){.device = s ? ot_queue_omp_device(s->queue) : -1};
+  if (!begin_call_on(s, __func__, x))
+    return ot_scope_status(s);
+  const layout *l = &x->layout;
+  if (!accessor) {
+    refuse(s, "accessor is NULL");
+  } else if (dtype != OT_ANY_DTYPE && dtype != x->dtype) {
+    refuse(s, "x is %s, but %s was expected", ot_dtype_name(x->dtype), ot_dtype_name(dtype));
+  } else if (rank != OT_ANY_RANK && rank != l->rank) {
+    refuse(s, "x has shape %s, but rank %lld was expected", format_dims(l).text, (long long)rank);
+  } else if ((accessor->data = expose(s, x, flags))) {
+    accessor->rank = l->rank;
+    accessor->size = element_count(l);
+    accessor->dtype = x->dtype;
+    memcpy(accessor->dims, l->dims, (size_t)l->rank * sizeof *l->dims);
+    memcpy(accessor->strides, l->strides, (size_t)l->rank * sizeof *l->strides);
+  }
+  return s->error.status;
 }
 
 static bool check_assignment(ot_scope *s, const ot_tensor *destination, const ot_tensor *source) {

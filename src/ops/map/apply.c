@@ -36,22 +36,6 @@ bool begin_unary(ot_scope *s, const char *function, ot_tensor *x, uint32_t dtype
   return begin_call(s, function) && unify_operands(s, &x, (const char *const[]){"x"}, 1, dtypes);
 }
 
-static bool broadcast_with(ot_scope *s, layout *shape, const layout *other) {
-  layout before;
-  copy_layout(&before, shape);
-  while (shape->rank < other->rank)
-    insert_axis(shape, 0, 1, 0);
-  for (int axis = 0; axis < other->rank; axis++) {
-    int64_t *dim = &shape->dims[shape->rank - other->rank + axis];
-    if (*dim == 1)
-      *dim = other->dims[axis];
-    else if (other->dims[axis] != 1 && other->dims[axis] != *dim)
-      return refuse(s, "shapes %s and %s do not broadcast", format_dims(&before).text,
-                    format_dims(other).text);
-  }
-  return check_shape(s, shape);
-}
-
 ot_tensor *apply(ot_scope *s, operation op, ot_tensor *const *operands) {
   const operation_info *info = &operations[op];
   layout shape = {0};

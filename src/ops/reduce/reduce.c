@@ -30,20 +30,9 @@ static int64_t term_count(const reduction *r) {
   return count;
 }
 
-/* The first element of each line. */
-static layout reduced_layout(const reduction *r) {
-  layout l = r->x->layout;
-  for (int axis = l.rank; axis--;)
-    if (r->axes >> axis & 1 && r->keeps_dims)
-      l.dims[axis] = 1;
-    else if (r->axes >> axis & 1)
-      remove_axis(&l, axis);
-  return l;
-}
-
 /* Reduces `terms`, which has the shape of the call's operand, or is NULL after a failure. */
 static ot_tensor *reduce(const reduction *r, ot_tensor *terms, reducer how, double if_empty) {
-  layout shape = reduced_layout(r);
+  layout shape = reduced_layout(&r->x->layout, r->axes, r->keeps_dims);
   if (!terms || !check_shape(r->s, &shape))
     return NULL;
   if (!term_count(r))

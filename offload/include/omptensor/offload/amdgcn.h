@@ -26,6 +26,14 @@ OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
   return (uint32_t)__builtin_amdgcn_ds_bpermute((int)(lane * 4), (int)value);
 }
 
+OT_INLINE bool ot_wave_agrees(bool holds) {
+#if __AMDGCN_WAVEFRONT_SIZE__ == 32
+  return __builtin_amdgcn_ballot_w32(holds) == UINT32_MAX;
+#else
+  return __builtin_amdgcn_ballot_w64(holds) == UINT64_MAX;
+#endif
+}
+
 OT_INLINE void ot_publish(uint64_t address, uint64_t word) {
   __scoped_atomic_store_n((OT_GLOBAL uint64_t *)address, word, __ATOMIC_RELAXED,
                           __MEMORY_SCOPE_DEVICE);

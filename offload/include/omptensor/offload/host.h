@@ -52,6 +52,7 @@ extern _Thread_local uint32_t omptensor_team;
 OT_INLINE uint32_t ot_thread(void) { return 0; }
 OT_INLINE uint32_t ot_team(void) { return omptensor_team; }
 OT_INLINE void ot_barrier(void) {}
+OT_INLINE bool ot_wave_agrees(bool holds) { return holds; }
 OT_INLINE void ot_yield(void) { sched_yield(); }
 OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
   (void)lane;

@@ -56,7 +56,10 @@ typedef struct {
 } ot_shared_tile;
 
 #define OT_IN_SHARED(type, address)                                                                \
-  (((const OT_LOCAL struct { type value; } __attribute__((may_alias)) *)(address))->value)
+  __extension__({                                                                                  \
+    typedef type ot_aliased __attribute__((may_alias));                                            \
+    *(const OT_LOCAL ot_aliased *)(address);                                                       \
+  })
 
 OT_INLINE const OT_LOCAL char *ot_tile_element(const ot_shared_tile *t, ot_position at) {
   return t->first + (uint32_t)(at.row * t->row_pitch + at.column * t->depth_pitch);

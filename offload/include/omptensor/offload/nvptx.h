@@ -26,6 +26,12 @@ OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
   return (uint32_t)__nvvm_shfl_sync_idx_i32(~0U, (int)value, (int)lane, 31);
 }
 
+OT_INLINE bool ot_wave_agrees(bool holds) {
+  uint32_t present;
+  __asm__ volatile("activemask.b32 %0;" : "=r"(present));
+  return __nvvm_vote_ballot_sync(present, holds) == ~0U;
+}
+
 OT_INLINE void ot_publish(uint64_t address, uint64_t word) {
   __asm__ volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(address), "l"(word));
 }

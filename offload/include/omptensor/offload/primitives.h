@@ -10,6 +10,7 @@
      OT_SHARED_BYTES       the most that a team may declare
      ot_thread, ot_team, ot_barrier
      ot_shuffle            another lane's value; the whole wave must call it
+     ot_wave_agrees        whether the whole wave is here, with this condition true in each lane
      ot_opaque             hides a float from rewrites that would change a result
      ot_pin                keeps what is computed from an integer from being hoisted out of a loop,
                            where it would hold registers
@@ -31,6 +32,8 @@
 /* Not always_inline, which inlines before it simplifies and is ten times slower to compile. The
    library raises the inlining threshold. */
 #define OT_INLINE static inline __attribute__((unused))
+/* For code that needs its arguments folded in a user's build. */
+#define OT_FORCE_INLINE OT_INLINE __attribute__((always_inline))
 #define OT_BITCAST(type, value) __builtin_bit_cast(type, value)
 #define OT_NO_UNROLL _Pragma("nounroll")
 #define OT_ALWAYS_UNROLL _Pragma("unroll")

@@ -1,0 +1,75 @@
+"""Ops that custom_ops.c makes from scalar functions."""
+
+import ctypes
+import math
+from collections.abc import Iterator
+
+import torch
+from contract_rows import close_in_norm, name_of
+from measure import Handles, Row, Tensors, random
+from omptensor_ctypes import BUILD, Scope, counted
+
+PLANE = (8192, 16384)
+
+
+def call(ops: ctypes.CDLL, name: str, s: Scope, *arguments: int) -> Handles:
+    function = getattr(ops, f"bench_{name}")
+    function.restype = ctypes.c_int64
+    return counted([function(*map(ctypes.c_int64, [s.handle, *arguments]))])
+
+
+def softsign_row(ops: ctypes.CDLL, dtype: torch.dtype, target: float) -> Row:
+    return Row(
+        "custom",
+        f"custom x / (1 + abs(x)), {name_of(dtype)}",
+        lambda: [random(PLANE, dtype)],
+        lambda s, x: call(ops, "softsign", s, x[0][0], dtype == torch.float16),
+        lambda x: [torch.nn.functional.softsign(x[0])],
+        target,
+        agrees=close_in_norm,
+    )
+
+
+def lerp_row(ops: ctypes.CDLL, weights: tuple[int, ...]) -> Row:
+    return Row(
+        "custom",
+        f"custom lerp of {PLANE}, weights {weights}",
+        lambda: [random(PLANE), random(PLANE), random(weights)],
+        lambda s, x: call(ops, "lerp", s, *x[0]),
+        lambda x: [torch.lerp(x[0], x[1], x[2])],
+        times_pytorch=0,
+        agrees=close_in_norm,
+    )
+
+
+def checkerboard() -> Tensors:
+    rows, columns = (torch.arange(dim, device="cuda") % 2 == 1 for dim in PLANE)
+    return [(rows[:, None] ^ columns).float()]
+
+
+def max_abs_row(ops: ctypes.CDLL, shape: tuple[int, ...], axis: int) -> Row:
+    return Row(
+        "custom",
+        f"custom max of abs on axis {axis} of {shape}",
+        lambda: [random(shape)],
+        lambda s, x: call(ops, "max_abs", s, x[0][0], axis),
+        lambda x: [torch.linalg.vector_norm(x[0], math.inf, axis)],
+        times_pytorch=0,
+    )
+
+
+def rows() -> Iterator[Row]:
+    ops = ctypes.CDLL(str(BUILD / "bench/libcustom-ops.so"))
+    yield softsign_row(ops, torch.float32, 90)
+    yield softsign_row(ops, torch.float16, 0)
+    for weights in PLANE, PLANE[1:]:
+        yield lerp_row(ops, weights)
+    yield Row(
+        "custom",
+        f"custom generator of a checkerboard {PLANE}",
+        list,
+        lambda s, _: call(ops, "checkerboard", s, *PLANE),
+        lambda _: checkerboard(),
+    )
+    for shape, axis in ((1 << 27,), 0), (PLANE, 0), (PLANE, 1), ((1 << 24, 8), 1):
+        yield max_abs_row(ops, shape, axis)

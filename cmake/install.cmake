@@ -1,0 +1,19 @@
+# The libraries, the headers, and the package that find_package reads.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/omptensor)
+
+set_target_properties(omptensor_shared PROPERTIES EXPORT_NAME shared)
+set_target_properties(omptensor_runtime PROPERTIES EXPORT_NAME runtime)
+set_target_properties(omptensor_shared omptensor-info PROPERTIES
+                      INSTALL_RPATH ${OMPTENSOR_LLVM_LIBDIR})
+install(TARGETS omptensor omptensor_shared omptensor_runtime EXPORT omptensorTargets
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS omptensor-info)
+install(DIRECTORY include/ offload/include/ TYPE INCLUDE)
+
+install(EXPORT omptensorTargets NAMESPACE omptensor:: DESTINATION ${package})
+configure_file(cmake/omptensorConfig.cmake.in package/omptensorConfig.cmake @ONLY)
+write_basic_package_version_file(package/omptensorConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package})
+install(FILES offload/region_flags.cmake DESTINATION ${package})

@@ -1,0 +1,71 @@
+/* One thread's work in a pass of a custom reduction. Include custom.h. */
+#ifndef OMPTENSOR_DEVICE_CUSTOM_FOLD_H
+#define OMPTENSOR_DEVICE_CUSTOM_FOLD_H
+
+#include <omptensor/device/custom/run.h>
+
+typedef void ot_add_function(void *state, ot_run element);
+typedef void ot_merge_function(void *state, const void *other);
+
+enum { OT_FOLD_IN_FLIGHT = 4 };
+
+/* Runs first, first + step, ... of a line that starts at `start`. */
+typedef struct {
+  uint64_t start, first, step;
+  uint32_t count;
+} ot_fold_part;
+
+#pragma omp begin declare target
+
+OT_FORCE_INLINE uint64_t ot_fold_address(const OT_CONSTANT ot_custom_plan *plan,
+                                         const ot_fold_part *part, uint32_t i) {
+  ot_run_place place = ot_run_locate(&plan->reduced, part->first + i * part->step);
+  return part->start + place.offsets[1];
+}
+
+OT_FORCE_INLINE void ot_fold_runs(const OT_CONSTANT ot_custom_plan *plan, const ot_fold_part *part,
+                                  void *state, ot_add_function *add, uint32_t size,
+                                  uint32_t length) {
+  OT_NO_UNROLL
+  for (uint32_t first = 0; first < part->count; first += OT_FOLD_IN_FLIGHT) {
+    ot_run runs[OT_FOLD_IN_FLIGHT];
+    OT_ALWAYS_UNROLL
+    for (uint32_t i = 0; i < OT_FOLD_IN_FLIGHT; i++)
+      runs[i] = ot_run_read(ot_fold_address(plan, part, first + (first + i < part->count ? i : 0)),
+                            size * length);
+    OT_ALWAYS_UNROLL
+    for (uint32_t i = 0; i < OT_FOLD_IN_FLIGHT; i++)
+      if (first + i < part->count)
+        OT_EACH_IN_RUN (k, length)
+          add(state, ot_run_element(runs[i], k, size));
+  }
+}
+
+/* Takes the item's elements or states into `state`, and returns where its outcome belongs. */
+OT_FORCE_INLINE void *ot_fold_item(const ot_custom_plan *argument, uint64_t item, void *state,
+                                   ot_add_function *add, ot_merge_function *merge, uint32_t size,
+                                   uint64_t state_size) {
+  const OT_CONSTANT ot_custom_plan *plan = (const OT_CONSTANT ot_custom_plan *)(uintptr_t)argument;
+  uint64_t inner = plan->parts_are_inner ? plan->parts : (uint64_t)plan->kept.count;
+  uint64_t outer = item / inner, index = plan->parts_are_inner ? item - outer * inner : outer;
+  ot_run_place place =
+      ot_run_locate(&plan->kept, plan->parts_are_inner ? outer : item - outer * inner);
+  uint64_t width = (uint64_t)1 << plan->width_shift, lane = index & (width - 1);
+  ot_fold_part part = {plan->addresses[1] + place.offsets[1], (index - lane) * plan->depth + lane,
+                       width, 0};
+  uint64_t left = ((uint64_t)plan->reduced.count + width - 1 - part.first) >> plan->width_shift;
+  part.count = (uint32_t)(left < plan->depth ? left : plan->depth);
+  if (plan->reads_states)
+    for (uint32_t i = 0; i < part.count; i++)
+      merge(state, (const void *)(part.start + (part.first + i * width) *
+                                                   (uint64_t)plan->reduced.axes[0].strides[1]));
+  else if (plan->whole_runs)
+    ot_fold_runs(plan, &part, state, add, size, OT_CUSTOM_RUN_BYTES / size);
+  else
+    ot_fold_runs(plan, &part, state, add, size, 1);
+  return (void *)(plan->addresses[0] + (plan->finishes ? place.offsets[0] : item * state_size));
+}
+
+#pragma omp end declare target
+
+#endif

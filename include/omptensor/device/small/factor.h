@@ -1,0 +1,86 @@
+/* Determinants, solutions and Cholesky factors. Include small.h. A matrix that is not finite, or
+   that has no such result, gives NaN throughout. */
+
+/* Helpers, which may change. */
+OT_SMALL OT_MAT ot_mat_or_nan(bool is_valid, OT_MAT m) {
+  OT_RETURN_MAT(ot_real_or_nan(is_valid, m.at[i][j]));
+}
+
+OT_SMALL OT_MAT ot_mat_mirror_lower(OT_MAT m) { OT_RETURN_MAT(j <= i ? m.at[i][j] : m.at[j][i]); }
+
+OT_SMALL void ot_mat_swap_rows_if(bool swaps, OT_MAT *m, int first, int second) {
+  OT_EACH_INDEX (j)
+    ot_real_swap_if(swaps, &m->at[first][j], &m->at[second][j]);
+}
+
+/* Makes `a` upper triangular, with partial pivoting, and does the same to the rows of `b`. Returns
+   the sign of the permutation. */
+OT_SMALL OT_REAL ot_mat_eliminate(OT_MAT *a, OT_MAT *b) {
+  OT_REAL sign = 1;
+  OT_EACH_INDEX (k) {
+    OT_EACH_INDEX (i) {
+      bool swaps = i > k && ot_real_abs(a->at[i][k]) > ot_real_abs(a->at[k][k]);
+      ot_mat_swap_rows_if(swaps, a, k, i);
+      ot_mat_swap_rows_if(swaps, b, k, i);
+      sign = swaps ? -sign : sign;
+    }
+    OT_EACH_INDEX (i) {
+      if (i <= k)
+        continue;
+      OT_REAL ratio = a->at[k][k] == 0 ? 0 : a->at[i][k] / a->at[k][k];
+      OT_EACH_INDEX (j) {
+        a->at[i][j] -= ratio * a->at[k][j];
+        b->at[i][j] -= ratio * b->at[k][j];
+      }
+    }
+  }
+  return sign;
+}
+
+/* The functions. */
+OT_SMALL OT_REAL ot_mat_det(OT_MAT m) {
+  OT_MAT upper = m, unused = m;
+  OT_LONG_PRODUCT product = {ot_mat_eliminate(&upper, &unused), 0};
+  OT_EACH_INDEX (i)
+    ot_long_product_multiply(&product, upper.at[i][i]);
+  return ot_real_or_nan(ot_real_is_finite(ot_mat_max_abs(m)), ot_long_product_value(product));
+}
+
+/* The x with a x = b. */
+OT_SMALL OT_MAT ot_mat_solve(OT_MAT a, OT_MAT b) {
+  bool is_valid = ot_real_is_finite(ot_mat_max_abs(a));
+  ot_mat_eliminate(&a, &b);
+  OT_EACH_INDEX (from_end) {
+    int k = OT_N - 1 - from_end;
+    is_valid &= a.at[k][k] != 0;
+    OT_EACH_INDEX (j) {
+      b.at[k][j] /= a.at[k][k];
+      OT_EACH_INDEX (i)
+        if (i < k)
+          b.at[i][j] -= a.at[i][k] * b.at[k][j];
+    }
+  }
+  return ot_mat_or_nan(is_valid, b);
+}
+
+OT_SMALL OT_VEC ot_mat_solve(OT_MAT a, OT_VEC b) {
+  return ot_mat_column(ot_mat_solve(a, ot_mat_repeat_column(b)), 0);
+}
+
+OT_SMALL OT_MAT ot_mat_inv(OT_MAT m) { return ot_mat_solve(m, ot_mat_identity(m)); }
+
+/* The lower triangular l with l l' = m. Only the lower triangle of `m` is read. */
+OT_SMALL OT_MAT ot_mat_cholesky(OT_MAT m) {
+  OT_MAT l = {{{0}}};
+  bool is_valid = true;
+  OT_EACH_INDEX (k) {
+    OT_VEC known = ot_mat_row(l, k);
+    OT_REAL square = m.at[k][k] - ot_vec_dot(known, known);
+    is_valid &= square > 0 && ot_real_is_finite(square);
+    l.at[k][k] = ot_real_sqrt(square);
+    OT_EACH_INDEX (i)
+      if (i > k)
+        l.at[i][k] = (m.at[i][k] - ot_vec_dot(ot_mat_row(l, i), known)) / l.at[k][k];
+  }
+  return ot_mat_or_nan(is_valid, l);
+}
