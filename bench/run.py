@@ -64,7 +64,14 @@ def report_launches() -> bool:
 def main(pattern: str = "") -> int:
     queue, bandwidth = open_gpu()
     tables = {
-        "% of copy | PyTorch, % | Ratio | Target, %": [move_rows, map_rows, line_rows, window_rows, linalg_rows, custom_rows],
+        "% of copy | PyTorch, % | Ratio | Target, %": [
+            move_rows,
+            map_rows,
+            line_rows,
+            window_rows,
+            linalg_rows,
+            custom_rows,
+        ],
         "TFLOP/s | PyTorch, TFLOP/s | Ratio | Target ratio": [contract_rows],
     }
     met = []

@@ -29,7 +29,9 @@ endfunction()
 function(omptensor_add_offload_target name library archs cuda rocm llvm)
   omptensor_region_flags(flags "${archs}" "${cuda}" "${rocm}" ${llvm})
   if(archs)
-    set(optimised "SHELL:-Xarch_device -O3")
+    # Clang first puts each local array on a heap. At its default limit, the optimiser gives up
+    # before it has moved them all back.
+    set(optimised "SHELL:-Xarch_device -O3" "SHELL:-mllvm -openmp-opt-max-iterations=1000000")
   endif()
   add_library(${name} INTERFACE IMPORTED GLOBAL)
   target_compile_options(${name} INTERFACE "$<$<COMPILE_LANGUAGE:C,CXX>:${flags};${optimised}>")

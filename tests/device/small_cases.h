@@ -103,7 +103,9 @@ typedef struct {
 OT_FORCE_INLINE void SIZED(do_factors_)(const MAT *in, SIZED(factors_) * out) {
   out->vectors[OF_EIGH] = ot_mat_eigh(in[0], &out->matrices[EIGH]);
   out->vectors[OF_DIRECT] = ot_mat_eigh_direct(in[0], &out->matrices[DIRECT]);
-  out->vectors[OF_VALUES_ALONE] = ot_mat_eigh(in[0], NULL);
+  out->vectors[OF_VALUES_ALONE] = ot_mat_eigvalsh(in[0]);
+  out->vectors[OF_DIRECT_ALONE] = ot_mat_eigvalsh_direct(in[0]);
+  out->vectors[OF_SVD_ALONE] = ot_mat_svdvals(in[1]);
   out->vectors[OF_SVD] = ot_mat_svd(in[1], &out->matrices[U], &out->matrices[VH]);
   out->matrices[INVERSE] = ot_mat_inv(in[2]);
   out->matrices[SOLUTION] = ot_mat_solve(in[2], in[4]);

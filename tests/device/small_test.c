@@ -12,7 +12,8 @@ enum { M_ADD, M_SUBTRACT, M_MULTIPLY, M_DIVIDE, M_SCALE, M_SHIFT, M_NEGATIVE, M_
 enum { V_TIMES_COLUMN = ELEMENTWISE, V_ROW_TIMES, V_DIAGONAL, V_NORMALIZE, V_CROSS, VECTOR_RESULTS };
 enum { SUM, PROD, MAX, MIN, MAX_ABS, SUM_ABS, MEAN, SQUARED_NORM, NORM, REDUCTIONS };
 enum { EIGH, DIRECT, U, VH, INVERSE, SOLUTION, CHOLESKY, FACTORS };
-enum { OF_EIGH, OF_DIRECT, OF_SVD, OF_VALUES_ALONE, OF_SOLUTION, FACTOR_VECTORS };
+enum { OF_EIGH, OF_DIRECT, OF_SVD, OF_VALUES_ALONE, OF_DIRECT_ALONE, OF_SVD_ALONE, OF_SOLUTION,
+       FACTOR_VECTORS };
 /* clang-format on */
 
 static long double elementwise(int op, long double a, long double b) {
@@ -137,6 +138,8 @@ static void expect_factors(array found, const factor_inputs *in, int n) {
   expect_eigh(in->symmetric, v[OF_DIRECT], m[DIRECT]);
   expect_eigh(in->symmetric, v[OF_VALUES_ALONE], m[EIGH]);
   expect_svd(in->general, m[U], v[OF_SVD], m[VH]);
+  expect_eigh(in->symmetric, v[OF_DIRECT_ALONE], m[DIRECT]);
+  expect_svd(in->general, m[U], v[OF_SVD_ALONE], m[VH]);
   expect_inverse(in->invertible, m[INVERSE]);
   expect_solution(in->invertible, in->sides, m[SOLUTION]);
   array sides = in->sides;

@@ -25,6 +25,8 @@ PIPELINED = {name for name in REGIONS if name.startswith("pipelined_")}
 HOT_REGIONS = REGIONS - {"probe_region", "general_region", "fused_general_region"} - PIPELINED
 # Each lane of a convolution stores single elements, beside its neighbours'.
 STORING_ELEMENTS = {name for name in REGIONS if name.startswith("convolve_")}
+# Small matrices move by elements both ways.
+MOVING_ELEMENTS = {name for name in REGIONS if name.startswith(("thread_", "team_"))}
 # The instruction that each form of product must use.
 MFMA = {
     "f16": "v_mfma_f32_16x16x16_?f16",
@@ -39,8 +41,8 @@ KERNEL = r"__omp_offloading_[0-9a-f]+_[0-9a-f]+_(\w+?)_l\d+"
 EM_CUDA, EM_AMDGPU = 190, 224
 
 
-def images(machine):
-    data = (BUILD / "libomptensor.so").read_bytes()
+def images(machine, binary="libomptensor.so"):
+    data = (BUILD / binary).read_bytes()
     for match in re.finditer(b"\x7fELF\x02\x01", data):
         header = struct.unpack_from("<18xH12xQQ6xHHHH", data, match.start())
         found, segments, sections, segment_size, segment_count, section_size, section_count = header
@@ -53,20 +55,32 @@ def tool(image, *command):
     with tempfile.NamedTemporaryFile() as file:
         file.write(image)
         file.flush()
-        return subprocess.check_output([*command, file.name], text=True)
+        return subprocess.check_output([*command, file.name], text=True, stderr=subprocess.DEVNULL)
+
+
+def read_amd(binary):
+    """The code and the bytes of scratch, by architecture and kernel."""
+    code, scratch = defaultdict(dict), defaultdict(dict)
+    for image in images(EM_AMDGPU, binary):
+        notes = tool(image, "llvm-readelf-19", "--notes")
+        arch = re.search(r"amdhsa--(\w+)", notes)[1]
+        pattern = rf"\.name: +{KERNEL}\s+\.private_segment_fixed_size: (\d+)"
+        scratch[arch].update(re.findall(pattern, notes))
+        parts = re.split(rf"<{KERNEL}>:", tool(image, "llvm-objdump-19", "-d"))
+        code[arch].update(zip(parts[1::2], parts[2::2], strict=True))
+    return code, scratch
+
+
+def read_nvidia(image):
+    listing = tool(image, os.environ["TEST_NVDISASM"], "-c")
+    parts = re.split(rf"(?m)^\.text\.(?:{KERNEL}|\S+):", listing)
+    return dict(zip(parts[1::2], parts[2::2], strict=True))
 
 
 class Images(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        cls.code, cls.scratch = defaultdict(dict), defaultdict(dict)
-        for image in images(EM_AMDGPU):
-            notes = tool(image, "llvm-readelf-19", "--notes")
-            arch = re.search(r"amdhsa--(\w+)", notes)[1]
-            pattern = rf"\.name: +{KERNEL}\s+\.private_segment_fixed_size: (\d+)"
-            cls.scratch[arch].update(re.findall(pattern, notes))
-            parts = re.split(rf"<{KERNEL}>:", tool(image, "llvm-objdump-19", "-d"))
-            cls.code[arch].update(zip(parts[1::2], parts[2::2], strict=True))
+        cls.code, cls.scratch = read_amd("libomptensor.so")
 
     def test_every_amd_kernel_is_there_and_stores_something(self):
         self.assertEqual(set(self.code), set(AMD_ARCHS))
@@ -78,7 +92,8 @@ class Images(unittest.TestCase):
     def test_hot_amd_kernels_use_16_byte_accesses_and_no_scratch(self):
         for arch in AMD_ARCHS:
             for name in HOT_REGIONS:
-                for access in ["load"] if name in STORING_ELEMENTS else ["load", "store"]:
+                accesses = ["load"] if name in STORING_ELEMENTS else ["load", "store"]
+                for access in [] if name in MOVING_ELEMENTS else accesses:
                     wide = re.search(rf"global_{access}_(dwordx4|b128)", self.code[arch][name])
                     self.assertTrue(wide, (arch, name, access))
                 self.assertEqual(self.scratch[arch][name], "0", (arch, name))
@@ -102,10 +117,7 @@ class Images(unittest.TestCase):
         code = {}
         for image in images(EM_CUDA):
             if (set(wanted) | PIPELINED) & set(re.findall(KERNEL, image.decode("latin-1"))):
-                listing = tool(image, os.environ["TEST_NVDISASM"], "-c")
-                parts = re.split(rf"(?m)^\.text\.{KERNEL}:", listing)
-                for name, text in zip(parts[1::2], parts[2::2], strict=True):
-                    code[image[48], name] = text
+                code |= {(image[48], name): text for name, text in read_nvidia(image).items()}
         for arch in set(ARCHS) - set(AMD_ARCHS):
             overrides = dict.fromkeys(PIPELINED if arch == "sm_90a" else [], "HGMMA")
             for name, instruction in (wanted | overrides).items():
@@ -128,6 +140,35 @@ class Images(unittest.TestCase):
                     self.assertTrue(re.search(form, code), (image[48], form))
                 checked += 1
         self.assertEqual(checked, 2 * (len(ARCHS) - len(AMD_ARCHS)))
+
+
+class UsersRegions(unittest.TestCase):
+    """The device suites, which are built with omptensor::offload's flags. A local array that stayed
+    on OpenMP's heap would show as malloc, or as its atomics."""
+
+    BINARY = "tests/device/omptensor-device-tests"
+
+    def test_on_amd_all_is_in_registers(self):
+        code, scratch = read_amd(self.BINARY)
+        for arch in AMD_ARCHS:
+            self.assertEqual(set(scratch[arch].values()), {"0"}, (arch, scratch[arch]))
+            small = [text for name, text in code[arch].items() if name.startswith("check_")]
+            self.assertEqual(len(small), 12)
+            self.assertFalse(re.search("_atomic_", "".join(small)), arch)
+            self.assertRegex(code[arch]["scrambled_launch"], r"global_load_(dwordx4|b128)")
+            for instruction in (WMMA if arch.startswith("gfx11") else MFMA).values():
+                self.assertTrue(re.search(instruction, code[arch]["share_tiles"]), instruction)
+
+    @unittest.skipUnless(os.environ.get("TEST_NVDISASM"), "no NVIDIA disassembler")
+    def test_on_nvidia_all_is_in_registers(self):
+        for image in images(EM_CUDA, self.BINARY):
+            code = read_nvidia(image)
+            small = [text for name, text in code.items() if name and name.startswith("check_")]
+            self.assertEqual(len(small), 12)
+            self.assertFalse(re.search(r"\b(STL|malloc)\b", "".join(small) + code["share_tiles"]))
+            self.assertIn("LDG.E.128", code["scrambled_launch"])
+            for form in "f16", "bf16", "f64":
+                self.assertTrue(re.search(MMA[form], code["share_tiles"]), form)
 
 
 if __name__ == "__main__":

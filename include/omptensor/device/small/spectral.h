@@ -1,5 +1,6 @@
-/* Symmetric eigenproblems and the SVD. Include small.h. Any pointer may be NULL, which saves its
-   work. A matrix that is not finite gives NaN throughout. */
+/* Symmetric eigenproblems and the SVD. Include small.h. A matrix that is not finite gives NaN
+   throughout. No pointer may be NULL: on AMD, testing one would keep what it points at in memory.
+ */
 
 /* Helpers, which may change. */
 OT_SMALL void ot_mat_rotate_rows(OT_ROTATION r, OT_MAT *m, int p, int q) {
@@ -29,8 +30,7 @@ OT_SMALL void ot_vec_sort_with_rows(bool ascends, OT_VEC *v, OT_MAT *a, OT_MAT *
 OT_SMALL OT_VEC ot_mat_finish_eigh(OT_VEC values, OT_MAT rows, OT_REAL scale, OT_MAT *vectors) {
   OT_MAT unused = rows;
   ot_vec_sort_with_rows(true, &values, &rows, &unused);
-  if (vectors)
-    *vectors = ot_mat_or_nan(scale == scale, ot_mat_transpose(rows));
+  *vectors = ot_mat_or_nan(scale == scale, ot_mat_transpose(rows));
   return ot_vec_scale(values, scale);
 }
 
@@ -161,9 +161,12 @@ OT_SMALL OT_VEC ot_mat_svd(OT_MAT m, OT_MAT *u, OT_MAT *vh) {
       left.at[i][j] *= m.at[i][i] < 0 ? -1 : 1;
   OT_VEC values = ot_vec_abs(ot_mat_diagonal(m));
   ot_vec_sort_with_rows(false, &values, &left, &right);
-  if (u)
-    *u = ot_mat_or_nan(scale == scale, ot_mat_transpose(left));
-  if (vh)
-    *vh = ot_mat_or_nan(scale == scale, right);
+  *u = ot_mat_or_nan(scale == scale, ot_mat_transpose(left));
+  *vh = ot_mat_or_nan(scale == scale, right);
   return ot_vec_scale(values, scale);
 }
+
+/* The values alone. */
+OT_SMALL OT_VEC ot_mat_eigvalsh(OT_MAT m) { return ot_mat_eigh(m, &m); }
+OT_SMALL OT_VEC ot_mat_eigvalsh_direct(OT_MAT m) { return ot_mat_eigh_direct(m, &m); }
+OT_SMALL OT_VEC ot_mat_svdvals(OT_MAT m) { return ot_mat_svd(m, &m, &m); }
