@@ -44,10 +44,17 @@ const char *cuda_error_text(int result) {
   return text ? text : "unknown error";
 }
 
-void cuda_open_contexts(void) {
+void cuda_open_contexts(bool has_own_regions) {
   for (int i = 0; i < cuda()->device_count; i++) {
     cuda_device *device = &driver.devices[i];
-    if (cuda_image(0, device->major, device->minor))
-      device->context_result = driver.call.cuDevicePrimaryCtxRetain(&device->context, i);
+    if (!cuda_image(0, device->major, device->minor))
+      continue;
+    device->context_result = driver.call.cuDevicePrimaryCtxRetain(&device->context, i);
+    unsigned flags = 0;
+    int is_active;
+    if (has_own_regions &&
+        driver.call.cuDevicePrimaryCtxGetState(i, &flags, &is_active) == CUDA_OK &&
+        flags & CUDA_WAITS_SLEEP)
+      driver.call.cuDevicePrimaryCtxSetFlags_v2(i, flags & ~(unsigned)CUDA_WAITS_SLEEP);
   }
 }

@@ -1,6 +1,7 @@
 /* The part of NVIDIA's driver API that is used, loaded at run time so that no program links it. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -13,6 +14,7 @@ enum {
   CUDA_CAPABILITY_MAJOR = 75,
   CUDA_CAPABILITY_MINOR = 76,
   CUDA_POINTER_ORDINAL = 9,
+  CUDA_WAITS_SLEEP = 4,
   CUDA_STREAM_NON_BLOCKING = 1,
   CUDA_EVENT_NO_TIMING = 2,
 };
@@ -25,6 +27,8 @@ enum {
   X(cuDeviceGetName, char *name, int size, int device)                                             \
   X(cuDeviceGetAttribute, int *value, int attribute, int device)                                   \
   X(cuDevicePrimaryCtxRetain, void **context, int device)                                          \
+  X(cuDevicePrimaryCtxGetState, int device, unsigned *flags, int *is_active)                       \
+  X(cuDevicePrimaryCtxSetFlags_v2, int device, unsigned flags)                                     \
   X(cuPointerGetAttribute, void *value, int attribute, const void *pointer)                        \
   X(cuCtxPushCurrent_v2, void *context)                                                            \
   X(cuCtxPopCurrent_v2, void **context)                                                            \
@@ -78,6 +82,7 @@ typedef struct {
 /* Loads and starts the driver on the first call. */
 const cuda_driver *cuda(void);
 const char *cuda_error_text(int result);
-/* Opens the primary context of each GPU that has an image. Were libomptarget to open it first, it
-   would make every wait sleep, which costs 20 to 200 us. */
-void cuda_open_contexts(void);
+/* Opens the primary context of each GPU that has an image. When libomptarget opens one, it makes
+   every wait sleep, which costs 20 to 200 us. It does so before main in a program with regions of
+   its own, and that is undone. */
+void cuda_open_contexts(bool has_own_regions);

@@ -18,7 +18,9 @@ function(omptensor_region_flags result archs cuda rocm llvm)
   list(REMOVE_DUPLICATES flags)
   if(archs)
     list(JOIN archs "," archs)
-    list(APPEND flags --offload-arch=${archs})
+    # Without cuda-mode, Clang puts local arrays on a small heap and does not always move them back.
+    # A large launch then faults, and a bare region compiles to an empty kernel.
+    list(APPEND flags -fopenmp-cuda-mode --offload-arch=${archs})
   endif()
   set(${result} ${flags} PARENT_SCOPE)
 endfunction()
@@ -29,9 +31,7 @@ endfunction()
 function(omptensor_add_offload_target name library archs cuda rocm llvm)
   omptensor_region_flags(flags "${archs}" "${cuda}" "${rocm}" ${llvm})
   if(archs)
-    # Clang first puts each local array on a heap. At its default limit, the optimiser gives up
-    # before it has moved them all back.
-    set(optimised "SHELL:-Xarch_device -O3" "SHELL:-mllvm -openmp-opt-max-iterations=1000000")
+    set(optimised "SHELL:-Xarch_device -O3")
   endif()
   add_library(${name} INTERFACE IMPORTED GLOBAL)
   target_compile_options(${name} INTERFACE "$<$<COMPILE_LANGUAGE:C,CXX>:${flags};${optimised}>")

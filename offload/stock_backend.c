@@ -20,20 +20,21 @@ static struct {
 static void *runtime_function(const char *name) { return dlvsym(RTLD_DEFAULT, name, "VERS1.0"); }
 
 static void start_runtime(void) {
-  if (!has_images()) {
-    /* Nothing else would start it, and a program's omp_target_alloc would crash. */
-    void (*start)(void);
-    if ((*(void **)&start = runtime_function("__tgt_rtl_init")))
-      start();
+  /* Registering images would start it too, but there may be none. */
+  void (*start)(void);
+  int (*device_count)(void);
+  *(void **)&device_count = runtime_function("omp_get_num_devices");
+  if ((*(void **)&start = runtime_function("__tgt_rtl_init")))
+    start();
+  if (!has_images())
     return;
-  }
-  cuda_open_contexts();
+  cuda_open_contexts(start && device_count && device_count() > 0);
   register_images();
   *(void **)&runtime.allocate = runtime_function("omp_target_alloc");
   *(void **)&runtime.release = runtime_function("omp_target_free");
   *(void **)&runtime.copy = runtime_function("omp_target_memcpy");
   if (runtime.allocate && runtime.release && runtime.copy)
-    *(void **)&runtime.device_count = runtime_function("omp_get_num_devices");
+    runtime.device_count = device_count;
 }
 
 int stock_device_count(void) {

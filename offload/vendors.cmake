@@ -1,7 +1,7 @@
 # Checks the vendors' toolkits against OMPTENSOR_ARCHS, and sets:
 #   OMPTENSOR_NVIDIA_ARCHS, OMPTENSOR_AMD_ARCHS   the architectures that are built
 #   OMPTENSOR_FOUND_CUDA, OMPTENSOR_FOUND_ROCM    the toolkits that build them
-#   OMPTENSOR_OFFLOAD_FLAGS                       flags to compile and link bare regions with
+#   OMPTENSOR_OFFLOAD_FLAGS                       flags to compile and link target regions with
 #   OMPTENSOR_KERNEL_FLAGS                        further flags for the library's own kernels,
 #   OMPTENSOR_KERNEL_LINK_FLAGS                   for their device link,
 #   OMPTENSOR_kernels_<file>_FLAGS                and for one file of them
@@ -111,8 +111,6 @@ include(${CMAKE_CURRENT_LIST_DIR}/region_flags.cmake)
 omptensor_region_flags(OMPTENSOR_OFFLOAD_FLAGS "${OMPTENSOR_BUILT_ARCHS}" "${cuda}" "${rocm}"
                        ${OMPTENSOR_LLVM_LIBDIR})
 if(OMPTENSOR_BUILT_ARCHS)
-  # Without cuda-mode, a bare region whose local array escapes compiles to an empty kernel.
-  list(APPEND OMPTENSOR_OFFLOAD_FLAGS -fopenmp-cuda-mode)
   list(APPEND OMPTENSOR_KERNEL_FLAGS -Xarch_device -fno-slp-vectorize)
 endif()
 message(STATUS "omptensor GPU architectures: ${OMPTENSOR_BUILT_ARCHS}")

@@ -40,7 +40,7 @@
    `*p` is copied during the call, and must hold no pointer to host memory. NULL gives zeros. */
 #define OT_DEFINE_GENERATOR(name, function, result, rank, parameters)                              \
   static_assert(__alignof__(parameters) <= OT_CUSTOM_RUN_BYTES, "the parameters are overaligned"); \
-  OT_FORCE_INLINE ot_run name##_element(const int64_t *ot_index, const void *ot_p) {               \
+  OT_FORCE_INLINE ot_run name##_element(OT_NO_ESCAPE const int64_t *ot_index, const void *ot_p) {  \
     return OT_TO_RUN(result, function(ot_index, (const parameters *)ot_p));                        \
   }                                                                                                \
   OT_DEFINE_LAUNCH(name, ot_generate_item(ot_plan, ot_item, name##_element, sizeof(result), rank)) \
@@ -65,10 +65,10 @@
      state merge(state, state)     result finish(state)                                          */
 #define OT_DEFINE_REDUCER(name, result, element, state, start, add, merge, finish)                 \
   static_assert(__alignof__(state) <= OT_CUSTOM_RUN_BYTES, "the state is overaligned");            \
-  OT_FORCE_INLINE void name##_add(void *ot_total, ot_run ot_x) {                                   \
+  OT_FORCE_INLINE void name##_add(OT_NO_ESCAPE void *ot_total, ot_run ot_x) {                      \
     *(state *)ot_total = add(*(state *)ot_total, OT_FROM_RUN(element, ot_x));                      \
   }                                                                                                \
-  OT_FORCE_INLINE void name##_merge(void *ot_total, const void *ot_other) {                        \
+  OT_FORCE_INLINE void name##_merge(OT_NO_ESCAPE void *ot_total, const void *ot_other) {           \
     *(state *)ot_total = merge(*(state *)ot_total, *(const state *)ot_other);                      \
   }                                                                                                \
   OT_FORCE_INLINE void name##_item(const ot_custom_plan *ot_plan, uint64_t ot_item) {              \

@@ -21,6 +21,17 @@ static void lay_out_planes(matrix_plan *plan, bool by_thread) {
   plan->slot = side * plan->pitch | 1;
   plan->team_matrices =
       by_thread ? MATRIX_THREADS : min_u32(TEAM_PLANE / plan->slot, TEAM_ROWS / plan->side.value);
+  while (plan->team_matrices * plan->system_columns.value << plan->phase_shift <=
+         MATRIX_THREADS / 2)
+    plan->phase_shift++;
+}
+
+static bool is_one_run(const matrix_plan *plan, int tensor, int64_t size) {
+  const matrix_tensor *t = &plan->tensors[tensor];
+  int64_t columns = t->columns.value, elements = t->elements.value;
+  return (columns == 1 || t->column_stride == size) &&
+         (columns == elements || t->row_stride == columns * size) && plan->batch.rank == 1 &&
+         plan->batch.axes[0].strides[tensor] == elements * size;
 }
 
 /* The right-hand sides from `first` on, in so many blocks of `width`, which join the batch. */
@@ -45,8 +56,11 @@ static bool launch_blocks(stream *s, matrix_op op, const view *tensors, side_blo
     int64_t columns = is_cut ? sides.width : columns_of(v), step = stride_of(v, rank - 1);
     plan.tensors[t] =
         (matrix_tensor){(uintptr_t)first_element(v) + (uint64_t)(is_cut ? sides.first * step : 0),
-                        stride_of(v, rank - 2), step, make_divisor(rows_of(v) * (uint64_t)columns),
-                        make_divisor((uint64_t)columns)};
+                        stride_of(v, rank - 2),
+                        step,
+                        make_divisor(rows_of(v) * (uint64_t)columns),
+                        make_divisor((uint64_t)columns),
+                        false};
     strides[t] = is_cut ? sides.width * step : 0;
   }
   add_group_axis(&plan.batch, sides.blocks, strides);
@@ -56,6 +70,8 @@ static bool launch_blocks(stream *s, matrix_op op, const view *tensors, side_blo
     add_group_axis(&plan.batch, a->layout.dims[axis], strides);
   }
   seal_group(&plan.batch);
+  for (int t = 0; t < MATRIX_TENSORS; t++)
+    plan.tensors[t].is_dense = is_one_run(&plan, t, dtype_size(a->dtype));
   lay_out_planes(&plan, fits_a_thread(a));
   static const kernel *const kernels[2][2] = {
       {&team_matrices_f32_kernel, &team_matrices_f64_kernel},

@@ -34,6 +34,7 @@ typedef struct {
   uint64_t address;                  /* 0 for none */
   int64_t row_stride, column_stride; /* in bytes */
   divisor elements, columns;
+  uint64_t is_dense; /* row-major, with its batch */
 } matrix_tensor;
 
 typedef struct {
@@ -44,6 +45,7 @@ typedef struct {
      it to an even `side`. */
   uint32_t slot, pitch;
   divisor side, pairs, system_columns;
+  uint32_t phase_shift; /* 2^this threads share each column in an elimination */
   matrix_tensor tensors[MATRIX_TENSORS];
   index_group batch;
 } matrix_plan;

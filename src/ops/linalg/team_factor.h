@@ -3,47 +3,69 @@
 
 #include "ops/linalg/team_memory.h"
 
+enum { ROWS_AT_ONCE = 4 };
+
 #pragma omp begin declare target
 
-/* A thread for each row finds the pivot, and the multiple of its row that the row must lose. The
-   pivots collect in `values`. Nothing reads column k afterwards, so it is never swapped. */
-OT_INLINE void find_ratios(const team_work *w, uint32_t k) {
+/* Column j of [a | b]. */
+OT_INLINE OT_LOCAL REAL *system_column(const team_work *w, uint32_t matrix, uint32_t j) {
+  return j < w->side ? element_of(w->a, matrix, 0, j) : element_of(w->b, matrix, 0, j - w->side);
+}
+
+/* A thread for each row finds the pivot, and the multiple of the pivot's row that its own must
+   lose, and swaps its share of the columns. Column k is being read and is never needed again, so it
+   stays as it is, and the pivots collect in `values`. */
+OT_INLINE void choose_pivots(const team_work *w, uint32_t k) {
+  uint32_t pitch = w->a.pitch, columns = w->batch.plan->system_columns.value;
   EACH_OF_TEAM (line, w->lines) {
     uint32_t matrix = line, row = peel(&matrix, &w->batch.plan->side), chosen = k;
-    if (row < k)
-      continue;
     REAL pivot = *element_of(w->a, matrix, k, k);
     for (uint32_t i = k + 1; i < w->side; i++) {
       REAL x = *element_of(w->a, matrix, i, k);
       chosen = ot_real_abs(x) > ot_real_abs(pivot) ? i : chosen;
       pivot = ot_real_abs(x) > ot_real_abs(pivot) ? x : pivot;
     }
-    REAL x = *element_of(w->a, matrix, row == chosen ? k : row, k);
-    w->memory->by_row[line] = pivot == 0 ? 0 : x / pivot;
+    REAL own = *element_of(w->a, matrix, row == chosen ? k : row, k);
+    w->memory->by_row[line] = pivot == 0 ? 0 : own / pivot;
     if (row == k) {
       w->memory->values[line] = pivot;
       w->memory->rows[line] = (uint8_t)chosen;
+    }
+    OT_NO_UNROLL
+    for (uint32_t j = k + 1 + row; j < columns; j += w->side) {
+      OT_LOCAL REAL *column = system_column(w, matrix, j);
+      REAL x = column[(uint32_t)(k * pitch)];
+      column[(uint32_t)(k * pitch)] = column[(uint32_t)(chosen * pitch)];
+      column[(uint32_t)(chosen * pitch)] = x;
     }
   }
   ot_barrier();
 }
 
-/* A thread for each column of [a | b]. */
+/* Threads take the rows of each column in turn, and read a few before they write any. */
 OT_INLINE void clear_below(const team_work *w, uint32_t k) {
   const OT_CONSTANT divisor *columns = &w->batch.plan->system_columns;
-  EACH_OF_TEAM (item, w->batch.count * columns->value) {
-    uint32_t matrix = item, j = peel(&matrix, columns), line = matrix * w->side;
+  uint32_t shift = OT_HAS_LANES ? w->batch.plan->phase_shift : 0, pitch = w->a.pitch;
+  EACH_OF_TEAM (item, w->batch.count * columns->value << shift) {
+    uint32_t turn = item, j = peel(&turn, columns), matrix = turn >> shift;
     if (j <= k)
       continue;
-    plane column = {j < w->side ? element_of(w->a, matrix, 0, j)
-                                : element_of(w->b, matrix, 0, j - w->side),
-                    0, w->a.pitch};
-    OT_LOCAL REAL *chosen = element_of(column, 0, w->memory->rows[line + k], 0);
-    REAL x = *chosen;
-    *chosen = *element_of(column, 0, k, 0);
-    *element_of(column, 0, k, 0) = x;
-    for (uint32_t i = k + 1; i < w->side; i++)
-      *element_of(column, 0, i, 0) -= w->memory->by_row[line + i] * x;
+    OT_LOCAL REAL *column = system_column(w, matrix, j);
+    REAL above = column[(uint32_t)(k * pitch)];
+    const OT_LOCAL REAL *ratios = w->memory->by_row + (uint32_t)(matrix * w->side);
+    OT_NO_UNROLL
+    for (uint32_t first = k + 1 + turn - (matrix << shift); first < w->side;
+         first += (uint32_t)ROWS_AT_ONCE << shift) {
+      REAL x[ROWS_AT_ONCE] = {0};
+      OT_ALWAYS_UNROLL
+      for (uint32_t n = 0, i = first; n < ROWS_AT_ONCE; n++, i += 1U << shift)
+        if (i < w->side)
+          x[n] = column[(uint32_t)(i * pitch)] - ratios[i] * above;
+      OT_ALWAYS_UNROLL
+      for (uint32_t n = 0, i = first; n < ROWS_AT_ONCE; n++, i += 1U << shift)
+        if (i < w->side)
+          column[(uint32_t)(i * pitch)] = x[n];
+    }
   }
   ot_barrier();
 }
@@ -85,7 +107,7 @@ OT_INLINE void eliminate(const team_work *w, matrix_op op) {
   }
   find_largest(w, false);
   for (uint32_t k = 0; k < w->side; k++) {
-    find_ratios(w, k);
+    choose_pivots(w, k);
     clear_below(w, k);
   }
   if (op == DET)

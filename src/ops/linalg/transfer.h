@@ -7,7 +7,7 @@
 
 #include <omptensor/device/small.h>
 
-enum { MATRIX_TEAM = OT_TEAM_SIZE(MATRIX_THREADS), LOADS_IN_FLIGHT = 4 };
+enum { MATRIX_TEAM = OT_TEAM_SIZE(MATRIX_THREADS), DENSE_IN_FLIGHT = 9, STRIDED_IN_FLIGHT = 4 };
 
 typedef struct {
   const OT_CONSTANT matrix_plan *plan;
@@ -35,6 +35,28 @@ OT_INLINE OT_LOCAL REAL *element_of(plane p, uint32_t matrix, uint32_t row, uint
   return p.elements + (uint32_t)(matrix * p.slot + row * p.pitch + column);
 }
 
+/* A copy of the plan's, which would be read again after each store. */
+typedef struct {
+  uint64_t address;
+  divisor elements;
+  uint32_t count, gap; /* between the matrices of a plane */
+} dense_run;
+
+/* Whether the team's matrices are one run of memory, and each is dense in the plane. */
+OT_INLINE bool find_run(const team_batch *b, uint32_t tensor, plane p, dense_run *run) {
+  const OT_CONSTANT matrix_tensor *t = &b->plan->tensors[tensor];
+  uint32_t elements = t->elements.value;
+  *run = (dense_run){t->address + b->first * elements * sizeof(REAL),
+                     {elements, t->elements.multiplier, t->elements.shift},
+                     b->count * elements,
+                     p.slot - elements};
+  return t->is_dense && (p.pitch == t->columns.value || elements == t->columns.value);
+}
+
+OT_INLINE OT_LOCAL REAL *in_plane(const dense_run *run, plane p, uint32_t i) {
+  return p.elements + (uint32_t)(i + DIVIDE(i, &run->elements) * run->gap);
+}
+
 typedef struct {
   uint64_t address;
   OT_LOCAL REAL *in_plane;
@@ -49,37 +71,55 @@ OT_INLINE element_place place_element(const team_batch *b, uint32_t tensor, plan
                          element_of(p, i, row, column)};
 }
 
-OT_INLINE void load_plane(const team_batch *b, uint32_t tensor, plane p) {
-  uint32_t count = b->count * b->plan->tensors[tensor].elements.value;
-  for (uint32_t first = ot_thread(); first < count; first += LOADS_IN_FLIGHT * MATRIX_TEAM) {
-    element_place places[LOADS_IN_FLIGHT];
-    REAL values[LOADS_IN_FLIGHT];
+OT_INLINE void load_run(const dense_run *run, plane p) {
+  for (uint32_t first = ot_thread(); first < run->count; first += DENSE_IN_FLIGHT * MATRIX_TEAM) {
+    const OT_GLOBAL REAL *from = &AT(REAL, run->address) + first;
+    REAL values[DENSE_IN_FLIGHT] = {0};
     OT_ALWAYS_UNROLL
-    for (uint32_t i = 0; i < LOADS_IN_FLIGHT; i++) {
+    for (uint32_t i = 0; i < DENSE_IN_FLIGHT; i++)
+      if (first + i * MATRIX_TEAM < run->count)
+        values[i] = from[(size_t)i * MATRIX_TEAM];
+    OT_ALWAYS_UNROLL
+    for (uint32_t i = 0; i < DENSE_IN_FLIGHT; i++)
+      if (first + i * MATRIX_TEAM < run->count)
+        *in_plane(run, p, first + i * MATRIX_TEAM) = values[i];
+  }
+}
+
+OT_INLINE void load_plane(const team_batch *b, uint32_t tensor, plane p) {
+  dense_run run;
+  if (find_run(b, tensor, p, &run)) {
+    load_run(&run, p);
+    return;
+  }
+  for (uint32_t first = ot_thread(); first < run.count; first += STRIDED_IN_FLIGHT * MATRIX_TEAM) {
+    element_place places[STRIDED_IN_FLIGHT];
+    REAL values[STRIDED_IN_FLIGHT];
+    OT_ALWAYS_UNROLL
+    for (uint32_t i = 0; i < STRIDED_IN_FLIGHT; i++) {
       uint32_t item = first + i * MATRIX_TEAM;
-      places[i] = place_element(b, tensor, p, item < count ? item : first);
+      places[i] = place_element(b, tensor, p, item < run.count ? item : first);
       values[i] = AT(REAL, places[i].address);
     }
     OT_ALWAYS_UNROLL
-    for (uint32_t i = 0; i < LOADS_IN_FLIGHT; i++)
+    for (uint32_t i = 0; i < STRIDED_IN_FLIGHT; i++)
       *places[i].in_plane = values[i];
   }
 }
 
 OT_INLINE void store_plane(const team_batch *b, uint32_t tensor, plane p) {
-  const OT_CONSTANT matrix_tensor *t = &b->plan->tensors[tensor];
-  uint32_t count = t->address ? b->count * t->elements.value : 0;
-  for (uint32_t first = ot_thread(); first < count; first += LOADS_IN_FLIGHT * MATRIX_TEAM) {
-    element_place places[LOADS_IN_FLIGHT];
-    OT_ALWAYS_UNROLL
-    for (uint32_t i = 0; i < LOADS_IN_FLIGHT; i++) {
-      uint32_t item = first + i * MATRIX_TEAM;
-      places[i] = place_element(b, tensor, p, item < count ? item : first);
-    }
-    OT_ALWAYS_UNROLL
-    for (uint32_t i = 0; i < LOADS_IN_FLIGHT; i++)
-      if (first + i * MATRIX_TEAM < count)
-        AT(REAL, places[i].address) = *places[i].in_plane;
+  if (!b->plan->tensors[tensor].address)
+    return;
+  dense_run run;
+  if (find_run(b, tensor, p, &run)) {
+    EACH_OF_TEAM (i, run.count)
+      (&AT(REAL, run.address))[i] = *in_plane(&run, p, i);
+    return;
+  }
+  OT_NO_UNROLL
+  EACH_OF_TEAM (i, run.count) {
+    element_place place = place_element(b, tensor, p, i);
+    AT(REAL, place.address) = *place.in_plane;
   }
 }
 

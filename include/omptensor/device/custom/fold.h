@@ -4,8 +4,8 @@
 
 #include <omptensor/device/custom/run.h>
 
-typedef void ot_add_function(void *state, ot_run element);
-typedef void ot_merge_function(void *state, const void *other);
+typedef void ot_add_function(OT_NO_ESCAPE void *state, ot_run element);
+typedef void ot_merge_function(OT_NO_ESCAPE void *state, const void *other);
 
 enum { OT_FOLD_IN_FLIGHT = 4 };
 

@@ -6,7 +6,7 @@
 #include <omptensor/device/custom/run.h>
 
 typedef ot_run ot_map_function(ot_run a, ot_run b, ot_run c);
-typedef ot_run ot_generator_function(const int64_t *index, const void *parameters);
+typedef ot_run ot_generator_function(OT_NO_ESCAPE const int64_t *index, const void *parameters);
 
 typedef struct {
   ot_map_function *function;

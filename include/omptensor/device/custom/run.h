@@ -26,6 +26,9 @@ typedef uint16_t ot_run_of_2 __attribute__((may_alias));
     ot_bits;                                                                                       \
   })
 
+/* Keeps an argument of a call through a pointer off the heap, without -fopenmp-cuda-mode too. */
+#define OT_NO_ESCAPE __attribute__((noescape))
+
 #define OT_EACH_IN_RUN(k, length)                                                                  \
   OT_ALWAYS_UNROLL                                                                                 \
   for (uint32_t k = 0; k < OT_CUSTOM_RUN_BYTES; k++)                                               \
