@@ -89,24 +89,33 @@ def random(shape: Sequence[int], dtype: torch.dtype = torch.float32) -> torch.Te
     return torch.randint(0, 100, shape, device="cuda", dtype=torch.uint8).to(dtype)
 
 
-def median_seconds(work: Callable[[], object], wait: Callable[[], object]) -> float:
+class Timer:
     """Wall-clock time for each call, when calls follow each other and the last is waited for."""
 
-    def sample(calls: int) -> float:
-        wait()
-        start = time.perf_counter()
-        for _ in range(calls):
-            work()
-        wait()
-        return (time.perf_counter() - start) / calls
+    def __init__(self, work: Callable[[], object], wait: Callable[[], object]) -> None:
+        self.work, self.wait, self.calls = work, wait, 1
+        first = self.sample()
+        self.once = self.sample() if first < 1 else first
+        self.calls = max(1, round(SAMPLE_SECONDS / self.once))
 
-    first = sample(1)
-    once = sample(1) if first < 1 else first
-    if once > 0.1:
-        return once
-    calls = max(1, round(SAMPLE_SECONDS / once))
-    sample(calls)
-    return statistics.median(sample(calls) for _ in range(SAMPLES))
+    def sample(self) -> float:
+        self.wait()
+        start = time.perf_counter()
+        for _ in range(self.calls):
+            self.work()
+        self.wait()
+        return (time.perf_counter() - start) / self.calls
+
+
+def medians(*timers: Timer) -> list[float]:
+    """The timers take turns, so that each meets the same clocks: a card at its power limit slows
+    within a tenth of a second. The first turn only warms up."""
+    turns = [[t.once if t.once > 0.1 else t.sample() for t in timers] for _ in range(SAMPLES + 1)]
+    return [statistics.median(samples) for samples in zip(*turns[1:], strict=True)]
+
+
+def median_seconds(work: Callable[[], object], wait: Callable[[], object]) -> float:
+    return medians(Timer(work, wait))[0]
 
 
 def wrap(s: Scope, x: torch.Tensor) -> int:
@@ -153,9 +162,9 @@ def measure(queue: int, row: Row, bandwidth: float) -> Speed:
             with scope(queue) as s:
                 s.eval(*row.ours(s, next(our_inputs)))
 
-        seconds = (
-            median_seconds(ours, lambda: lib.ot_queue_wait(queue)),
-            median_seconds(lambda: row.pytorch(next(their_inputs)), torch.cuda.synchronize),
+        seconds = medians(
+            Timer(ours, lambda: lib.ot_queue_wait(queue)),
+            Timer(lambda: row.pytorch(next(their_inputs)), torch.cuda.synchronize),
         )
     lib.ot_queue_trim(queue)
     if row.operations:

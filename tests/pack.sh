@@ -12,8 +12,7 @@ mkdir -p "$pack"/{build,lib}
 
 (cd "$root" && cp -r --parents bench include tools tests/python "$pack")
 (cd "$build" && cp -P --parents libomptensor.so* omptensor-info tests/omptensor-tests \
-  tests/device/omptensor-device-tests \
-  $(find bench examples tests/consumer -maxdepth 1 -type f -executable) "$pack/build")
+  $(find bench examples tests/{consumer,device} -maxdepth 1 -type f -executable) "$pack/build")
 
 left_out='c|m|stdc\+\+|gcc_s|omptensor'
 wanted=$([ "${3:-}" = --without-llvm ] && echo cmocka || echo .)

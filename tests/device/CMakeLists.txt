@@ -1,23 +1,27 @@
 # The suites that have regions of their own, built as a user's would be.
-file(GLOB files CONFIGURE_DEPENDS *_test.c)
-list(TRANSFORM files REPLACE "^.*/(.*)_test\\.c$" "\\1" OUTPUT_VARIABLE suites)
-
 add_library(not_offloaded OBJECT not_offloaded.c)
 target_link_libraries(not_offloaded PRIVATE test_support)
-add_executable(omptensor-device-tests ${files})
-target_link_libraries(omptensor-device-tests PRIVATE harness not_offloaded omptensor_offload_shared
-                      ${OMPTENSOR_BUILTINS})
 
-add_c_suites("${suites}" cpu omptensor-device-tests cpu OMPTENSOR_DEVICE=cpu)
-if(OMPTENSOR_NVIDIA_ARCHS)
-  add_c_suites("${suites}" nvidia-queued omptensor-device-tests nvidia TEST_VENDOR=NVIDIA
-               TEST_SIZE=huge)
-  add_c_suites("${suites}" nvidia-stock omptensor-device-tests nvidia TEST_VENDOR=NVIDIA
-               OMPTENSOR_LAUNCH=stock)
-endif()
-if(OMPTENSOR_AMD_ARCHS)
-  add_c_suites("${suites}" amd omptensor-device-tests amd TEST_VENDOR=AMD TEST_SIZE=huge)
-endif()
+function(add_device_program program suites)
+  list(TRANSFORM suites APPEND _test.c OUTPUT_VARIABLE files)
+  add_executable(${program} ${files})
+  target_link_libraries(${program} PRIVATE harness not_offloaded omptensor_offload_shared
+                        ${OMPTENSOR_BUILTINS})
+  add_c_suites("${suites}" cpu ${program} cpu OMPTENSOR_DEVICE=cpu)
+  if(OMPTENSOR_NVIDIA_ARCHS)
+    add_c_suites("${suites}" nvidia-queued ${program} nvidia TEST_VENDOR=NVIDIA TEST_SIZE=huge)
+    add_c_suites("${suites}" nvidia-stock ${program} nvidia TEST_VENDOR=NVIDIA
+                 OMPTENSOR_LAUNCH=stock)
+  endif()
+  if(OMPTENSOR_AMD_ARCHS)
+    add_c_suites("${suites}" amd ${program} amd TEST_VENDOR=AMD TEST_SIZE=huge)
+  endif()
+endfunction()
+
+add_device_program(omptensor-device-tests "accessor;custom;small;tile_product")
+# A nested region keeps OpenMP's runtime in every kernel of its program, and an instruction emulator
+# cannot run that.
+add_device_program(omptensor-nested-tests nested)
 add_script(consumer/normals python/normals_test.py cpu ${build})
 
 # The headers must also suit C++, and strict warnings.

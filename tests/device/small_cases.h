@@ -39,7 +39,7 @@ OT_FORCE_INLINE void SIZED(do_basics_)(const REAL *operands, SIZED(basics_) * ou
   MAT a, b;
   VEC x, y;
   ot_mat_load(&a, operands, N, 1);
-  ot_mat_load(&b, operands + N * N, N, 1);
+  ot_mat_load(&b, operands + (ptrdiff_t)N * N, N, 1);
   ot_vec_load(&x, operands, 1);
   y = ot_mat_row(b, 0);
   APPLY_ALL(ot_mat, OT_MAT_APPLY, out->matrices, a, b);

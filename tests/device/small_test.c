@@ -98,7 +98,7 @@ static void expect_basics(reader *r, int n, const long double *a, const long dou
 static void expect_all_basics(array found, array operands, int n) {
   reader r = {found, 0};
   for (int64_t first = 0; first < operands.count; first += 2LL * n * n) {
-    long double x[32];
+    long double x[32] = {0};
     for (int i = 0; i < 2 * n * n; i++)
       x[i] = creall(get_number(operands, first + i));
     expect_basics(&r, n, x, &x[(ptrdiff_t)n * n]);

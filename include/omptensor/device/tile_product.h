@@ -97,7 +97,7 @@ OT_FORCE_INLINE void ot_tile_fragment(ot_form form, ot_side side, ot_matrix_tile
 }
 
 OT_FORCE_INLINE void ot_tile_square_by_wave(const ot_tile_work *w, uint32_t row, uint32_t column) {
-  ot_fragment sums, left, right;
+  ot_fragment sums, left = {{0}}, right = {{0}};
   ot_clear_sums(w->form, &sums);
   for (uint32_t depth = 0; depth < w->left.columns; depth += ot_form_depth(w->form)) {
     ot_tile_fragment(w->form, OT_LEFT, w->left, (ot_position){row, depth}, &left);

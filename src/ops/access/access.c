@@ -82,14 +82,14 @@ static void *expose(ot_scope *s, ot_tensor *x, uint32_t flags) {
 }
 
 void *ot_data(ot_scope *s, ot_tensor *x, uint32_t flags) {
-  return begin_call_on(s, __func__, x) ? expose(s, x, flags) : NULL;
+  return s && begin_call_on(s, __func__, x) ? expose(s, x, flags) : NULL;
 }
 
 ot_status ot_access(ot_scope *s, ot_tensor *x, ot_dtype dtype, int64_t rank, uint32_t flags,
                     ot_accessor *accessor) {
   if (accessor)
     *accessor = (ot_accessor){.device = s ? ot_queue_omp_device(s->queue) : -1};
-  if (!begin_call_on(s, __func__, x))
+  if (!s || !begin_call_on(s, __func__, x))
     return ot_scope_status(s);
   const layout *l = &x->layout;
   if (!accessor) {

@@ -81,7 +81,7 @@ OT_INLINE void multiply_step_as(ot_form form, bool left_along_depth, bool right_
 OT_INLINE void multiply_step(ot_form form, const operand *x, const OT_LOCAL char *step,
                              uint32_t depths, wave_share *w) {
   bool left = x[LEFT].runs_along_depth, right = x[RIGHT].runs_along_depth;
-  if (OT_HAS_LANES && TILE_SIDE == SMALL_TILE_SIDE && w->columns <= OT_TILE)
+  if (OT_HAS_LANES && WAVES_ACROSS == 1 && w->columns <= OT_TILE)
     multiply_step_as(form, left, right, step, depths, 1, w);
   else if (ot_form_unit(form) == OT_UNIT_PLAIN || (!left && !right))
     multiply_step_as(form, false, false, step, depths, FRAGMENTS_ACROSS, w);

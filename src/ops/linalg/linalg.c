@@ -100,9 +100,11 @@ static bool add_matrix_node(ot_scope *s, matrix_call *c, ot_tensor *const *input
                             ot_tensor **const *results) {
   static const node_kind kinds[] = {{run_matrices, false}, {run_matrices, true}};
   ot_tensor *made[MAX_RESULTS] = {0};
-  for (int i = 0; i < c->result_count; i++) {
-    if (!results[i])
-      return refuse(s, "the pointer for result %d is NULL", i);
+  for (int i = 0; i < MAX_RESULTS && i < c->result_count; i++) {
+    if (!results[i]) {
+      refuse(s, "the pointer for result %d is NULL", i);
+      return false;
+    }
     if (!check_shape(s, &c->results[i].shape) ||
         !(made[i] = new_tensor(s, inputs[0]->dtype, &c->results[i].shape)))
       return false;
@@ -112,7 +114,7 @@ static bool add_matrix_node(ot_scope *s, matrix_call *c, ot_tensor *const *input
                           sizeof *c};
   if (!add_node(s, &request, made, c->result_count))
     return false;
-  for (int i = 0; i < c->result_count; i++)
+  for (int i = 0; i < MAX_RESULTS && made[i]; i++)
     *results[i] = made[i];
   return true;
 }

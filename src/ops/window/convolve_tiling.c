@@ -186,7 +186,7 @@ static uint32_t bits_for(int64_t count) {
 /* The run's axis takes the threads that the other two leave. Narrow tiles come last, since only
    a box that is full of padding needs them. */
 static tiling choose_tiling(const convolve_plan *plan, int across) {
-  tiling best = {.block_taps = 1, .pass_taps = {1, 1, 1}};
+  tiling best = {.tile = {1, 1, 1}, .block_taps = 1, .pass_taps = {1, 1, 1}};
   uint32_t widest = bits_for(plan->axes[across].positions);
   for (uint32_t bits = widest + 1;
        bits-- && (best.cost == 0 || bits >= min_u32(WAVE_BITS, widest - !!widest));)

@@ -7,7 +7,7 @@
 typedef void ot_add_function(OT_NO_ESCAPE void *state, ot_run element);
 typedef void ot_merge_function(OT_NO_ESCAPE void *state, const void *other);
 
-enum { OT_FOLD_IN_FLIGHT = 4 };
+enum { OT_FOLD_IN_FLIGHT = 8 };
 
 /* Runs first, first + step, ... of a line that starts at `start`. */
 typedef struct {
@@ -17,27 +17,30 @@ typedef struct {
 
 #pragma omp begin declare target
 
-OT_FORCE_INLINE uint64_t ot_fold_address(const OT_CONSTANT ot_custom_plan *plan,
-                                         const ot_fold_part *part, uint32_t i) {
-  ot_run_place place = ot_run_locate(&plan->reduced, part->first + i * part->step);
-  return part->start + place.offsets[1];
-}
-
+/* On one axis a part's runs are evenly spaced, and several can be on their way. */
 OT_FORCE_INLINE void ot_fold_runs(const OT_CONSTANT ot_custom_plan *plan, const ot_fold_part *part,
                                   void *state, ot_add_function *add, uint32_t size,
                                   uint32_t length) {
+  uint64_t stride = (uint64_t)plan->reduced.axes[0].strides[1];
+  uint64_t address = part->start + part->first * stride;
+  uint32_t done = 0, even = plan->reduced.rank == 1 ? part->count : 0;
   OT_NO_UNROLL
-  for (uint32_t first = 0; first < part->count; first += OT_FOLD_IN_FLIGHT) {
+  for (; done + OT_FOLD_IN_FLIGHT <= even; done += OT_FOLD_IN_FLIGHT) {
     ot_run runs[OT_FOLD_IN_FLIGHT];
     OT_ALWAYS_UNROLL
-    for (uint32_t i = 0; i < OT_FOLD_IN_FLIGHT; i++)
-      runs[i] = ot_run_read(ot_fold_address(plan, part, first + (first + i < part->count ? i : 0)),
-                            size * length);
+    for (uint32_t i = 0; i < OT_FOLD_IN_FLIGHT; i++, address += part->step * stride)
+      runs[i] = ot_run_read(address, size * length);
     OT_ALWAYS_UNROLL
     for (uint32_t i = 0; i < OT_FOLD_IN_FLIGHT; i++)
-      if (first + i < part->count)
-        OT_EACH_IN_RUN (k, length)
-          add(state, ot_run_element(runs[i], k, size));
+      OT_EACH_IN_RUN (k, length)
+        add(state, ot_run_element(runs[i], k, size));
+  }
+  OT_NO_UNROLL
+  for (; done < part->count; done++) {
+    ot_run_place place = ot_run_locate(&plan->reduced, part->first + done * part->step);
+    ot_run run = ot_run_read(part->start + place.offsets[1], size * length);
+    OT_EACH_IN_RUN (k, length)
+      add(state, ot_run_element(run, k, size));
   }
 }
 
@@ -47,7 +50,8 @@ OT_FORCE_INLINE void *ot_fold_item(const ot_custom_plan *argument, uint64_t item
                                    uint64_t state_size) {
   const OT_CONSTANT ot_custom_plan *plan = (const OT_CONSTANT ot_custom_plan *)(uintptr_t)argument;
   uint64_t inner = plan->parts_are_inner ? plan->parts : (uint64_t)plan->kept.count;
-  uint64_t outer = item / inner, index = plan->parts_are_inner ? item - outer * inner : outer;
+  uint64_t outer = inner == 1 ? item : item / inner,
+           index = plan->parts_are_inner ? item - outer * inner : outer;
   ot_run_place place =
       ot_run_locate(&plan->kept, plan->parts_are_inner ? outer : item - outer * inner);
   uint64_t width = (uint64_t)1 << plan->width_shift, lane = index & (width - 1);

@@ -16,6 +16,7 @@ OT_SMALL void ot_mat_swap_rows_if(bool swaps, OT_MAT *m, int first, int second) 
 /* Makes `a` upper triangular, with partial pivoting, and does the same to the rows of `b`. Returns
    the sign of the permutation. */
 OT_SMALL OT_REAL ot_mat_eliminate(OT_MAT *a, OT_MAT *b) {
+#pragma clang fp contract(off)
   OT_REAL sign = 1;
   OT_EACH_INDEX (k) {
     OT_EACH_INDEX (i) {
