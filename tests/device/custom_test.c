@@ -138,6 +138,7 @@ TEST(SMALL, generators) {
 typedef struct {
   uint64_t count, sum;
   uint8_t largest;
+  uint64_t ballast[5]; /* two of these are too many registers for AMD's arguments */
 } tally;
 
 static uint32_t mix(uint32_t a, uint32_t b) { return a + b + a * b; }

@@ -109,6 +109,21 @@ TEST(SMALL, any_number_of_members) {
   check_each_dtype(75, 0);
 }
 
+static void multiply_mapped(const ot_matrix_tile *tiles) {
+#pragma omp target teams distribute parallel for device(ot_queue_omp_device(q))                    \
+    map(to : tiles[0 : 2])
+  for (uint32_t i = 0; i < 64; i++)
+    ot_tile_product(i, 64, 1, tiles[0], tiles[0], 0, tiles[1]);
+}
+
+TEST(SMALL, tiles_that_are_described_in_device_memory) {
+  ot_tensor *x = ot_from_host(s, (float[]){1, 2, 3, 4}, OT_F32, OT_LIST(2, 2));
+  ot_tensor *square = ot_empty(s, OT_F32, OT_LIST(2, 2));
+  float *in = ot_data(s, x, 0), *out = ot_data(s, square, OT_WRITE);
+  multiply_mapped((ot_matrix_tile[]){OT_TILE_AT(in, 2, 2, 2, 1), OT_TILE_AT(out, 2, 2, 2, 1)});
+  expect_bits(square, array_of(OT_F32, SHAPE(2, 2), (float[]){7, 10, 15, 22}));
+}
+
 TEST(SMALL, on_the_host_and_refused) {
   float a[] = {1, 2, 3, 4, 5, 6}, c[] = {0, 0, 0, 0};
   double other[6] = {0};

@@ -69,7 +69,8 @@
     *(state *)ot_total = add(*(state *)ot_total, OT_FROM_RUN(element, ot_x));                      \
   }                                                                                                \
   OT_FORCE_INLINE void name##_merge(OT_NO_ESCAPE void *ot_total, const void *ot_other) {           \
-    *(state *)ot_total = merge(*(state *)ot_total, *(const state *)ot_other);                      \
+    state ot_copied = *(const state *)ot_other; /* see offload/by_value.h */                       \
+    *(state *)ot_total = merge(*(state *)ot_total, ot_copied);                                     \
   }                                                                                                \
   OT_FORCE_INLINE void name##_item(const ot_custom_plan *ot_plan, uint64_t ot_item) {              \
     state ot_total = start();                                                                      \

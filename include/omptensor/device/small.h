@@ -6,11 +6,12 @@
    They have no padding, so an array of them is a row-major tensor. Each function is overloaded for
    all six, and they stay in registers as long as every index is a constant. The functions are in
    small/vector.h, matrix.h, factor.h and spectral.h, where OT_REAL, OT_VEC and OT_MAT stand for the
-   types. */
+   types, and OT_VEC_IN and OT_MAT_IN for parameters that take them. */
 #ifndef OMPTENSOR_DEVICE_SMALL_H
 #define OMPTENSOR_DEVICE_SMALL_H
 
 #include <omptensor/device/math.h>
+#include <omptensor/offload/by_value.h>
 
 /* A scalar function, or a function-like macro, on each element: OT_VEC_APPLY(expf, v). */
 #define OT_VEC_APPLY(function, v)                                                                  \
@@ -55,6 +56,8 @@ enum { OT_MAX_SWEEPS = 40 };
 #define OT_JOIN(a, b, c) OT_JOIN_NOW(a, b, c)
 #define OT_VEC OT_JOIN(ot_vec, OT_N, OT_LETTER)
 #define OT_MAT OT_JOIN(ot_mat, OT_N, OT_LETTER)
+#define OT_VEC_IN OT_JOIN(ot_vec_in, OT_N, OT_LETTER)
+#define OT_MAT_IN OT_JOIN(ot_mat_in, OT_N, OT_LETTER)
 
 #pragma omp begin declare target
 
@@ -78,5 +81,7 @@ enum { OT_MAX_SWEEPS = 40 };
 #undef OT_JOIN
 #undef OT_VEC
 #undef OT_MAT
+#undef OT_VEC_IN
+#undef OT_MAT_IN
 
 #endif

@@ -15,6 +15,7 @@
 
 #include <omptensor/device/dtype_of.h>
 #include <omptensor/device/packed.h>
+#include <omptensor/offload/by_value.h>
 #include <omptensor/offload/matrix.h>
 
 /* A matrix of f16, bf16, f32 or f64 in any memory. Strides count elements. */
@@ -24,6 +25,8 @@ typedef struct {
   uint32_t rows, columns;
   int64_t row_stride, column_stride;
 } ot_matrix_tile;
+
+OT_BY_VALUE(ot_tile_in, ot_matrix_tile, ot_matrix_tile same);
 
 /* Takes the dtype from the pointer's type. */
 #define OT_TILE_AT(pointer, rows, columns, row_stride, column_stride)                              \
@@ -139,8 +142,9 @@ OT_FORCE_INLINE bool ot_tile_has_wave(uint32_t member, const void *result) {
    `a` and `b` share a dtype. Halves are summed in f32. `c` overlaps neither, and is not read if
    beta is 0. Returns false, having done nothing, if the shapes or the dtypes do not fit. */
 OT_FORCE_INLINE bool ot_tile_product(uint32_t member, uint32_t members, double alpha,
-                                     ot_matrix_tile a, ot_matrix_tile b, double beta,
-                                     ot_matrix_tile c) {
+                                     ot_tile_in a_in, ot_tile_in b_in, double beta,
+                                     ot_tile_in c_in) {
+  ot_matrix_tile a = OT_VALUE_OF(a_in), b = OT_VALUE_OF(b_in), c = OT_VALUE_OF(c_in);
   if (a.dtype != b.dtype || a.dtype < OT_F16 || a.dtype > OT_F64 || c.dtype < OT_F16 ||
       c.dtype > OT_F64 || a.rows != c.rows || a.columns != b.rows || b.columns != c.columns ||
       member >= members)

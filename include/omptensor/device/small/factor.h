@@ -2,11 +2,13 @@
    that has no such result, gives NaN throughout. */
 
 /* Helpers, which may change. */
-OT_SMALL OT_MAT ot_mat_or_nan(bool is_valid, OT_MAT m) {
+OT_SMALL OT_MAT ot_mat_or_nan(bool is_valid, OT_MAT_IN m) {
   OT_RETURN_MAT(ot_real_or_nan(is_valid, m.at[i][j]));
 }
 
-OT_SMALL OT_MAT ot_mat_mirror_lower(OT_MAT m) { OT_RETURN_MAT(j <= i ? m.at[i][j] : m.at[j][i]); }
+OT_SMALL OT_MAT ot_mat_mirror_lower(OT_MAT_IN m) {
+  OT_RETURN_MAT(j <= i ? m.at[i][j] : m.at[j][i]);
+}
 
 OT_SMALL void ot_mat_swap_rows_if(bool swaps, OT_MAT *m, int first, int second) {
   OT_EACH_INDEX (j)
@@ -39,16 +41,17 @@ OT_SMALL OT_REAL ot_mat_eliminate(OT_MAT *a, OT_MAT *b) {
 }
 
 /* The functions. */
-OT_SMALL OT_REAL ot_mat_det(OT_MAT m) {
-  OT_MAT upper = m, unused = m;
+OT_SMALL OT_REAL ot_mat_det(OT_MAT_IN m) {
+  OT_MAT upper = OT_VALUE_OF(m), unused = upper;
   OT_LONG_PRODUCT product = {ot_mat_eliminate(&upper, &unused), 0};
   OT_EACH_INDEX (i)
     ot_long_product_multiply(&product, upper.at[i][i]);
   return ot_real_or_nan(ot_real_is_finite(ot_mat_max_abs(m)), ot_long_product_value(product));
 }
 
-/* The x with a x = b. */
-OT_SMALL OT_MAT ot_mat_solve(OT_MAT a, OT_MAT b) {
+/* The x with m x = sides. */
+OT_SMALL OT_MAT ot_mat_solve(OT_MAT_IN m, OT_MAT_IN sides) {
+  OT_MAT a = OT_VALUE_OF(m), b = OT_VALUE_OF(sides);
   bool is_valid = ot_real_is_finite(ot_mat_max_abs(a));
   ot_mat_eliminate(&a, &b);
   OT_EACH_INDEX (from_end) {
@@ -64,14 +67,14 @@ OT_SMALL OT_MAT ot_mat_solve(OT_MAT a, OT_MAT b) {
   return ot_mat_or_nan(is_valid, b);
 }
 
-OT_SMALL OT_VEC ot_mat_solve(OT_MAT a, OT_VEC b) {
+OT_SMALL OT_VEC ot_mat_solve(OT_MAT_IN a, OT_VEC_IN b) {
   return ot_mat_column(ot_mat_solve(a, ot_mat_repeat_column(b)), 0);
 }
 
-OT_SMALL OT_MAT ot_mat_inv(OT_MAT m) { return ot_mat_solve(m, ot_mat_identity(m)); }
+OT_SMALL OT_MAT ot_mat_inv(OT_MAT_IN m) { return ot_mat_solve(m, ot_mat_identity(m)); }
 
 /* The lower triangular l with l l' = m. Only the lower triangle of `m` is read. */
-OT_SMALL OT_MAT ot_mat_cholesky(OT_MAT m) {
+OT_SMALL OT_MAT ot_mat_cholesky(OT_MAT_IN m) {
   OT_MAT l = {{{0}}};
   bool is_valid = true;
   OT_EACH_INDEX (k) {

@@ -7,6 +7,9 @@ typedef struct {
   OT_REAL at[OT_N][OT_N];
 } OT_MAT;
 
+OT_BY_VALUE(OT_VEC_IN, OT_VEC, OT_REAL at[OT_N]);
+OT_BY_VALUE(OT_MAT_IN, OT_MAT, OT_REAL at[OT_N][OT_N]);
+
 /* Each ends a function with the value whose elements are this expression of i, or of i and j. */
 #define OT_RETURN_VEC(element)                                                                     \
   OT_VEC result;                                                                                   \

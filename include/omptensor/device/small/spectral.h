@@ -70,7 +70,7 @@ OT_SMALL bool ot_mat_rotate_general(OT_MAT *a, OT_MAT *left, OT_MAT *right, int 
 
 /* Returns the eigenvalues, ascending; the eigenvectors are columns. Only the lower triangle is
    read. By Jacobi's method. */
-OT_SMALL OT_VEC ot_mat_eigh(OT_MAT m, OT_MAT *vectors) {
+OT_SMALL OT_VEC ot_mat_eigh(OT_MAT_IN m, OT_MAT *vectors) {
   OT_MAT a = ot_mat_mirror_lower(m), rows = ot_mat_identity(m);
   OT_REAL scale = ot_mat_to_unit_scale(&a);
   bool goes_on = true;
@@ -87,7 +87,7 @@ OT_SMALL OT_VEC ot_mat_eigh(OT_MAT m, OT_MAT *vectors) {
 #if OT_N == 3
 /* The eigenvalue that lies farthest from the other two, for a matrix of trace 0 and a scale near 1.
    It is well conditioned even when they coincide. */
-OT_SMALL OT_REAL ot_mat_isolated_eigenvalue(OT_MAT b) {
+OT_SMALL OT_REAL ot_mat_isolated_eigenvalue(OT_MAT_IN b) {
   OT_REAL radius = ot_real_sqrt(ot_mat_squared_norm(b) / 6);
   OT_REAL det = ot_vec_dot(ot_mat_row(b, 0), ot_vec_cross(ot_mat_row(b, 1), ot_mat_row(b, 2)));
   OT_REAL r = ot_real_abs(det) / (2 * radius * radius * radius);
@@ -101,7 +101,7 @@ OT_SMALL OT_REAL ot_mat_isolated_eigenvalue(OT_MAT b) {
 }
 
 /* A unit vector that a matrix of rank 2 takes to 0. */
-OT_SMALL OT_VEC ot_mat_null_vector(OT_MAT m) {
+OT_SMALL OT_VEC ot_mat_null_vector(OT_MAT_IN m) {
   OT_VEC best = {{1, 0, 0}};
   OT_REAL most = 0;
   OT_EACH_INDEX (i) {
@@ -115,7 +115,7 @@ OT_SMALL OT_VEC ot_mat_null_vector(OT_MAT m) {
 }
 
 /* Orthonormal rows, the first of which is the unit vector `v`. */
-OT_SMALL OT_MAT ot_vec_complete_basis(OT_VEC v) {
+OT_SMALL OT_MAT ot_vec_complete_basis(OT_VEC_IN v) {
   OT_REAL along_first = ot_real_abs(v.at[0]) < ot_real_abs(v.at[1]) ? 1 : 0;
   OT_VEC u = ot_vec_normalize(ot_vec_cross(v, (OT_VEC){{along_first, 1 - along_first, 0}}));
   OT_VEC w = ot_vec_cross(v, u);
@@ -125,7 +125,7 @@ OT_SMALL OT_MAT ot_vec_complete_basis(OT_VEC v) {
 
 /* The same in closed form, with no loop. Each eigenvalue is right to a few roundings of the
    largest. A 4 x 4 matrix goes to ot_mat_eigh. */
-OT_SMALL OT_VEC ot_mat_eigh_direct(OT_MAT m, OT_MAT *vectors) {
+OT_SMALL OT_VEC ot_mat_eigh_direct(OT_MAT_IN m, OT_MAT *vectors) {
 #if OT_N == 4
   return ot_mat_eigh(m, vectors);
 #else
@@ -143,10 +143,10 @@ OT_SMALL OT_VEC ot_mat_eigh_direct(OT_MAT m, OT_MAT *vectors) {
 #endif
 }
 
-/* Returns the singular values, descending, with m = u diag(values) vh. Both factors are orthogonal
-   whatever the rank. By the two-sided Jacobi method. */
-OT_SMALL OT_VEC ot_mat_svd(OT_MAT m, OT_MAT *u, OT_MAT *vh) {
-  OT_MAT left = ot_mat_identity(m), right = left;
+/* Returns the singular values, descending, with given = u diag(values) vh. Both factors are
+   orthogonal whatever the rank. By the two-sided Jacobi method. */
+OT_SMALL OT_VEC ot_mat_svd(OT_MAT_IN given, OT_MAT *u, OT_MAT *vh) {
+  OT_MAT m = OT_VALUE_OF(given), left = ot_mat_identity(m), right = left;
   OT_REAL scale = ot_mat_to_unit_scale(&m);
   bool goes_on = true;
   OT_NO_UNROLL
@@ -167,6 +167,15 @@ OT_SMALL OT_VEC ot_mat_svd(OT_MAT m, OT_MAT *u, OT_MAT *vh) {
 }
 
 /* The values alone. */
-OT_SMALL OT_VEC ot_mat_eigvalsh(OT_MAT m) { return ot_mat_eigh(m, &m); }
-OT_SMALL OT_VEC ot_mat_eigvalsh_direct(OT_MAT m) { return ot_mat_eigh_direct(m, &m); }
-OT_SMALL OT_VEC ot_mat_svdvals(OT_MAT m) { return ot_mat_svd(m, &m, &m); }
+OT_SMALL OT_VEC ot_mat_eigvalsh(OT_MAT_IN m) {
+  OT_MAT unused;
+  return ot_mat_eigh(m, &unused);
+}
+OT_SMALL OT_VEC ot_mat_eigvalsh_direct(OT_MAT_IN m) {
+  OT_MAT unused;
+  return ot_mat_eigh_direct(m, &unused);
+}
+OT_SMALL OT_VEC ot_mat_svdvals(OT_MAT_IN m) {
+  OT_MAT unused;
+  return ot_mat_svd(m, &unused, &unused);
+}
