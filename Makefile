@@ -2,7 +2,7 @@
 PRESET ?= fat
 BUILD = $(if $(filter fat,$(PRESET)),build,build/$(PRESET))
 
-.PHONY: all setup configure run everything test pack lint clean
+.PHONY: all setup test-setup configure run everything test pack lint clean
 
 all: configure
 	cmake --build --preset $(PRESET) --target omptensor omptensor_shared omptensor-info
@@ -17,7 +17,10 @@ run: all
 	cmake --build --preset $(PRESET) --target example_join
 	$(BUILD)/examples/join $(FILES)
 
-everything: configure
+test-setup:
+	@toolchains/setup.sh gfortran git libopenmpi-dev openmpi-bin pkgconf python3-dev
+
+everything: test-setup configure
 	cmake --build --preset $(PRESET)
 
 test: everything

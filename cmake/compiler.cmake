@@ -4,13 +4,8 @@ if(NOT CMAKE_C_COMPILER_ID STREQUAL Clang OR NOT CMAKE_C_COMPILER_VERSION MATCHE
     "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}. Run toolchains/setup.sh, and configure "
     "with a file from toolchains/.")
 endif()
-execute_process(COMMAND ${CMAKE_C_COMPILER} -print-resource-dir OUTPUT_VARIABLE resources
-                OUTPUT_STRIP_TRAILING_WHITESPACE)
-cmake_path(SET OMPTENSOR_LLVM_LIBDIR NORMALIZE ${resources}/../..)
-string(REGEX REPLACE "/$" "" OMPTENSOR_LLVM_LIBDIR ${OMPTENSOR_LLVM_LIBDIR})
-if(NOT EXISTS ${OMPTENSOR_LLVM_LIBDIR}/libomptarget.so)
-  message(FATAL_ERROR "${OMPTENSOR_LLVM_LIBDIR} has no libomptarget.so. Run toolchains/setup.sh.")
-endif()
+set(OMPTENSOR_CLANG ${CMAKE_C_COMPILER})
+include(${CMAKE_CURRENT_LIST_DIR}/llvm.cmake)
 execute_process(COMMAND ${CMAKE_C_COMPILER} --rtlib=compiler-rt -print-libgcc-file-name
                 OUTPUT_VARIABLE OMPTENSOR_BUILTINS OUTPUT_STRIP_TRAILING_WHITESPACE)
 

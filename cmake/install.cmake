@@ -17,3 +17,14 @@ configure_file(cmake/omptensorConfig.cmake.in package/omptensorConfig.cmake @ONL
 write_basic_package_version_file(package/omptensorConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package})
 install(FILES offload/region_flags.cmake DESTINATION ${package})
+install(FILES cmake/sources.cmake DESTINATION ${package})
+install(DIRECTORY bindings/fortran mpi DESTINATION ${package}/sources)
+install(FILES LICENSE TYPE DOC)
+
+file(RELATIVE_PATH OMPTENSOR_LIB_TO_INCLUDE ${CMAKE_INSTALL_FULL_LIBDIR}
+     ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/omptensor.pc.in omptensor.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/omptensor.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+set(CPACK_GENERATOR TGZ)
+include(CPack)

@@ -25,6 +25,11 @@ if(OMPTENSOR_HOST_ARCH STREQUAL x86-64-v3)
   target_compile_definitions(omptensor_host PRIVATE OMPTENSOR_HOST_NEEDS_AVX2)
 endif()
 
+if(OMPTENSOR_SANITIZE)
+  file(GLOB parsers ${root}/src/io/npy_*.c ${root}/src/ops/contract/einsum*.c)
+  set_source_files_properties(${parsers} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+endif()
+
 find_library(OMPTENSOR_CBLAS NAMES openblas cblas DOC "The CBLAS for products on the CPU")
 if(OMPTENSOR_CBLAS)
   execute_process(COMMAND objdump -p ${OMPTENSOR_CBLAS} OUTPUT_VARIABLE headers)

@@ -15,6 +15,13 @@ foreach(source IN LISTS sources)
   add_custom_target(example_${name} ALL DEPENDS ${name})
 endforeach()
 
+if(MPI_FOUND)
+  add_executable(kmeans-mpi kmeans.c)
+  target_compile_definitions(kmeans-mpi PRIVATE WITH_MPI)
+  target_compile_options(kmeans-mpi PRIVATE ${OMPTENSOR_WARNINGS})
+  target_link_libraries(kmeans-mpi PRIVATE omptensor::mpi)
+endif()
+
 # This one has regions of its own. It is built as its own project, from an installed copy.
 set(installed ${CMAKE_CURRENT_BINARY_DIR}/installed)
 file(GLOB_RECURSE headers ${PROJECT_SOURCE_DIR}/include/*.h ${PROJECT_SOURCE_DIR}/offload/include/*.h)

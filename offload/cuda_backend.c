@@ -9,7 +9,7 @@
 
 /* The driver puts copies of up to INLINE_COPY bytes straight into its command buffer. Longer ones
    alternate between two pinned stages, so that the host fills one while the other travels. */
-enum { INLINE_COPY = 64 << 10, STAGE_BYTES = 4 << 20, KNOWN_KERNELS = 64, MAX_CAPTURES = 4 };
+enum { INLINE_COPY = 64 << 10, STAGE_BYTES = 4 << 20, KNOWN_KERNELS = 128, MAX_CAPTURES = 4 };
 
 /* The start of LLVM 19's KernelArgsTy. */
 typedef struct {
@@ -217,6 +217,7 @@ bool cuda_backend_open(stream *s, int ordinal, failure *error) {
   for (int i = 0; i < 2 && result == CUDA_OK; i++)
     result = c->call->cuEventCreate(&c->stage_done[i], CUDA_EVENT_NO_TIMING);
   leave(c);
+  s->native = c->stream;
   if (result == CUDA_OK)
     return true;
   close_stream(s);

@@ -32,6 +32,7 @@ enum {
   X(cuPointerGetAttribute, void *value, int attribute, const void *pointer)                        \
   X(cuCtxPushCurrent_v2, void *context)                                                            \
   X(cuCtxPopCurrent_v2, void **context)                                                            \
+  X(cuCtxSynchronize, void)                                                                        \
   X(cuStreamCreate, void **stream, unsigned flags)                                                 \
   X(cuStreamDestroy_v2, void *stream)                                                              \
   X(cuStreamSynchronize, void *stream)                                                             \

@@ -146,3 +146,10 @@ void pool_release(stream *s, block *b) {
   *idle = b;
   p->idle += b->bytes;
 }
+
+void *pool_disown(stream *s, block *b) {
+  char *allocation = (char *)b->data - guard_bytes(&s->pool);
+  s->pool.in_use -= b->bytes;
+  free(b);
+  return allocation;
+}

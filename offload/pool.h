@@ -32,4 +32,6 @@ bool pool_open(pool *p, failure *error);
 block *pool_acquire(struct stream *s, size_t bytes, failure *error);
 /* Takes NULL. */
 void pool_release(struct stream *s, block *b);
+/* Forgets a block that is in use, and returns what the backend had allocated for it. */
+void *pool_disown(struct stream *s, block *b);
 void pool_trim(struct stream *s);

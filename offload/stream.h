@@ -12,6 +12,7 @@ typedef struct backend backend;
 typedef struct stream {
   const backend *backend;
   void *driver_state;
+  void *native; /* the vendor's stream, with queued launches */
   int omp_device, vendor;
   bool is_gpu;
   int cuda_ordinal;

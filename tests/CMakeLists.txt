@@ -78,3 +78,17 @@ add_script(images offload/images_test.py cpu ${build} TEST_ARCHS=${archs}
            TEST_NVDISASM=$<$<BOOL:${OMPTENSOR_NVDISASM}>:${OMPTENSOR_NVDISASM}>)
 add_script(numpy python/io_test.py cpu ${build} OMPTENSOR_DEVICE=cpu)
 add_script(build consumer/build_test.py cpu ${build} OMPTENSOR_DEVICE=cpu)
+add_subdirectory(robust)
+
+if(NOT OMPTENSOR_SANITIZE)
+  # Open MPI's leave to run as root, and on more ranks than there are cores.
+  set(mpi_settings OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+      OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_btl=self,vader)
+  add_script(consumer/examples python/examples_test.py cpu ${build}
+             TEST_MPIEXEC=${MPIEXEC_EXECUTABLE} ${mpi_settings})
+  add_script(install consumer/install_test.py cpu ${build} ${mpi_settings})
+  add_subdirectory(bindings)
+  if(MPI_FOUND)
+    add_subdirectory(mpi)
+  endif()
+endif()

@@ -10,8 +10,9 @@ trap 'rm -rf "$stage"' EXIT
 pack=$stage/omptensor-pack
 mkdir -p "$pack"/{build,lib}
 
-(cd "$root" && cp -r --parents bench include tools tests/python "$pack")
+(cd "$root" && cp -r --parents bench include tools tests/python tests/bindings "$pack")
 (cd "$build" && cp -P --parents libomptensor.so* omptensor-info tests/omptensor-tests \
+  -r tests/bindings/site/omptensor
   $(find bench examples tests/{consumer,device} -maxdepth 1 -type f -executable) "$pack/build")
 
 left_out='c|m|stdc\+\+|gcc_s|omptensor'
@@ -20,7 +21,7 @@ ldd "$build/tests/omptensor-tests" | awk '/=>/ { print $3 }' | grep -Ev "/lib($l
   grep "$wanted" | xargs cp -L -t "$pack/lib"
 
 grep -E '^(add_test|set_tests_properties)\(\W*(cpu|nvidia|amd|consumer)[-/]' -h \
-  "$build"/tests/{,consumer/,device/}CTestTestfile.cmake |
+  "$build"/tests/{,bindings/,consumer/,device/}CTestTestfile.cmake |
   sed "s|\"[^\"]*/python3\"|python3|; s|$build|build|g; s|$root/||g; s| _BACKTRACE_TRIPLES .*|)|" \
     >"$pack/CTestTestfile.cmake"
 

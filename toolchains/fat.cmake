@@ -1,3 +1,3 @@
 # NVIDIA and AMD GPUs, and the CPU.
 include(${CMAKE_CURRENT_LIST_DIR}/clang.cmake)
-set(OMPTENSOR_ARCHS "sm_80;sm_90a;gfx90a;gfx942;gfx1100" CACHE STRING "GPU architectures to build for")
+include(${CMAKE_CURRENT_LIST_DIR}/every_arch.cmake)

@@ -2,7 +2,8 @@
 # Formatting and static checks, on the files that git knows.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-toolchains/setup.sh clang-format-19 clang-tidy-19 git
+make test-setup
+toolchains/setup.sh clang-format-19 clang-tidy-19
 python=.toolkits/python/bin
 $python/pip install -q 'ruff==0.17.*' 'mypy==2.5.*'
 
@@ -19,5 +20,6 @@ pathlib.Path("build/dev/lint").mkdir(exist_ok=True)
 unique = list({entry["file"]: entry for entry in reversed(entries)}.values())
 pathlib.Path("build/dev/lint/compile_commands.json").write_text(json.dumps(unique))
 PYTHON
-git ls-files '*.c' | xargs -P "$(nproc)" -n 4 clang-tidy-19 --quiet -p build/dev/lint 2>&1 |
+git ls-files '*.c' | xargs -P "$(nproc)" -n 4 clang-tidy-19 --quiet -p build/dev/lint \
+  --extra-arg=-Iinclude --extra-arg=-isystem"$(/usr/bin/python3-config --includes | cut -d' ' -f1 | cut -c3-)" 2>&1 |
   { grep -v 'warnings\? generated' || true; }

@@ -5,39 +5,20 @@ OMPTENSOR_BUILD names the folder that holds the library.
 
 import ctypes
 import os
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+from read_headers import CONSTANTS, ROOT, SIGNATURES, ctypes_name
+
+__all__ = ["BUILD", "CONSTANTS", "ROOT", "SIGNATURES", "Error", "Scope", "counted", "lib", "scope"]
+
 BUILD = Path(os.environ.get("OMPTENSOR_BUILD", ROOT / "build"))
-_HEADERS = "".join(path.read_text() for path in (ROOT / "include/omptensor").glob("*.h"))
-_CODE = re.sub(r"/\*.*?\*/", "", _HEADERS, flags=re.DOTALL)
-
-CONSTANTS = {name: int(value, 0) for name, value in re.findall(r"\bOT_(\w+) = (\w+)", _CODE)}
-SIGNATURES = {
-    name: (result.strip(), [] if parameters == "void" else parameters.split(","))
-    for result, name, parameters in re.findall(
-        r"^(?!typedef)([\w ]+[ *])(ot_\w+)\(([^)]*)\);", _CODE, flags=re.MULTILINE
-    )
-}
-
-_SCALARS: dict[str, Any] = {
-    "void": None,
-    "double": ctypes.c_double,
-    "int64_t": ctypes.c_int64,
-    "uint64_t": ctypes.c_uint64,
-    "size_t": ctypes.c_size_t,
-    "uint32_t": ctypes.c_uint32,
-}
 
 
 def _ctype(declaration: str) -> Any:
-    if "*" in declaration:
-        return ctypes.c_char_p if "char" in declaration else ctypes.c_void_p
-    return _SCALARS.get(declaration.split()[0], ctypes.c_int32)
+    return getattr(ctypes, ctypes_name(declaration), None)
 
 
 lib = ctypes.CDLL(str(BUILD / "libomptensor.so"))

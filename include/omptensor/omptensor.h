@@ -4,6 +4,7 @@
 
 #include <omptensor/contract.h>
 #include <omptensor/create.h>
+#include <omptensor/dlpack.h>
 #include <omptensor/elementwise.h>
 #include <omptensor/extend.h>
 #include <omptensor/io.h>

@@ -57,6 +57,8 @@ ot_status ot_scope_close(ot_scope *s);
 ot_status ot_scope_status(const ot_scope *s);
 /* Names the op, the operand and the values at fault; "" with no error. Lives as long as `s`. */
 const char *ot_scope_message(const ot_scope *s);
+/* Gives the scope an error of your own, unless it has one. Returns its status. */
+ot_status ot_scope_fail(ot_scope *s, ot_status status, const char *message);
 
 OT_END_C
 

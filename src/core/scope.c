@@ -2,6 +2,7 @@
 #include "core/tensor.h"
 #include "plan/write.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 ot_scope *ot_scope_open(ot_queue *q) {
@@ -48,6 +49,18 @@ const char *ot_scope_message(const ot_scope *s) {
   if (!s)
     return "the scope is NULL";
   return s->error.status == OT_OK ? "" : s->error.message;
+}
+
+ot_status ot_scope_fail(ot_scope *s, ot_status status, const char *message) {
+  if (!begin_call(s, __func__))
+    return ot_scope_status(s);
+  if (status <= OT_OK || status > OT_DEVICE_LOST || !message) {
+    refuse(s, "it takes the status of an error, and a message");
+  } else {
+    s->error.status = status;
+    snprintf(s->error.message, sizeof s->error.message, "%s", message);
+  }
+  return s->error.status;
 }
 
 bool begin_call(ot_scope *s, const char *name) {

@@ -3,6 +3,7 @@
 
 #include "core/layout.h"
 #include "core/queue.h"
+#include "foreign.h"
 
 typedef struct node node;
 
@@ -12,7 +13,8 @@ typedef struct storage {
   int64_t wanted_by;  /* tensors that a write must not make stale */
   char *data;
   size_t bytes;
-  block *block; /* NULL if borrowed or empty */
+  block *block;          /* NULL if borrowed or empty */
+  shared_memory *shared; /* keeps borrowed memory alive, if it is shared through DLPack */
 
   node *producer; /* while pending */
   int64_t output_index;

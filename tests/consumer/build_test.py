@@ -5,7 +5,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
+import make_fortran
 import numpy as np
+import record_interface
 from omptensor_ctypes import BUILD, ROOT, SIGNATURES
 
 
@@ -21,6 +23,16 @@ class Build(unittest.TestCase):
         for option, library in ("-g", "libomptensor.a"), ("-D", "libomptensor.so"):
             lines = run("nm", option, "--defined-only", BUILD / library).stdout.splitlines()
             self.assertEqual({line.split()[2] for line in lines if " " in line}, set(SIGNATURES))
+
+    def test_the_interface_is_the_recorded_one(self):
+        recorded = set((ROOT / "tests/consumer/interface.txt").read_text().splitlines())
+        current = set(record_interface.facts())
+        self.assertEqual(recorded - current, set(), "these were released, and must not change")
+        self.assertEqual(current - recorded, set(), "add these with tools/record_interface.py")
+
+    def test_the_fortran_declarations_are_those_of_the_headers(self):
+        text = (ROOT / "bindings/fortran/omptensor_c.f90").read_text()
+        self.assertTrue(text == make_fortran.module(), "run tools/make_fortran.py")
 
     def test_the_example_joins_files(self):
         arrays = [np.arange(6 * n, dtype=np.int16).reshape(2, 3, n) for n in (1, 0, 4)]

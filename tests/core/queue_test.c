@@ -173,14 +173,18 @@ static void *count_with_own_queue(void *argument) {
 }
 
 TEST(NORMAL, queues_run_side_by_side_and_each_in_order) {
-  ot_queue *queues[] = {reusing_queue(), reusing_queue()};
-  pthread_t threads[2];
-  void *results[2];
-  for (int i = 0; i < 2; i++)
+  enum { THREADS = 8 };
+  ot_queue *queues[THREADS];
+  pthread_t threads[THREADS];
+  void *results[THREADS];
+  for (int i = 0; i < THREADS; i++)
+    queues[i] = reusing_queue();
+  for (int i = 0; i < THREADS; i++)
     pthread_create(&threads[i], NULL, count_with_own_queue, queues[i]);
-  for (int i = 0; i < 2; i++)
+  for (int i = 0; i < THREADS; i++)
     pthread_join(threads[i], &results[i]);
-  assert_true(results[0] && results[1]);
+  for (int i = 0; i < THREADS; i++)
+    assert_non_null(results[i]);
 }
 
 TEST(NORMAL, a_plan_too_long_for_the_cache) {

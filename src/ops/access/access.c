@@ -52,14 +52,15 @@ ot_status ot_to_host(ot_scope *s, ot_tensor *x, void *data, size_t bytes) {
 
 static bool check_writable(ot_scope *s, const ot_tensor *x, const char *name) {
   if (x->read_only)
-    return refuse(s, "%s is read-only: it is a scalar, or a reshape that had to copy", name);
+    return refuse(
+        s, "%s is read-only: it is a scalar, a reshape that had to copy, or was imported so", name);
   if (may_repeat_elements(&x->layout))
     return refuse(s, "%s, of shape %s, is broadcast or overlaps itself", name,
                   format_dims(&x->layout).text);
   return true;
 }
 
-static void *expose(ot_scope *s, ot_tensor *x, uint32_t flags) {
+void *expose_tensor(ot_scope *s, ot_tensor *x, uint32_t flags) {
   if (!check_flags(s, flags, OT_WRITE))
     return NULL;
   dependents affected;
@@ -82,7 +83,7 @@ static void *expose(ot_scope *s, ot_tensor *x, uint32_t flags) {
 }
 
 void *ot_data(ot_scope *s, ot_tensor *x, uint32_t flags) {
-  return s && begin_call_on(s, __func__, x) ? expose(s, x, flags) : NULL;
+  return s && begin_call_on(s, __func__, x) ? expose_tensor(s, x, flags) : NULL;
 }
 
 ot_status ot_access(ot_scope *s, ot_tensor *x, ot_dtype dtype, int64_t rank, uint32_t flags,
@@ -98,7 +99,7 @@ ot_status ot_access(ot_scope *s, ot_tensor *x, ot_dtype dtype, int64_t rank, uin
     refuse(s, "x is %s, but %s was expected", ot_dtype_name(x->dtype), ot_dtype_name(dtype));
   } else if (rank != OT_ANY_RANK && rank != l->rank) {
     refuse(s, "x has shape %s, but rank %lld was expected", format_dims(l).text, (long long)rank);
-  } else if ((accessor->data = expose(s, x, flags))) {
+  } else if ((accessor->data = expose_tensor(s, x, flags))) {
     accessor->rank = l->rank;
     accessor->size = element_count(l);
     accessor->dtype = x->dtype;

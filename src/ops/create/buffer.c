@@ -1,4 +1,5 @@
 /* Tensors that start with memory of their own, or with the caller's. */
+#include "ops/create/buffer.h"
 #include "core/checks.h"
 
 #include <omptensor/create.h>
@@ -43,10 +44,10 @@ static bool read_strides(ot_scope *s, const int64_t *strides, layout *l) {
   return true;
 }
 
-ot_tensor *ot_wrap(ot_scope *s, void *device_data, ot_dtype dtype, const int64_t *dims,
-                   int64_t rank, const int64_t *strides) {
+ot_tensor *borrow(ot_scope *s, void *device_data, ot_dtype dtype, const int64_t *dims, int64_t rank,
+                  const int64_t *strides) {
   layout l;
-  if (!begin_create(s, __func__, dtype, dims, rank, &l) || !check_data(s, device_data, &l) ||
+  if (!check_dtype(s, dtype) || !read_shape(s, dims, rank, &l) || !check_data(s, device_data, &l) ||
       (strides && !read_strides(s, strides, &l)))
     return NULL;
   if ((uintptr_t)device_data % dtype_size(dtype)) {
@@ -59,9 +60,19 @@ ot_tensor *ot_wrap(ot_scope *s, void *device_data, ot_dtype dtype, const int64_t
     return NULL;
   x->layout = l;
   x->storage->data = device_data;
-  x->storage->borrowed = s->has_wrapped = true;
-  x->storage->wrapper = s;
+  x->storage->borrowed = true;
   view v = view_of(x);
   expose_storage(x->storage, extent_of(&v));
+  return x;
+}
+
+ot_tensor *ot_wrap(ot_scope *s, void *device_data, ot_dtype dtype, const int64_t *dims,
+                   int64_t rank, const int64_t *strides) {
+  ot_tensor *x =
+      begin_call(s, __func__) ? borrow(s, device_data, dtype, dims, rank, strides) : NULL;
+  if (x) {
+    s->has_wrapped = true;
+    x->storage->wrapper = s;
+  }
   return x;
 }

@@ -1,0 +1,32 @@
+# Inside another project, whose compiler and flags may be any, the library is built apart by Clang 19.
+# This gives the targets that find_package does.
+include(ExternalProject)
+find_program(OMPTENSOR_CLANG clang-19 REQUIRED)
+include(${PROJECT_SOURCE_DIR}/toolchains/every_arch.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/llvm.cmake)
+include(${PROJECT_SOURCE_DIR}/offload/vendors.cmake)
+
+set(apart ${PROJECT_BINARY_DIR}/apart)
+ExternalProject_Add(omptensor_build SOURCE_DIR ${PROJECT_SOURCE_DIR} BINARY_DIR ${apart}
+  CMAKE_CACHE_ARGS -DCMAKE_C_COMPILER:STRING=${OMPTENSOR_CLANG} -DOMPTENSOR_TESTS:BOOL=OFF
+    "-DOMPTENSOR_ARCHS:STRING=${OMPTENSOR_BUILT_ARCHS}" -DOMPTENSOR_CUDA:PATH=${OMPTENSOR_CUDA}
+    -DOMPTENSOR_ROCM_LIBS:PATH=${OMPTENSOR_ROCM_LIBS} -DOMPTENSOR_FAST_CPU:BOOL=${OMPTENSOR_FAST_CPU}
+    -DOMPTENSOR_HOST_ARCH:STRING=${OMPTENSOR_HOST_ARCH}
+  BUILD_BYPRODUCTS ${apart}/libomptensor.a ${apart}/libomptensor.so INSTALL_COMMAND "")
+
+function(omptensor_import name type file)
+  add_library(${name} ${type} IMPORTED GLOBAL)
+  set_target_properties(${name} PROPERTIES IMPORTED_LOCATION ${apart}/${file})
+  target_include_directories(${name} INTERFACE ${PROJECT_SOURCE_DIR}/include
+                             ${PROJECT_SOURCE_DIR}/offload/include)
+  add_dependencies(${name} omptensor_build)
+endfunction()
+
+omptensor_import(omptensor::shared SHARED libomptensor.so)
+omptensor_import(omptensor::omptensor STATIC libomptensor.a)
+target_link_libraries(omptensor::omptensor INTERFACE ${OMPTENSOR_LLVM_LIBDIR}/libomptarget.so
+                      ${OMPTENSOR_LLVM_LIBDIR}/libomp.so m)
+omptensor_add_offload_target(omptensor::offload omptensor::omptensor "${OMPTENSOR_BUILT_ARCHS}"
+  "${OMPTENSOR_FOUND_CUDA}" "${OMPTENSOR_FOUND_ROCM}" ${OMPTENSOR_LLVM_LIBDIR})
+include(${CMAKE_CURRENT_LIST_DIR}/sources.cmake)
+omptensor_add_source_targets(${PROJECT_SOURCE_DIR}/bindings/fortran ${PROJECT_SOURCE_DIR}/mpi)

@@ -1,0 +1,23 @@
+# omptensor_add_source_targets(<folder of the Fortran module> <folder of the MPI library>)
+# These two must match the user's own compiler and MPI, so the user's project builds them, if it
+# links them: omptensor::fortran once Fortran is enabled, and omptensor::mpi after find_package(MPI).
+function(omptensor_add_source_targets fortran mpi)
+  if(CMAKE_Fortran_COMPILER_LOADED AND NOT TARGET omptensor_fortran)
+    add_library(omptensor_fortran STATIC EXCLUDE_FROM_ALL ${fortran}/omptensor_c.f90
+                ${fortran}/omptensor.f90)
+    set(modules ${CMAKE_CURRENT_BINARY_DIR}/omptensor-modules)
+    set_target_properties(omptensor_fortran PROPERTIES Fortran_MODULE_DIRECTORY ${modules}
+                          POSITION_INDEPENDENT_CODE ON)
+    target_include_directories(omptensor_fortran INTERFACE ${modules})
+    target_link_libraries(omptensor_fortran PUBLIC omptensor::omptensor)
+    add_library(omptensor::fortran ALIAS omptensor_fortran)
+  endif()
+  if(TARGET MPI::MPI_C AND NOT TARGET omptensor_mpi)
+    add_library(omptensor_mpi STATIC EXCLUDE_FROM_ALL ${mpi}/agreement.c ${mpi}/collectives.c
+                ${mpi}/queue.c)
+    set_target_properties(omptensor_mpi PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_include_directories(omptensor_mpi PUBLIC ${mpi}/include)
+    target_link_libraries(omptensor_mpi PUBLIC omptensor::omptensor MPI::MPI_C)
+    add_library(omptensor::mpi ALIAS omptensor_mpi)
+  endif()
+endfunction()

@@ -1,0 +1,30 @@
+/* Sharing tensors with other libraries through DLPack 1, with no copy. Include <dlpack/dlpack.h> to
+   look inside the struct; this header does not need it. */
+#ifndef OMPTENSOR_DLPACK_H
+#define OMPTENSOR_DLPACK_H
+
+#include <omptensor/types.h>
+
+OT_BEGIN_C
+
+struct DLManagedTensorVersioned;
+
+/* The queue's DLDeviceType and device number. */
+ot_status ot_queue_dlpack_device(const ot_queue *q, int32_t *type, int32_t *id);
+/* The CUDA stream that a producer must make wait for its work before ot_from_dlpack. NULL where the
+   queue has none: ot_from_dlpack then waits for the whole device. */
+void *ot_queue_stream(const ot_queue *q);
+
+/* Takes over `managed`, which must be on the queue's device, even if the call fails. Its deleter
+   runs once no tensor or kernel needs the memory. Call ot_queue_wait before the producer changes
+   it. */
+ot_tensor *ot_from_dlpack(ot_scope *s, struct DLManagedTensorVersioned *managed);
+
+/* Evaluates `x` and waits, as ot_data does, so any stream may use the result at once. It is marked
+   read-only unless OT_WRITE is given. Its deleter may run on any thread, and after the queue has
+   closed. Memory from ot_wrap stays the caller's to keep alive. */
+struct DLManagedTensorVersioned *ot_to_dlpack(ot_scope *s, ot_tensor *x, uint32_t flags);
+
+OT_END_C
+
+#endif

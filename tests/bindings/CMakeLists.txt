@@ -1,0 +1,19 @@
+set(site ${CMAKE_CURRENT_BINARY_DIR}/site)
+file(GLOB_RECURSE package ${root}/bindings/python/omptensor/*)
+add_custom_command(OUTPUT ${site}/omptensor/interface.json
+  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${root}/tools OMPTENSOR_BUILD=${build}
+          ${OMPTENSOR_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/install.py ${site}
+  DEPENDS omptensor_shared ${package} ${root}/bindings/python/capsule.c VERBATIM)
+add_custom_target(python_package ALL DEPENDS ${site}/omptensor/interface.json)
+
+function(add_package_test name script label)
+  add_script(${name} bindings/${script}_test.py ${label} ${build} ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION PYTHONPATH=path_list_append:${site})
+endfunction()
+
+add_package_test(python/numpy numpy cpu OMPTENSOR_DEVICE=cpu)
+add_package_test(consumer/package package cpu)
+if(OMPTENSOR_NVIDIA_ARCHS)
+  add_package_test(nvidia-queued/frameworks frameworks nvidia)
+  add_package_test(nvidia-stock/frameworks frameworks nvidia OMPTENSOR_LAUNCH=stock)
+endif()

@@ -1,0 +1,38 @@
+# A user's project. install_test.py copies it out of the checkout, with its sources.
+cmake_minimum_required(VERSION 3.25)
+project(consumers LANGUAGES C CXX Fortran)
+find_package(MPI REQUIRED COMPONENTS C)
+
+if(REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(omptensor GIT_REPOSITORY ${REPOSITORY} GIT_TAG main)
+  FetchContent_MakeAvailable(omptensor)
+else()
+  find_package(omptensor 0.1 REQUIRED COMPONENTS fortran mpi)
+endif()
+
+enable_testing()
+function(add_consumer name source flags)
+  add_executable(${name} ${source})
+  target_compile_options(${name} PRIVATE ${flags})
+  target_link_libraries(${name} PRIVATE ${flags} ${ARGN})
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+configure_file(consumer.c consumer.cpp COPYONLY)
+foreach(flags -O1 -fopenmp)
+  foreach(library omptensor shared)
+    add_consumer(c${flags}-${library} consumer.c ${flags} omptensor::${library})
+    add_consumer(cxx${flags}-${library} ${PROJECT_BINARY_DIR}/consumer.cpp ${flags} omptensor::${library})
+  endforeach()
+endforeach()
+add_consumer(twice consumer.c -O1 omptensor::omptensor $<TARGET_FILE:omptensor::omptensor>)
+
+# Clang's -fopenmp is LLVM's runtime, and gfortran's is GCC's.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  foreach(flags -O1 -fopenmp)
+    add_consumer(fortran${flags} module_test.f90 ${flags} omptensor::fortran)
+  endforeach()
+  add_consumer(stresses stresses.f90 -O1 omptensor::fortran)
+  add_consumer(mpi collectives_test.c -O1 omptensor::mpi)
+endif()

@@ -1,0 +1,6 @@
+add_executable(mpi-tests collectives_test.c)
+target_link_libraries(mpi-tests PRIVATE omptensor::mpi)
+foreach(ranks 1 2 3 4)
+  add_test(NAME mpi/${ranks} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:mpi-tests>)
+  set_tests_properties(mpi/${ranks} PROPERTIES LABELS cpu TIMEOUT 120 ENVIRONMENT "${mpi_settings}")
+endforeach()

@@ -1,0 +1,141 @@
+/* Run under mpiexec, on any number of ranks. With the argument "huge", pieces pass 2^31 bytes. */
+#include <omptensor/mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define WORLD MPI_COMM_WORLD
+#define CHECK(condition) ((condition) ? (void)0 : stop(__LINE__))
+
+static ot_queue *q;
+static ot_scope *s;
+static int rank, ranks;
+
+__attribute__((noreturn)) static void stop(int line) {
+  fprintf(stderr, "rank %d, line %d: %s\n", rank, line, ot_scope_message(s));
+  MPI_Abort(WORLD, 1);
+  exit(1);
+}
+
+/* Element [i][j] is 100 i + first + j. */
+static ot_tensor *columns(int first, int count) {
+  int32_t values[3 * 16];
+  for (int i = 0; i < 3 * count; i++)
+    values[i] = 100 * (i / count) + first + i % count;
+  return ot_from_host(s, values, OT_I32, OT_LIST(3, count));
+}
+
+static void expect_columns(ot_tensor *x, int first, int count) {
+  int32_t found[3 * 16];
+  CHECK(ot_rank(x) == 2 && ot_dim(x, 1) == count && (count < 2 || ot_stride(x, 1) == 1));
+  CHECK(ot_to_host(s, x, found, count * sizeof(int32_t[3])) == OT_OK);
+  for (int i = 0; i < 3 * count; i++)
+    CHECK(found[i] == 100 * (i / count) + first + i % count);
+}
+
+/* Rank r has r columns. */
+static void ragged_pieces(void) {
+  int first = rank * (rank - 1) / 2, all = ranks * (ranks - 1) / 2, root = ranks - 1;
+  expect_columns(ot_mpi_concat(s, columns(first, rank), -1, WORLD), 0, all);
+  int64_t sizes[] = {0, 1, 2, 3};
+  sizes[root] = -1;
+  ot_tensor *whole = rank == root ? columns(0, all) : NULL;
+  expect_columns(ot_mpi_split(s, whole, 1, sizes, ranks, root, WORLD), first, rank);
+  ot_tensor *even = ot_mpi_split(s, columns(0, 7), 1, OT_NONE, 0, WORLD);
+  CHECK(ot_dim(even, 1) == (7 + ranks - 1 - rank) / ranks);
+  expect_columns(ot_mpi_concat(s, even, 1, WORLD), 0, 7);
+}
+
+static void reductions(void) {
+  const double factorials[] = {1, 1, 2, 6, 24};
+  const double expected[] = {ranks * (ranks + 1) / 2.0, factorials[ranks], ranks, 1};
+  const ot_dtype dtypes[] = {OT_BF16, OT_U8, OT_F64, OT_I32};
+  for (int64_t count = 0; count < 8; count++)
+    for (int op = 0; op < 4; op++) {
+      ot_tensor *x = ot_full(s, rank + 1, dtypes[op], OT_LIST(count, 1));
+      ot_tensor *y = ot_mpi_all_reduce(s, x, OT_MPI_SUM + op, WORLD);
+      double found[8];
+      CHECK(ot_dtype_of(y) == dtypes[op] && ot_rank(y) == 2);
+      CHECK(ot_to_host(s, ot_cast(s, y, OT_F64), found, count * sizeof *found) == OT_OK);
+      for (int i = 0; i < count; i++)
+        CHECK(found[i] == expected[op]);
+    }
+  expect_columns(ot_mpi_all_reduce(s, columns(rank, 5), OT_MPI_MAX, WORLD), ranks - 1, 5);
+}
+
+static void expect_error(ot_tensor *result, const char *words) {
+  CHECK(!result && ot_scope_status(s) == OT_BAD_ARGUMENT && strstr(ot_scope_message(s), words));
+  ot_scope_close(s);
+  s = ot_scope_open(q);
+}
+
+static void an_error_on_one_rank_reaches_all(void) {
+  for (int culprit = 0; culprit < ranks; culprit++) {
+    int is_me = rank == culprit;
+    expect_error(ot_mpi_concat(s, ot_chip(s, columns(0, 2), 0, is_me ? 9 : 0), 0, WORLD),
+                 "ot_chip");
+    expect_error(ot_mpi_concat(s, columns(0, 2), is_me ? 2 : 0, WORLD), "axis 2 is outside");
+    expect_error(ot_mpi_all_reduce(s, is_me ? NULL : columns(0, 2), OT_MPI_SUM, WORLD),
+                 "x is NULL");
+    expect_error(ot_mpi_split(s, columns(0, 2), 0, OT_LIST(1, 1, 1, 0, 0), culprit, WORLD),
+                 "5 sizes");
+    expect_error(ot_mpi_split(s, columns(0, 2), 0, OT_NONE, is_me ? -1 : 0, WORLD), "root -1");
+    /* Found only once the data is read. */
+    ot_tensor *taken =
+        ot_take(s, columns(0, 2), ot_full_int(s, is_me ? 77 : 0, OT_I32, OT_NONE), 0);
+    expect_error(ot_mpi_all_reduce(s, taken, OT_MPI_SUM, WORLD), "77");
+    if (ranks > 1) {
+      expect_error(ot_mpi_concat(s, columns(0, 2 + is_me), 0, WORLD), "differ in");
+      expect_error(ot_mpi_all_reduce(s, columns(0, 2), OT_MPI_SUM + is_me, WORLD), "differ in");
+      expect_error(ot_mpi_split(s, columns(0, 2), 0, OT_NONE, is_me, WORLD), "differ in the root");
+    }
+    if (is_me)
+      ot_scope_fail(s, OT_BAD_ARGUMENT, "of my own");
+    CHECK(ot_mpi_check(s, WORLD) == OT_BAD_ARGUMENT);
+    expect_error(NULL, "of my own");
+  }
+  expect_error(ot_mpi_concat(s, columns(0, 2), 0, MPI_COMM_NULL), "intracommunicator");
+}
+
+/* Closes the scope, to give its memory back. */
+static void expect_ends(ot_tensor *x, int64_t size, int first, int last) {
+  uint8_t ends[2];
+  CHECK(ot_size(x) == size);
+  CHECK(ot_to_host(s, ot_slice(s, x, 0, 0, OT_END, size - 1), ends, sizeof ends) == OT_OK);
+  CHECK(ends[0] == first && ends[1] == last);
+  ot_scope_close(s);
+  ot_queue_trim(q);
+  s = ot_scope_open(q);
+}
+
+/* Ones, and then a 2. */
+static ot_tensor *bytes(int64_t count) {
+  ot_tensor *ones = ot_broadcast_to(s, ot_full_int(s, 1, OT_U8, OT_NONE), OT_LIST(count - 1));
+  return ot_pad(s, ones, OT_LIST(0, 1), ot_scalar_int(s, 2));
+}
+
+static void huge_pieces(void) {
+  const int64_t count = (1LL << 31) + 5;
+  CHECK(ranks == 2);
+  expect_ends(ot_mpi_concat(s, bytes(rank ? count : 2), 0, WORLD), count + 2, 1, 2);
+  expect_ends(ot_mpi_split(s, bytes(count + 2), 0, OT_LIST(2, -1), 0, WORLD), rank ? count : 2, 1,
+              1 + rank);
+  expect_ends(ot_mpi_all_reduce(s, bytes(count), OT_MPI_SUM, WORLD), count, 2, 4);
+}
+
+int main(int argc, char **argv) {
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(WORLD, &rank);
+  MPI_Comm_size(WORLD, &ranks);
+  q = ot_mpi_queue_open(WORLD);
+  s = ot_scope_open(q);
+  CHECK(ranks <= 4);
+  an_error_on_one_rank_reaches_all();
+  ragged_pieces();
+  reductions();
+  if (argc > 1 && !strcmp(argv[1], "huge"))
+    huge_pieces();
+  CHECK(ot_scope_close(s) == OT_OK);
+  ot_queue_close(q);
+  return MPI_Finalize();
+}

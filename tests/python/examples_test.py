@@ -1,0 +1,73 @@
+"""The examples against NumPy, on the default device."""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+from omptensor_ctypes import BUILD
+from scipy.special import softmax
+
+
+class Examples(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.rng = np.random.default_rng(0)
+
+    def run_example(self, name, *arguments, launcher=()):
+        command = [*launcher, (BUILD / "examples" / name).resolve(), *arguments]
+        return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=99)
+
+    def check_kmeans(self, name, launcher=()):
+        points = self.rng.normal(size=(1001, 3)) + 6 * self.rng.integers(0, 2, (1001, 3))
+        np.save(self.folder / "points.npy", points)
+        result = self.run_example(name, "points.npy", "5", "centres.npy", "6", launcher=launcher)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        centres = points[:1000:200]
+        for _ in range(6):
+            nearest = ((points[:, None] - centres) ** 2).sum(2).argmin(1)
+            centres = np.array([points[nearest == k].mean(0) for k in range(5)])
+        np.testing.assert_allclose(np.load(self.folder / "centres.npy"), centres, atol=1e-4)
+        for path, words in ("absent.npy", "No such file"), ("points.npy", "n at least K"):
+            result = self.run_example(name, path, "2000", "none.npy", launcher=launcher)
+            self.assertIn(words, result.stderr)
+            self.assertFalse(result.returncode == 0 or (self.folder / "none.npy").exists())
+
+    def test_kmeans(self):
+        self.check_kmeans("kmeans")
+
+    @unittest.skipUnless(Path(os.environ.get("TEST_MPIEXEC", "")).is_file(), "no MPI")
+    def test_kmeans_on_three_ranks(self):
+        self.check_kmeans("kmeans-mpi", [os.environ["TEST_MPIEXEC"], "-n", "3"])
+
+    def test_heat(self):
+        self.assertEqual(self.run_example("heat", "plate.pgm", "301").returncode, 0)
+        u = np.zeros((256, 256))
+        u[0] = u[96:160, 96:160] = 1
+        for _ in range(301):
+            u[1:-1, 1:-1] = (
+                u[1:-1, 1:-1] + u[2:, 1:-1] + u[:-2, 1:-1] + u[1:-1, 2:] + u[1:-1, :-2]
+            ) / 5
+        header, pixels = (self.folder / "plate.pgm").read_bytes().split(b"\n", 1)
+        self.assertEqual(header, b"P5 256 256 255")
+        np.testing.assert_allclose(np.frombuffer(pixels, np.uint8), 255 * u.ravel(), atol=0.51)
+
+    def test_attention(self):
+        for dtype, tolerance in (np.float32, 1e-5), (np.float16, 1e-2):
+            x = self.rng.normal(size=(2, 37, 24)).astype(dtype)
+            w = (self.rng.normal(size=(4, 24, 3, 8)) / 5).astype(dtype)
+            np.save(self.folder / "x.npy", x)
+            np.save(self.folder / "w.npy", w)
+            self.assertEqual(self.run_example("attention", "x.npy", "w.npy", "y.npy").returncode, 0)
+            expected = x.astype(float)
+            for head in range(3):
+                q, k, v = x.astype(float) @ w[:3, None, :, head]
+                scores = np.where(np.tri(37), q @ k.mT / 8**0.5, -np.inf)
+                expected += softmax(scores, -1) @ v @ w[3, :, head].T
+            np.testing.assert_allclose(np.load(self.folder / "y.npy"), expected, atol=tolerance)
+
+
+if __name__ == "__main__":
+    unittest.main()

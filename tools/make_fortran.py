@@ -1,0 +1,92 @@
+"""Prints bindings/fortran/omptensor_c.f90, which declares the public interface in Fortran."""
+
+import textwrap
+
+from read_headers import CONSTANTS, SIGNATURES, split_parameter
+
+KINDS = {
+    "double": "real(c_double)",
+    "float": "real(c_float)",
+    "int64_t": "integer(c_int64_t)",
+    "uint64_t": "integer(c_int64_t)",
+    "size_t": "integer(c_size_t)",
+    "char": "character(kind=c_char)",
+    "ot_f16": "integer(c_int16_t)",
+    "ot_bf16": "integer(c_int16_t)",
+    "void": "type(*)",
+    "ot_contract_options": "type(ot_contract_options)",
+    "ot_convolve_options": "type(ot_convolve_options)",
+}
+INT32 = {"int", "int32_t", "uint32_t", "ot_dtype", "ot_status", "ot_counter"}
+# These serve the macros of device/custom.h, and regions in C.
+LEFT_OUT = {"ot_access", "ot_custom_map", "ot_custom_generate", "ot_custom_reduce"}
+# Parameters that point at one value rather than at a list, and those that hold an address.
+SINGLE = {"values", "vectors", "u", "vh", "type", "id", "options"}
+ADDRESSES = {"device_data", "context"}
+
+PREAMBLE = """\
+! The C interface, as tools/make_fortran.py writes it from the headers. Use the module omptensor.
+! A pointer that C may leave NULL is an optional argument.
+module omptensor_c
+  use, intrinsic :: iso_c_binding
+  implicit none
+
+  type, bind(c) :: ot_contract_options
+    integer(c_int64_t) :: size = 16
+    integer(c_int32_t) :: dtype = 0, allow_tf32 = 0
+  end type
+
+  type, bind(c) :: ot_convolve_options
+    integer(c_int64_t) :: size = 40
+    integer(c_int32_t) :: padding = 0, flip = 0
+    type(c_ptr) :: widths = c_null_ptr, strides = c_null_ptr, dilations = c_null_ptr
+  end type
+
+  integer(c_int64_t), parameter :: OT_END = huge(0_c_int64_t)
+  integer(c_int64_t), parameter :: OT_BEFORE_START = ibset(0_c_int64_t, 63)"""
+
+
+def kind_of(c_type: str) -> str | None:
+    base = c_type.replace("const", "").replace("*", "").strip()
+    return "integer(c_int32_t)" if base in INT32 else KINDS.get(base)
+
+
+def declare(c_type: str, name: str) -> str:
+    kind, pointers = kind_of(c_type), c_type.count("*")
+    if not pointers:
+        return f"{kind}, value :: {name}"
+    if "function" in c_type:
+        return f"type(c_funptr), value :: {name}"
+    if name in ADDRESSES or (pointers == 1 and not kind):
+        return f"type(c_ptr), value :: {name}"
+    intent = ", intent(in)" if "const" in c_type else ""
+    return f"{kind or 'type(c_ptr)'}{intent}, optional :: {name}{'' if name in SINGLE else '(*)'}"
+
+
+def interface(function: str) -> list[str]:
+    result, parameters = SIGNATURES[function]
+    pairs = [split_parameter(parameter) for parameter in parameters]
+    form = "subroutine" if result == "void" else "function"
+    heading = f"{form} {function}({', '.join(name for _, name in pairs)}) bind(c)"
+    body = ["import", *(declare(*pair) for pair in pairs)]
+    if result != "void":
+        body.append(f"{'type(c_ptr)' if '*' in result else kind_of(result)} :: {function}")
+    lines = " &\n        ".join(textwrap.wrap(heading, 90))
+    return [f"    {lines}", *(f"      {line}" for line in body), f"    end {form}"]
+
+
+def module() -> str:
+    lines = [PREAMBLE]
+    for name, value in CONSTANTS.items():
+        # Fortran's names ignore case.
+        suffix = "_FLAG" if f"ot_{name.lower()}" in SIGNATURES else ""
+        if not name.startswith(("CUSTOM", "ANY_")):
+            lines.append(f"  integer(c_int32_t), parameter :: OT_{name}{suffix} = {value}")
+    lines += ["", "  interface"]
+    for function in SIGNATURES:
+        lines += [] if function in LEFT_OUT else interface(function)
+    return "\n".join([*lines, "  end interface", "end module", ""])
+
+
+if __name__ == "__main__":
+    print(module(), end="")
