@@ -2,7 +2,9 @@
 PRESET ?= fat
 BUILD = $(if $(filter fat,$(PRESET)),build,build/$(PRESET))
 
-.PHONY: all setup test-setup configure run everything test pack lint clean
+INTERFACE = tests/consumer/interface.txt
+
+.PHONY: all setup test-setup configure run everything test report bench-cpu generated pack lint clean
 
 all: configure
 	cmake --build --preset $(PRESET) --target omptensor omptensor_shared omptensor-info
@@ -25,6 +27,20 @@ everything: test-setup configure
 
 test: everything
 	ctest --preset $(PRESET) -j $(shell nproc)
+
+report: everything
+	tools/report.sh $(BUILD)
+
+bench-cpu: all
+	@toolchains/setup.sh libeigen3-dev
+	cmake --build --preset $(PRESET) --target eigen-ops
+	OMPTENSOR_BUILD=$(BUILD) .toolkits/python/bin/python bench/cpu.py
+
+generated:
+	python3 -B tools/make_fortran.py >bindings/fortran/omptensor_c.f90
+	python3 -B tools/make_reference.py >docs/reference.md
+	python3 -B tools/record_interface.py | LC_ALL=C sort -u -o $(INTERFACE) - $(INTERFACE)
+	python3 -B bench/chart.py docs/performance.md >docs/speed.svg
 
 pack: everything
 	tests/pack.sh $(BUILD) $(BUILD)/omptensor-pack.tar.xz

@@ -5,3 +5,10 @@ target_link_libraries(tiny-ops PRIVATE omptensor_shared)
 add_library(custom-ops MODULE custom_ops.c)
 target_compile_options(custom-ops PRIVATE ${OMPTENSOR_WARNINGS})
 target_link_libraries(custom-ops PRIVATE omptensor_offload_shared)
+
+# Not part of `all`: Eigen is slow to compile. It gets the instruction set that our kernels do.
+add_custom_command(OUTPUT libeigen-ops.so
+  COMMAND g++ -std=c++17 -O3 -DNDEBUG -march=${OMPTENSOR_HOST_ARCH} -shared -fPIC -pthread
+          -isystem /usr/include/eigen3 ${CMAKE_CURRENT_SOURCE_DIR}/eigen_ops.cpp -o libeigen-ops.so
+  DEPENDS eigen_ops.cpp VERBATIM)
+add_custom_target(eigen-ops DEPENDS libeigen-ops.so)

@@ -1,19 +1,16 @@
-"""What a row of the benchmark is, and how it is timed and checked."""
+"""What a row of the benchmark is, and how it is measured and checked."""
 
 import ctypes
 import itertools
 import re
-import statistics
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import torch
 from omptensor_ctypes import CONSTANTS, Scope, counted, lib, scope
+from timing import Timer, median_seconds, medians
 
-SAMPLES = 7
-SAMPLE_SECONDS = 0.01
 # Inputs are rotated until they add up to this much, so that the cache cannot hold them.
 ROTATED_BYTES = 400 << 20
 
@@ -87,35 +84,6 @@ def random(shape: Sequence[int], dtype: torch.dtype = torch.float32) -> torch.Te
     if dtype.is_floating_point or dtype.is_complex:
         return torch.randn(shape, dtype=dtype, device="cuda")
     return torch.randint(0, 100, shape, device="cuda", dtype=torch.uint8).to(dtype)
-
-
-class Timer:
-    """Wall-clock time for each call, when calls follow each other and the last is waited for."""
-
-    def __init__(self, work: Callable[[], object], wait: Callable[[], object]) -> None:
-        self.work, self.wait, self.calls = work, wait, 1
-        first = self.sample()
-        self.once = self.sample() if first < 1 else first
-        self.calls = max(1, round(SAMPLE_SECONDS / self.once))
-
-    def sample(self) -> float:
-        self.wait()
-        start = time.perf_counter()
-        for _ in range(self.calls):
-            self.work()
-        self.wait()
-        return (time.perf_counter() - start) / self.calls
-
-
-def medians(*timers: Timer) -> list[float]:
-    """The timers take turns, so that each meets the same clocks: a card at its power limit slows
-    within a tenth of a second. The first turn only warms up."""
-    turns = [[t.once if t.once > 0.1 else t.sample() for t in timers] for _ in range(SAMPLES + 1)]
-    return [statistics.median(samples) for samples in zip(*turns[1:], strict=True)]
-
-
-def median_seconds(work: Callable[[], object], wait: Callable[[], object]) -> float:
-    return medians(Timer(work, wait))[0]
 
 
 def wrap(s: Scope, x: torch.Tensor) -> int:

@@ -21,8 +21,9 @@ import map_rows
 import move_rows
 import torch
 import window_rows
-from measure import Row, measure, median_seconds, open_gpu, random
+from measure import Row, measure, open_gpu, random
 from omptensor_ctypes import BUILD
+from timing import median_seconds
 
 LAUNCH_TARGET = 1.2
 EINSUM_TARGET = 1.0

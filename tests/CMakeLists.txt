@@ -87,6 +87,7 @@ if(NOT OMPTENSOR_SANITIZE)
   add_script(consumer/examples python/examples_test.py cpu ${build}
              TEST_MPIEXEC=${MPIEXEC_EXECUTABLE} ${mpi_settings})
   add_script(install consumer/install_test.py cpu ${build} ${mpi_settings})
+  add_script(docs consumer/docs_test.py cpu ${build} OMPTENSOR_DEVICE=cpu)
   add_subdirectory(bindings)
   if(MPI_FOUND)
     add_subdirectory(mpi)

@@ -7,7 +7,7 @@ toolchains/setup.sh clang-format-19 clang-tidy-19
 python=.toolkits/python/bin
 $python/pip install -q 'ruff==0.17.*' 'mypy==2.5.*'
 
-git ls-files '*.c' '*.h' | xargs clang-format-19 --dry-run --Werror
+git ls-files '*.c' '*.cpp' '*.h' | xargs clang-format-19 --dry-run --Werror
 $python/ruff check -q .
 $python/ruff format -q --check .
 $python/mypy

@@ -22,7 +22,8 @@ ot_tensor *ot_from_dlpack(ot_scope *s, struct DLManagedTensorVersioned *managed)
 
 /* Evaluates `x` and waits, as ot_data does, so any stream may use the result at once. It is marked
    read-only unless OT_WRITE is given. Its deleter may run on any thread, and after the queue has
-   closed. Memory from ot_wrap stays the caller's to keep alive. */
+   closed. From now on ot_queue_wait treats its memory as wrapped. Memory from ot_wrap stays the
+   caller's to keep alive. */
 struct DLManagedTensorVersioned *ot_to_dlpack(ot_scope *s, ot_tensor *x, uint32_t flags);
 
 OT_END_C

@@ -28,11 +28,11 @@ class Build(unittest.TestCase):
         recorded = set((ROOT / "tests/consumer/interface.txt").read_text().splitlines())
         current = set(record_interface.facts())
         self.assertEqual(recorded - current, set(), "these were released, and must not change")
-        self.assertEqual(current - recorded, set(), "add these with tools/record_interface.py")
+        self.assertEqual(current - recorded, set(), "run `make generated`")
 
     def test_the_fortran_declarations_are_those_of_the_headers(self):
         text = (ROOT / "bindings/fortran/omptensor_c.f90").read_text()
-        self.assertTrue(text == make_fortran.module(), "run tools/make_fortran.py")
+        self.assertTrue(text == make_fortran.module(), "run `make generated`")
 
     def test_the_example_joins_files(self):
         arrays = [np.arange(6 * n, dtype=np.int16).reshape(2, 3, n) for n in (1, 0, 4)]

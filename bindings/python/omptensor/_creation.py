@@ -17,7 +17,7 @@ _CUDA, _ROCM, _MANAGED = 2, 10, 13
 
 
 def dims(shape: Shape) -> tuple[Any, int]:
-    return counted([shape] if isinstance(shape, int) else shape)
+    return counted([int(shape)] if isinstance(shape, int | np.integer) else shape)
 
 
 def create(name: str, place: Place, *arguments: object) -> Array:

@@ -1,0 +1,100 @@
+"""The manual's code compiles, its links lead somewhere, and its generated parts are current."""
+
+import re
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import make_reference
+from omptensor_ctypes import BUILD, ROOT, SIGNATURES
+
+sys.path.insert(0, str(ROOT / "bench"))
+from chart import chart
+
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+# What the excerpts take for granted.
+PRELUDE = """
+#include <omptensor/device/accessor.h>
+#include <omptensor/device/custom.h>
+#include <omptensor/device/small.h>
+#include <omptensor/mpi.h>
+int rank;
+ot_scope *s;
+ot_tensor *a, *b, *c, *x, *dx, *queries, *keys, *halves, *more_halves, *images, *weights_5x5,
+    *stresses, *jacobians, *residuals, *matrices, *largest, *masks;
+"""
+
+
+def blocks(text, language):
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+class Docs(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def run_here(self, *command, **options):
+        result = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, **options)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return result.stdout
+
+    def test_the_readmes_program_by_its_own_link_line(self):
+        readme = PAGES[0].read_text()
+        (self.folder / "program.c").write_text(blocks(readme, "c")[0])
+        (self.folder / "include").symlink_to(ROOT / "include")
+        (self.folder / "build").symlink_to(BUILD)
+        self.run_here("sh", "-ec", re.search(r"    llvm=.*\n.*", readme)[0])
+        self.assertRegex(self.run_here("./a.out"), r"\[ 0.5 +0.76159")
+
+    def test_excerpts_in_c_compile(self):
+        folders = [f"-I{ROOT / folder}" for folder in ("include", "offload/include", "mpi/include")]
+        flags = [
+            *folders,
+            *self.run_here("mpicc", "--showme:compile").split(),
+            "-fopenmp",
+            "-Werror",
+        ]
+        for page in PAGES[1:]:
+            parts = [
+                code if code.startswith("static") else f"void excerpt_{i}(void) {{\n{code}}}\n"
+                for i, code in enumerate(blocks(page.read_text(), "c"))
+            ]
+            self.assertNotRegex(
+                page.read_text(), r"\n\n    ot_", "fence C code, so that it is compiled"
+            )
+            if parts:
+                self.run_here(
+                    "clang-19", *flags, "-fsyntax-only", "-xc", "-", input=PRELUDE + "".join(parts)
+                )
+
+    def test_excerpts_in_python_run(self):
+        site = f"import sys; sys.path.append({str(BUILD / 'tests/bindings/site')!r})\n"
+        for code in blocks("".join(page.read_text() for page in PAGES), "python"):
+            self.run_here(sys.executable, "-c", site + code)
+
+    def test_links_lead_to_files_and_headings(self):
+        for page in PAGES:
+            for path, anchor in re.findall(r"\]\(([\w./-]+)(?:#([\w-]+))?\)", page.read_text()):
+                target = page.parent / path
+                self.assertTrue(target.exists(), (page, path))
+                if anchor:
+                    heading = f"# {anchor.replace('-', ' ')}\n"
+                    self.assertTrue(heading in target.read_text().lower(), (page, anchor))
+
+    def test_our_names_in_the_table_exist(self):
+        table = (ROOT / "docs/names.md").read_text().split("For code that runs")[0]
+        ours = "".join(line.split("|")[3] for line in table.splitlines() if line.startswith("|"))
+        self.assertLessEqual(
+            {f"ot_{name}" for name in re.findall(r"`(\w+)`", ours)}, set(SIGNATURES)
+        )
+
+    def test_the_reference_and_the_chart_are_current(self):
+        self.assertTrue((ROOT / "docs/reference.md").read_text() == make_reference.page())
+        drawn = chart((ROOT / "docs/performance.md").read_text())
+        self.assertTrue((ROOT / "docs/speed.svg").read_text() == drawn)
+
+
+if __name__ == "__main__":
+    unittest.main()
