@@ -12,7 +12,7 @@ mkdir -p "$pack"/{build,lib}
 
 (cd "$root" && cp -r --parents bench include tools tests/python tests/bindings "$pack")
 (cd "$build" && cp -P --parents libomptensor.so* omptensor-info tests/omptensor-tests \
-  -r tests/bindings/site/omptensor
+  -r tests/bindings/site/omptensor \
   $(find bench examples tests/{consumer,device} -maxdepth 1 -type f -executable) "$pack/build")
 
 left_out='c|m|stdc\+\+|gcc_s|omptensor'
@@ -35,6 +35,7 @@ driver=$(/sbin/ldconfig -p | awk '/libcuda\.so\.1 / { print $NF; exit }')
 LD_LIBRARY_PATH=$PWD/build:$PWD/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} exec "$@"
 RUN
 chmod +x "$pack/run"
-tar -c -C "$stage" omptensor-pack | xz -T0 -2 >"$out.part"
+# Each program holds a copy of the library, which a long dictionary finds.
+tar -c -C "$stage" omptensor-pack | xz -T1 --lzma2=preset=1,dict=256MiB >"$out.part"
 mv "$out.part" "$out"
 echo "wrote $out"

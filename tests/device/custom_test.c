@@ -9,7 +9,7 @@
 
 static uint8_t scramble(uint8_t x) { return (uint8_t)(x * 37 + 11); }
 static float quarter(ot_f16 x) { return ot_widen_f16(x) / 4; }
-static int16_t blend(uint8_t a, int64_t b, uint32_t c) { return (int16_t)(a * 3 + (b >> 50) + c); }
+static int16_t blend(uint8_t a, int64_t b, uint32_t c) { return (int16_t)(a * 3L + (b >> 50) + c); }
 static ot_c128 join(double re, ot_c128 z) { return (ot_c128){re, z.re}; }
 static int32_t share(int32_t a, int32_t b) { return a / b; }
 
@@ -46,7 +46,7 @@ static ot_tensor *broadcast_operand(ot_dtype dtype, shape dims, array *stretched
   for (int64_t i = 0, index[OT_MAX_RANK]; i < stretched->count; i++) {
     unravel(dims, i, index);
     for (int axis = 0; axis < dims.rank; axis++)
-      index[axis] %= own.dims[axis];
+      index[axis] = own.dims[axis] == 1 ? 0 : index[axis];
     memcpy(element_at(*stretched, i), element_at(a, ravel(own, index)), a.size);
   }
   return anywhere(a);
@@ -121,7 +121,8 @@ OT_DEFINE_GENERATOR(one_value, constant, double, 0, double);
 TEST(SMALL, generators) {
   for (int round = 0; round < rounds(3, 60); round++) {
     static digits p;
-    p = (digits){{1000, -100, 1}, .more[sizeof p.more - 1] = 7};
+    memcpy(p.weights, (int64_t[]){1000, -100, 1}, sizeof p.weights);
+    p.more[sizeof p.more - 1] = 7;
     array expected = zero_array(OT_I16, random_shape(3, 3, rounds(300, 9000)));
     for (int64_t i = 0, index[OT_MAX_RANK]; i < expected.count; i++) {
       unravel(expected.shape, i, index);
