@@ -84,7 +84,7 @@ static void SIZED(check_basics_)(void) {
   const REAL *in = ot_data(s, place(operands, ROW_MAJOR), 0);
   SIZED(basics_) *out = ot_data(s, found, OT_WRITE);
 #pragma omp target teams distribute parallel for device(ot_queue_omp_device(q))                    \
-    is_device_ptr(in, out)
+    is_device_ptr(in, out) thread_limit(128)
   for (int64_t i = 0; i < count; i++)
     SIZED(do_basics_)(in + i * 2 * N * N, out + i);
   expect_all_basics(fetch(found), operands, N);
