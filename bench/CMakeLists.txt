@@ -3,7 +3,7 @@ target_compile_options(tiny-ops PRIVATE ${OMPTENSOR_WARNINGS})
 target_link_libraries(tiny-ops PRIVATE omptensor_shared)
 
 add_library(custom-ops MODULE custom_ops.c)
-target_compile_options(custom-ops PRIVATE ${OMPTENSOR_WARNINGS})
+target_compile_options(custom-ops PRIVATE ${OMPTENSOR_WARNINGS} ${OMPTENSOR_REGION_OPTIONS})
 target_link_libraries(custom-ops PRIVATE omptensor_offload_shared)
 
 # Not part of `all`: Eigen is slow to compile. It gets the instruction set that our kernels do.

@@ -30,4 +30,6 @@ if(OMPTENSOR_SANITIZE)
   add_link_options(${OMPTENSOR_SANITIZERS})
   # With everything inlined, sanitized kernels take thirty times as long to build.
   set(OMPTENSOR_INLINING -Wno-pass-failed)
+  # The device headers always inline, and optimising their sanitized code can take many minutes.
+  set(OMPTENSOR_REGION_OPTIONS -O0 -Wno-pass-failed)
 endif()

@@ -1,4 +1,5 @@
 # The suites that have regions of their own, built as a user's would be.
+add_compile_options(${OMPTENSOR_REGION_OPTIONS})
 add_library(not_offloaded OBJECT not_offloaded.c)
 target_link_libraries(not_offloaded PRIVATE test_support)
 

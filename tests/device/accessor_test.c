@@ -37,8 +37,10 @@ static void add_indices(ot_accessor a) {
 
 TEST(SMALL, indices_and_the_order_of_work) {
   array a = uniform_array(OT_I32, SHAPE(3, 4, 5), -99, 99), expected = zero_array(OT_I32, a.shape);
-  for (int i = 0; i < a.count; i++)
-    set_number(expected, i, 2 * get_number(a, i) + (100 * (i / 20) + 10 * (i / 5 % 4) + i % 5));
+  for (int i = 0; i < a.count; i++) {
+    int indices = 100 * (i / 20) + 10 * (i / 5 % 4) + i % 5;
+    set_number(expected, i, 2 * get_number(a, i) + indices);
+  }
   ot_tensor *x = place(a, SCATTERED), *before = ot_copy(s, x);
   ot_assign(s, x, ot_add(s, x, x));
   ot_accessor view;

@@ -100,7 +100,7 @@ OT_FORCE_INLINE void ot_tile_fragment(ot_form form, ot_side side, ot_matrix_tile
 }
 
 OT_FORCE_INLINE void ot_tile_square_by_wave(const ot_tile_work *w, uint32_t row, uint32_t column) {
-  ot_fragment sums, left = {{0}}, right = {{0}};
+  ot_fragment sums = {{0}}, left = {{0}}, right = {{0}};
   ot_clear_sums(w->form, &sums);
   for (uint32_t depth = 0; depth < w->left.columns; depth += ot_form_depth(w->form)) {
     ot_tile_fragment(w->form, OT_LEFT, w->left, (ot_position){row, depth}, &left);
@@ -156,6 +156,7 @@ OT_FORCE_INLINE bool ot_tile_product(uint32_t member, uint32_t members, double a
   ot_matrix_tile right = {b.data, b.dtype, b.columns, b.rows, b.column_stride, b.row_stride};
   const ot_tile_work w = {form, a, right, c, alpha, beta};
   /* A square of the result belongs to the same members on either path. */
+  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): members is above member
   uint32_t lanes = members < OT_WAVE ? members : OT_WAVE, waves = members / lanes;
   uint32_t across = (c.columns + OT_TILE - 1) / OT_TILE;
   uint32_t squares = member / lanes < waves ? across * ((c.rows + OT_TILE - 1) / OT_TILE) : 0;

@@ -114,7 +114,7 @@ static bool add_matrix_node(ot_scope *s, matrix_call *c, ot_tensor *const *input
                           sizeof *c};
   if (!add_node(s, &request, made, c->result_count))
     return false;
-  for (int i = 0; i < MAX_RESULTS && made[i]; i++)
+  for (int i = 0; i < MAX_RESULTS && made[i] && results[i]; i++)
     *results[i] = made[i];
   return true;
 }
