@@ -10,6 +10,9 @@ file(GLOB suite_files CONFIGURE_DEPENDS core/*_test.c io/*_test.c ops/*_test.c p
 file(GLOB harness_files CONFIGURE_DEPENDS harness/*.c)
 add_library(harness OBJECT ${harness_files})
 target_link_libraries(harness PUBLIC test_support)
+# Checking the references' own accesses would take most of a sanitized run. Their memory is from the
+# heap, so the library's accesses to it are still checked.
+target_compile_options(harness PRIVATE -fno-sanitize=all)
 add_library(cases OBJECT ${suite_files})
 target_link_libraries(cases PUBLIC test_support)
 list(TRANSFORM suite_files REPLACE "^.*/(.*)_test\\.c$" "\\1" OUTPUT_VARIABLE suites)

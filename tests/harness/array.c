@@ -53,18 +53,15 @@ const char *shape_text(shape dims) {
   return text;
 }
 
-void *element_at(array a, int64_t position) { return a.data + position * a.size; }
-
-void unravel(shape dims, int64_t position, int64_t *index) {
-  for (int axis = dims.rank; axis--; position /= dims.dims[axis])
-    index[axis] = position % dims.dims[axis];
-}
-
-int64_t ravel(shape dims, const int64_t *index) {
-  int64_t position = 0;
-  for (int axis = 0; axis < dims.rank; axis++)
-    position = position * dims.dims[axis] + index[axis];
-  return position;
+int64_t advance_index(const shape *dims, const int64_t *steps, int64_t *index) {
+  int64_t move = 0;
+  for (int axis = dims->rank; axis--; index[axis] = 0) {
+    move += steps[axis];
+    if (++index[axis] < dims->dims[axis])
+      break;
+    move -= steps[axis] * dims->dims[axis];
+  }
+  return move;
 }
 
 /* Sets the offset and the strides, and returns the elements of memory that they need. */
@@ -93,12 +90,7 @@ static void scatter(const destination *d, array a, array memory) {
   int64_t index[OT_MAX_RANK] = {0}, at = d->offset;
   for (int64_t i = 0; i < a.count; i++) {
     memcpy(element_at(memory, at), element_at(a, i), a.size);
-    for (int axis = a.shape.rank; axis--; index[axis] = 0) {
-      at += d->strides[axis];
-      if (++index[axis] < a.shape.dims[axis])
-        break;
-      at -= d->strides[axis] * a.shape.dims[axis];
-    }
+    at += advance_index(&a.shape, d->strides, index);
   }
 }
 

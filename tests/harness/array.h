@@ -44,9 +44,23 @@ array array_of(ot_dtype dtype, shape dims, const void *data);
 shape random_shape(int min_rank, int max_rank, int64_t max_count);
 const char *shape_text(shape dims);
 
-void *element_at(array a, int64_t position);
-void unravel(shape dims, int64_t position, int64_t *index);
-int64_t ravel(shape dims, const int64_t *index);
+/* Inline, so that a loop does not copy the shape for each element. */
+static inline void *element_at(array a, int64_t position) { return a.data + position * a.size; }
+
+static inline void unravel(shape dims, int64_t position, int64_t *index) {
+  for (int axis = dims.rank; axis--; position /= dims.dims[axis])
+    index[axis] = position % dims.dims[axis];
+}
+
+static inline int64_t ravel(shape dims, const int64_t *index) {
+  int64_t position = 0;
+  for (int axis = 0; axis < dims.rank; axis++)
+    position = position * dims.dims[axis] + index[axis];
+  return position;
+}
+
+/* Moves to the next index in row-major order, and returns how far that is by `steps`. */
+int64_t advance_index(const shape *dims, const int64_t *steps, int64_t *index);
 
 ot_tensor *place(array a, placement how);
 array fetch(ot_tensor *x);

@@ -8,15 +8,15 @@ lines gather_lines(array a, uint32_t axes) {
   lines l = {1, 1, scratch(a.count * sizeof(int64_t)), scratch(a.count * sizeof(number))};
   for (int axis = 0; axis < a.shape.rank; axis++)
     *(axes >> axis & 1 ? &l.length : &l.count) *= a.shape.dims[axis];
+  int64_t steps[OT_MAX_RANK], index[OT_MAX_RANK] = {0}, next[] = {l.length, 1}, at = 0;
+  for (int axis = a.shape.rank; axis--;) {
+    steps[axis] = next[axes >> axis & 1];
+    next[axes >> axis & 1] *= a.shape.dims[axis];
+  }
   for (int64_t place = 0; place < a.count; place++) {
-    int64_t index[OT_MAX_RANK], line = 0, position = 0;
-    unravel(a.shape, place, index);
-    for (int axis = 0; axis < a.shape.rank; axis++) {
-      int64_t *flat = axes >> axis & 1 ? &position : &line;
-      *flat = *flat * a.shape.dims[axis] + index[axis];
-    }
-    l.places[line * l.length + position] = place;
-    l.values[line * l.length + position] = get_number(a, place);
+    l.places[at] = place;
+    l.values[at] = get_number(a, place);
+    at += advance_index(&a.shape, steps, index);
   }
   return l;
 }
@@ -81,7 +81,8 @@ static bool is_near(ot_dtype dtype, long double found, long double expected, lon
     set_number(rounded, 0, expected + copysignl(slack, expected));
     return creall(get_number(rounded, 0)) == found;
   }
-  return fabsl(found - expected) <= slack + unit_in_last_place(dtype, fabsl(expected) + slack) / 2;
+  return fabsl(found - expected) <= slack ||
+         fabsl(found - expected) <= slack + unit_in_last_place(dtype, fabsl(expected) + slack) / 2;
 }
 
 void expect_near(array found, int64_t position, number expected, long double slack) {

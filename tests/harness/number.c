@@ -1,5 +1,7 @@
 #include "harness/number.h"
 
+#include <float.h>
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -24,7 +26,8 @@ static float_format format_of(ot_dtype dtype) {
 static int bias(float_format f) { return (1 << (f.exponent_bits - 1)) - 1; }
 
 static int exponent_of(float_format f, long double x) {
-  return x == 0 || ilogbl(x) < 1 - bias(f) ? 1 - bias(f) : ilogbl(x);
+  int exponent = x == 0 ? INT_MIN : ilogbl(x);
+  return exponent < 1 - bias(f) ? 1 - bias(f) : exponent;
 }
 
 long double unit_in_last_place(ot_dtype dtype, long double x) {
@@ -32,7 +35,12 @@ long double unit_in_last_place(ot_dtype dtype, long double x) {
   return ldexpl(1, exponent_of(f, x) - f.fraction_bits);
 }
 
+/* C's own conversions are much quicker, where it has the type. */
 static long double decode(float_format f, uint64_t bits) {
+  if (f.fraction_bits == FLT_MANT_DIG - 1)
+    return __builtin_bit_cast(float, (uint32_t)bits);
+  if (f.fraction_bits == DBL_MANT_DIG - 1)
+    return __builtin_bit_cast(double, bits);
   uint64_t one = (uint64_t)1 << f.fraction_bits, fraction = bits & (one - 1);
   int top = (1 << f.exponent_bits) - 1, field = (int)(bits >> f.fraction_bits) & top;
   long double magnitude =
@@ -47,6 +55,10 @@ static uint64_t encode(float_format f, long double x) {
   uint64_t sign = (uint64_t)(signbit(x) != 0) << (f.fraction_bits + f.exponent_bits);
   if (isnan(x))
     return infinity | (uint64_t)1 << (f.fraction_bits - 1);
+  if (f.fraction_bits == FLT_MANT_DIG - 1)
+    return __builtin_bit_cast(uint32_t, (float)x);
+  if (f.fraction_bits == DBL_MANT_DIG - 1)
+    return __builtin_bit_cast(uint64_t, (double)x);
   int exponent = exponent_of(f, x);
   if (exponent > bias(f))
     return sign | infinity;
@@ -54,16 +66,28 @@ static uint64_t encode(float_format f, long double x) {
   return sign | (((uint64_t)(exponent + bias(f) - 1) << f.fraction_bits) + steps);
 }
 
+static uint64_t read_word(const void *at, size_t size) {
+  switch (size) {
+  case 1: return *(const uint8_t *)at;
+  case 2: return *(const uint16_t *)at;
+  case 4: return *(const uint32_t *)at;
+  default: return *(const uint64_t *)at;
+  }
+}
+
+/* How many values an integer of this size has. */
+static long double range_of(size_t size) { return 2.0L * ((uint64_t)1 << (8 * size - 1)); }
+
 number get_number(array a, int64_t position) {
-  size_t size = dtype_is_complex(a.dtype) ? a.size / 2 : a.size;
-  uint64_t real = 0, imaginary = 0;
-  memcpy(&real, element_at(a, position), size);
-  memcpy(&imaginary, (char *)element_at(a, position) + size, a.size - size);
+  const char *at = element_at(a, position);
+  if (dtype_is_complex(a.dtype))
+    return __builtin_complex(decode(format_of(a.dtype), read_word(at, a.size / 2)),
+                             decode(format_of(a.dtype), read_word(at + a.size / 2, a.size / 2)));
+  uint64_t word = read_word(at, a.size);
   if (dtype_is_float(a.dtype))
-    return __builtin_complex(decode(format_of(a.dtype), real),
-                             decode(format_of(a.dtype), imaginary));
-  long double range = ldexpl(1, 8 * (int)size);
-  return dtype_is_signed(a.dtype) && real >= range / 2 ? real - range : real;
+    return decode(format_of(a.dtype), word);
+  long double range = range_of(a.size);
+  return dtype_is_signed(a.dtype) && word >= range / 2 ? word - range : word;
 }
 
 void set_wrapped(array a, int64_t position, __int128 x) {
@@ -76,17 +100,18 @@ void set_number(array a, int64_t position, number x) {
   if (dtype_is_float(a.dtype)) {
     size_t size = dtype_is_complex(a.dtype) ? a.size / 2 : a.size;
     uint64_t real = encode(format_of(a.dtype), creall(x));
-    uint64_t imaginary = encode(format_of(a.dtype), cimagl(x));
     memcpy(element_at(a, position), &real, size);
-    memcpy((char *)element_at(a, position) + size, &imaginary, a.size - size);
+    if (dtype_is_complex(a.dtype))
+      memcpy((char *)element_at(a, position) + size,
+             &(uint64_t){encode(format_of(a.dtype), cimagl(x))}, size);
     return;
   }
-  long double range = ldexpl(1, 8 * (int)a.size), low = dtype_is_signed(a.dtype) ? -range / 2 : 0;
+  long double range = range_of(a.size), low = dtype_is_signed(a.dtype) ? -range / 2 : 0;
   long double clamped = isnan(creall(x)) ? 0 : fminl(fmaxl(creall(x), low), low + range - 1);
   set_wrapped(a, position, a.dtype == OT_BOOL ? x != 0 : (__int128)clamped);
 }
 
-static long double random_fraction(void) { return ldexpl(random_bits(), -64); }
+static long double random_fraction(void) { return random_bits() * 0x1p-64L; }
 
 static long double interesting_real(ot_dtype dtype, int64_t which) {
   static const long double fixed[] = {
