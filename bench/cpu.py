@@ -13,6 +13,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+# An idle OpenMP thread would spin on a core that Eigen needs.
+os.environ["KMP_BLOCKTIME"] = "0"
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tools"))
 
 import numpy as np

@@ -4,7 +4,9 @@ set(root ${PROJECT_SOURCE_DIR})
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/*.c ${root}/offload/*.c)
 set(OMPTENSOR_KERNEL_SOURCES ${sources})
 list(FILTER OMPTENSOR_KERNEL_SOURCES INCLUDE REGEX "_kernel\\.c$")
-list(FILTER sources EXCLUDE REGEX "(_kernel|/host_teams)\\.c$")
+# What only a real CPU runs. The emulator has lanes in its place.
+set(lone_sources ${root}/offload/host_teams.c ${root}/src/ops/lines/sheet.c)
+list(REMOVE_ITEM sources ${OMPTENSOR_KERNEL_SOURCES} ${lone_sources})
 
 add_library(omptensor_internal INTERFACE)
 target_include_directories(omptensor_internal INTERFACE
@@ -16,11 +18,12 @@ target_link_libraries(omptensor_runtime INTERFACE ${OMPTENSOR_LLVM_LIBDIR}/libom
                       ${OMPTENSOR_LLVM_LIBDIR}/libomp.so m)
 
 add_library(omptensor_host OBJECT ${sources})
-add_library(omptensor_teams OBJECT ${root}/offload/host_teams.c)
-foreach(target omptensor_host omptensor_teams)
+add_library(omptensor_lone OBJECT ${lone_sources})
+foreach(target omptensor_host omptensor_lone)
   target_link_libraries(${target} PRIVATE omptensor_internal)
   target_compile_options(${target} PRIVATE ${OMPTENSOR_WARNINGS} -fno-semantic-interposition)
 endforeach()
+target_compile_options(omptensor_lone PRIVATE -march=${OMPTENSOR_HOST_ARCH} "SHELL:${OMPTENSOR_INLINING}")
 if(OMPTENSOR_HOST_ARCH STREQUAL x86-64-v3)
   target_compile_definitions(omptensor_host PRIVATE OMPTENSOR_HOST_NEEDS_AVX2)
 endif()
@@ -76,12 +79,12 @@ omptensor_add_kernels(kernels kernel_objects SOURCES ${OMPTENSOR_KERNEL_SOURCES}
   COMPILE_FLAGS "SHELL:${kernel_flags}" LINK_FLAGS ${OMPTENSOR_KERNEL_LINK_FLAGS})
 
 set(whole ${PROJECT_BINARY_DIR}/omptensor.o)
-set(parts $<TARGET_OBJECTS:omptensor_host> $<TARGET_OBJECTS:omptensor_teams> ${kernel_objects})
+set(parts $<TARGET_OBJECTS:omptensor_host> $<TARGET_OBJECTS:omptensor_lone> ${kernel_objects})
 # gcc 12's runtime lacks some of the builtins that Clang calls, so they are linked in.
 add_custom_command(OUTPUT ${whole}
   COMMAND ld -r --force-group-allocation ${parts} ${OMPTENSOR_BUILTINS} -o ${whole}
   COMMAND objcopy -w --keep-global-symbol=ot_* --remove-section .llvm_addrsig ${whole}
-  DEPENDS omptensor_host omptensor_teams ${parts} COMMAND_EXPAND_LISTS VERBATIM)
+  DEPENDS omptensor_host omptensor_lone ${parts} COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(omptensor_whole DEPENDS ${whole})
 
 add_library(omptensor STATIC ${whole})

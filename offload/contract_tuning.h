@@ -56,6 +56,9 @@ enum {
   CONVOLVE_PASS_COST = 400,
   CONVOLVE_UNIT_COST = 25,
   CONVOLVE_BYTE_COST = 2,
+  /* In a CPU's cycles: reaching another row of a tensor, and starting a loop along one. */
+  CONVOLVE_LONE_ROW_COST = 150,
+  CONVOLVE_LONE_LOOP_COST = 40,
   /* An inner axis up to this long is folded into the window's axis outside it. */
   MAX_FOLDED_BYTES = 128,
 };

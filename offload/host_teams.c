@@ -9,6 +9,7 @@
 enum { SERIAL_TILES = 8 };
 
 const int host_max_teams = 1 << 30;
+const bool host_has_lanes = false;
 _Thread_local uint32_t omptensor_team;
 
 static void run_teams(team_body *body, const void *plan, uint32_t first_tile, uint32_t first,
@@ -16,6 +17,10 @@ static void run_teams(team_body *body, const void *plan, uint32_t first_tile, ui
   int32_t thread = 0;
   for (omptensor_team = first; omptensor_team < end; omptensor_team++)
     body(&thread, &thread, plan, first_tile);
+#ifdef __SSE__
+  /* Nothing else is sure to order the stores that skip the caches. */
+  __builtin_ia32_sfence();
+#endif
 }
 
 void run_teams_on_host(team_body *body, const void *plan, uint32_t first_tile, uint32_t teams,

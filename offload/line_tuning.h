@@ -9,6 +9,9 @@
 
 enum {
   LINE_THREADS = 128,
+  /* From this size, a tensor is beyond a core's caches, and the CPU has rules of its own. */
+  MIN_LONE_BYTES = 1 << 20,
+  LONE_LINES = 1024,           /* the most whose states a CPU thread keeps */
   FUSED_TILE_BYTES = 24 << 10, /* of which the program fills one slot */
   /* Lines up to this many bytes are padded in shared memory, against bank conflicts. */
   MAX_PADDED_LINE = 1024,
@@ -66,3 +69,7 @@ static const line_rule scan_rules[] = {
     /* Short lines take little looking back, so whole ones are not worth short runs. */
     {0, 0, 0, 128, 128, 1536},
 };
+
+/* A core's prefetcher needs much longer runs than a GPU does, and far fewer teams keep it busy. */
+static const line_rule lone_reduce_rule = {0, 0, 0, 1024, 1024, 256};
+static const line_rule lone_scan_rule = {0, 0, 0, 512, 1024, 32};

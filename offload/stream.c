@@ -38,6 +38,7 @@ static bool open_device(stream *s, const char *device, failure *error) {
   bool automatic = !strcmp(device, "auto");
   if (!strcmp(device, "cpu") || (automatic && !machine_has_gpu())) {
     s->backend = &cpu_backend;
+    s->is_lone = !host_has_lanes;
     snprintf(s->name, sizeof s->name, "cpu");
     return true;
   }

@@ -15,6 +15,7 @@ typedef struct stream {
   void *native; /* the vendor's stream, with queued launches */
   int omp_device, vendor;
   bool is_gpu;
+  bool is_lone; /* a team is one thread */
   int cuda_ordinal;
   bool has_portable_products; /* neither the pipeline nor CBLAS may be used */
   int pipeline_teams;         /* that run at once; 0 without the pipeline */

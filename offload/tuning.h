@@ -35,4 +35,10 @@ enum {
   /* A tile that serves a transposed operand is this many chunks across. */
   MAP_PATCH_COLUMNS = 16,
   MAP_PATCH_ROWS = MAP_TILE_CHUNKS / MAP_PATCH_COLUMNS,
+
+  /* On the CPU, a result this large would not stay in the caches, so its longer runs skip them. */
+  MIN_STREAMED_BYTES = 32 << 20,
+  MIN_STREAMED_RUN = 128,
+  HOST_CACHE_LINE = 64,
+  PREFETCH_DISTANCE = 4096,
 };

@@ -28,6 +28,7 @@ static void *arguments[MAX_THREADS];
 
 /* So few that most kernels take several launches. */
 const int host_max_teams = 13;
+const bool host_has_lanes = true;
 struct emulated_lane emulated;
 static jmp_buf scheduler;
 static team_body *current_body;

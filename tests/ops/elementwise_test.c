@@ -121,6 +121,18 @@ TEST(NORMAL, all_65536_inputs_of_each_one_argument_op) {
   }
 }
 
+/* The CPU has its own forms of these. The step is a prime near 2^15. */
+TEST(NORMAL, exp_log_and_tanh_across_every_exponent_of_f32) {
+  EACH_OPERATION(op) {
+    if (!is(op, "exp") && !is(op, "log") && !is(op, "tanh"))
+      continue;
+    array spread = zero_array(OT_F32, SHAPE(UINT32_MAX / 32749));
+    for (int64_t i = 0; i < spread.count; i++)
+      ((uint32_t *)spread.data)[i] = i * 32749;
+    check(op, &spread, ROW_MAJOR);
+  }
+}
+
 TEST(NORMAL, real_ops_on_every_pair_of_edges_and_where_they_bend) {
   static const long double edges[] = {0, -0.0L,   1,     -1,       0.5,       -2,
                                       3, 0x1p-24, 65504, INFINITY, -INFINITY, NAN};

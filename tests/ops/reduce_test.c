@@ -126,6 +126,40 @@ TEST(NORMAL, sizes_around_a_wave_a_team_and_a_tile) {
     }
 }
 
+static void check_any_reduction(ot_dtype dtype, shape dims, uint32_t axes) {
+  const reduction_kind kinds[] = {SUM, PROD, MAX, MIN, COUNT_NONZERO, NORM, ARGMAX, ARGMIN, VAR};
+  reduction r = {SUM, axes, 2, false};
+  do
+    r.kind = kinds[random_between(0, COUNT(kinds) - 1)];
+  while (!reduces_dtype(r.kind, dtype));
+  check(r, input_for(r, dtype, dims),
+        (placement[]){ROW_MAJOR, OFFSET, PITCHED}[random_between(0, 2)],
+        random_between(0, 3) ? FROM_TENSOR : FROM_LEAN);
+  next_scope();
+}
+
+/* The CPU joins narrow rows to fill its vectors, and takes at most 1024 lines at once. */
+TEST(NORMAL, lines_side_by_side_around_each_threshold) {
+  const ot_dtype dtypes[] = {OT_U8, OT_I32, OT_I64, OT_F16, OT_BF16, OT_F32, OT_F64};
+  const int64_t widths[] = {1, 2, 3, 15, 16, 17, 31, 33, 511, 513, 1023, 1024, 1025},
+                heights[] = {3, 4, 5, 8, 9, 63, 64, 65, 127, 128, 129, 257};
+  EACH(width, widths)
+  EACH(height, heights)
+  for (int turn = 0; turn < 2 && *width * *height < 10000; turn++)
+    check_any_reduction(dtypes[random_between(0, COUNT(dtypes) - 1)],
+                        SHAPE(1 + turn, *height, *width), 2);
+}
+
+/* From 1 MiB on, a CPU thread keeps the states of up to 1024 lines. */
+TEST(NORMAL, many_long_lines_side_by_side) {
+  const ot_dtype dtypes[] = {OT_F32, OT_F64, OT_I64, OT_F16};
+  const int64_t widths[] = {129, 255, 1024, 1031};
+  EACH(dtype, dtypes)
+  EACH(width, widths)
+  check_any_reduction(*dtype, SHAPE((1 << 20) / ot_dtype_size(*dtype) / *width + 1, *width), 1);
+  check_any_reduction(OT_U8, SHAPE(1020, 1031), 1);
+}
+
 TEST(SMALL, sums_of_ones) {
   for (int64_t size = 32; size <= 128; size *= 2)
     for (int64_t n = size - 1; n <= size + 1; n++)

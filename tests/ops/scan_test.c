@@ -201,6 +201,19 @@ TEST(SMALL, random_softmaxes_of_random_views) {
   }
 }
 
+/* From 1 MiB on, a CPU thread keeps the states of up to 1024 lines. */
+TEST(NORMAL, many_long_lines_side_by_side) {
+  const shape shapes[] = {DIMS(2033, 129), DIMS(255, 1031), DIMS(34, 33, 257)};
+  EACH(dims, shapes) {
+    int axis = dims->rank - 2;
+    check_scan(random_scan(axis), OT_F32, *dims, OFFSET, FROM_TENSOR);
+    check_scan(random_scan(axis), OT_I64, *dims, PITCHED, FROM_LEAN);
+    array a = uniform_array(OT_F32, *dims, -9, 9);
+    expect_softmax(false, axis, a, ot_softmax(s, place(a, ROW_MAJOR), axis));
+    next_scope();
+  }
+}
+
 TEST(SMALL, every_softmax_strategy) {
   const struct {
     shape dims;

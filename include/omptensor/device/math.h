@@ -34,8 +34,19 @@ OT_INLINE double ot_minimum_f64(double a, double b) { return -ot_maximum_f64(-a,
 OT_INLINE float ot_rsqrt_f32(float x) { return 1 / __builtin_sqrtf(x); }
 OT_INLINE double ot_rsqrt_f64(double x) { return 1 / __builtin_sqrt(x); }
 
+/* On the CPU, loops over these three are vectorised, unlike those over <math.h>'s. */
+#ifdef OT_NATIVE_ELEMENTARY
+OT_INLINE float ot_exp_f32(float x) { return ot_native_exp(x); }
+OT_INLINE float ot_log_f32(float x) { return ot_native_log(x); }
+OT_INLINE float ot_tanh_f32(float x) { return ot_native_tanh(x); }
+#else
+OT_INLINE float ot_exp_f32(float x) { return expf(x); }
+OT_INLINE float ot_log_f32(float x) { return logf(x); }
+OT_INLINE float ot_tanh_f32(float x) { return tanhf(x); }
+#endif
+
 OT_INLINE float ot_sigmoid_f32(float x) {
-  float small = expf(-__builtin_fabsf(x));
+  float small = ot_exp_f32(-__builtin_fabsf(x));
   return (x < 0 ? small : 1) * ot_fast_reciprocal(1 + small);
 }
 

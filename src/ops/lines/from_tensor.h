@@ -13,11 +13,20 @@ enum {
   UNROLLS = true
 };
 
-#include "ops/lines/mirror.h"
+#include "ops/lines/copy_tile.h"
 
 #pragma omp begin declare target
 
-OT_INLINE void fill_tile(line_plan_pointer plan, const tile *t) { load_tile(plan, t); }
+OT_INLINE void fill_tile(line_plan_pointer plan, tile *t) {
+#if !OT_HAS_LANES
+  /* A tile that is one run, and is only read, needs no copy. */
+  if (JOBS == 1 << REDUCE && !plan->mirrors[INPUT].axis_count) {
+    t->memory = &AT(char, t->at.address[INPUT] - tile_start(plan, t, INPUT));
+    return;
+  }
+#endif
+  load_tile(plan, t);
+}
 
 #pragma omp end declare target
 

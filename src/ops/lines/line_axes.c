@@ -3,7 +3,6 @@
 #include "ops/lines/fill_plan.h"
 #include "tuning.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* The input with the most elements of its own sets the order. */

@@ -3,8 +3,8 @@
    barrier follow. */
 #pragma once
 
+#include "ops/lines/copy_tile.h"
 #include "ops/lines/itinerary.h"
-#include "ops/lines/mirror.h"
 #include "ops/lines/rearrange_tile.h"
 #include "ops/lines/reduce_tile.h"
 #include "ops/lines/scan_tile.h"
@@ -69,7 +69,7 @@ OT_INLINE line_job fused_job(line_plan_pointer plan) {
 OT_INLINE void run_lines(const void *argument, uint32_t team) {
   /* A copy from memory is quickest between cache lines. */
   OT_SHARED chunk memory[TILE_MEMORY] __attribute__((aligned(128)));
-  OT_SHARED chunk states[STATE_WORDS * THREADS / 2 + 1];
+  OT_SHARED chunk states[STATE_WORDS * PLACES / 2 + 1];
 #ifdef OT_PLAN_IN_SHARED
   OT_SHARED chunk copy[MAX_SHORT_PLAN / CHUNK_BYTES];
   copy_plan((uintptr_t)argument, copy);

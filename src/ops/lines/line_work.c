@@ -2,6 +2,7 @@
 #include "ops/lines/line_axes.h"
 #include "ops/lines/merge.h"
 #include "ops/lines/strategy.h"
+#include "ops/map/launch.h"
 
 /* Keeps the number of tiles below 2^31. Only a broadcast view has more. */
 #define MAX_TENSOR_ELEMENTS ((int64_t)1 << 37)
@@ -29,7 +30,7 @@ static void move_inputs(expression *e, int axis, int64_t steps) {
 /* `second` differs from `first` only in where its results go. */
 static bool launch_halves(const line_work *first, line_work second, int axis) {
   expression *e = first->e;
-  int64_t dim = e->shape.dims[axis], half = dim >= 256 ? dim / 256 * 128 : dim / 2;
+  int64_t dim = e->shape.dims[axis], half = aligned_half(dim);
   second.output.address += (uint64_t)(half * second.output.strides[axis]);
   *(is_position_axis(&second.op, axis) ? &second.first_index : &second.target.address) +=
       (uint64_t)(half * second.target.strides[axis]);

@@ -2,8 +2,10 @@
  */
 #pragma once
 
+#include "ops/common/lone.h"
 #include "ops/lines/ending.h"
 #include "ops/lines/fold.h"
+#include "ops/lines/sheet.h"
 
 #pragma omp begin declare target
 
@@ -59,7 +61,55 @@ OT_INLINE state reduce_any_share(monoid m, ot_dtype t, line_plan_pointer plan, c
 
 #undef SHARE_CASE
 
+#if !OT_HAS_LANES
+/* The positions have one digit. */
+OT_INLINE void keep_sheet(monoid m, ot_dtype t, const numbering *positions, const tile *tl,
+                          const sheet_states *states, uint32_t width, bool is_first_tile,
+                          uint64_t *restrict kept) {
+  uint64_t first = tl->at.target[POSITIONS], step = positions->target_step;
+  EACH_IN_VECTORS (i, width) {
+    state x = {{element_at(states->values, dtype_size(t), i).low,
+                m == FIRST_LARGEST ? first + states->rows[i] * step : 0}};
+    put_state(m, t, kept + i, PLACES, 0,
+              is_first_tile ? x : merge(m, t, get_state(m, t, kept + i, PLACES, 0), x));
+  }
+}
+
+/* Returns false, and does nothing, if the tile does not suit vectors. */
+OT_INLINE bool reduce_sheets(monoid m, ot_dtype t, line_plan_pointer plan, const tile *tl) {
+  numbering lines = numbering_of(plan, LINES), positions = numbering_of(plan, POSITIONS);
+  uint32_t size = dtype_size(plan->reducer.reads), count = plan->sides[LINES].count;
+  uint32_t adjacent = lines.step[INPUT] != size ? 1
+                      : lines.second_inverse    ? UINT32_MAX / (lines.second_inverse - 1)
+                                                : count;
+  uint32_t widest = min_u32(adjacent, SHEET_WIDTH);
+  sheet s = {position_count(plan, tl), positions.step[INPUT] / size, widest};
+  if (m > FIRST_LARGEST || is_complex(t) || positions.digit_count != 1 ||
+      !suits_vectors(&plan->reducer, &s))
+    return false;
+  ending e = read_ending(&plan->reducer);
+  for (uint32_t line = 0; line < count; line += s.width) {
+    sheet_states states;
+    s.width = min_u32(widest, adjacent - line % adjacent);
+    fold_sheet(&plan->reducer, &s,
+               tl->memory + offset_of(&lines, INPUT, tile_start(plan, tl, INPUT), line), &states);
+    uint64_t *kept = tl->states + (is_first(tl) && is_last(tl) ? 0 : line);
+    if (is_first(tl))
+      keep_sheet(m, t, &positions, tl, &states, s.width, true, kept);
+    else
+      keep_sheet(m, t, &positions, tl, &states, s.width, false, kept);
+    for (uint32_t i = 0; is_last(tl) && i < s.width; i++)
+      write_result(m, t, &e, get_state(m, t, kept, PLACES, i), target_of(&lines, tl, line + i));
+  }
+  return true;
+}
+#endif
+
 OT_INLINE void reduce_lines(monoid m, ot_dtype t, line_plan_pointer plan, const tile *tl) {
+#if !OT_HAS_LANES
+  if (reduce_sheets(m, t, plan, tl))
+    return;
+#endif
   group g = find_group(plan->group_shift, plan->group_bits);
   strand s = interleaved_strand(plan, tl, &g);
   uint32_t count = plan->sides[LINES].count;
@@ -71,9 +121,9 @@ OT_INLINE void reduce_lines(monoid m, ot_dtype t, line_plan_pointer plan, const 
     if (finishes)
       return;
     if (!is_first(tl))
-      x = merge(m, t, get_state(m, t, tl->states, THREADS, place), x);
+      x = merge(m, t, get_state(m, t, tl->states, PLACES, place), x);
     if (!is_last(tl)) {
-      put_state(m, t, tl->states, THREADS, place, x);
+      put_state(m, t, tl->states, PLACES, place, x);
     } else {
       x = merge_group(m, t, &g, tl->states, x, FOR_FIRST_MEMBER);
       numbering lines = numbering_of(plan, LINES);

@@ -78,13 +78,13 @@ OT_INLINE state carry_on(monoid m, ot_dtype t, const tile *tl, uint32_t place, s
   OT_LOCAL uint64_t *recent_at = tl->states + KEPT_STATES, *earlier_at = recent_at + KEPT_STATES;
   state recent = identity(m, t), earlier = recent;
   if (!is_first(tl)) {
-    recent = get_state(m, t, recent_at, THREADS, place);
-    earlier = get_state(m, t, earlier_at, THREADS, place);
+    recent = get_state(m, t, recent_at, PLACES, place);
+    earlier = get_state(m, t, earlier_at, PLACES, place);
   }
   state before = merge(m, t, earlier, recent);
   bool rolls_over = tl->at.position_block % MAX_CHAIN == 0;
-  put_state(m, t, earlier_at, THREADS, place, rolls_over ? before : earlier);
-  put_state(m, t, recent_at, THREADS, place, rolls_over ? total : merge(m, t, recent, total));
+  put_state(m, t, earlier_at, PLACES, place, rolls_over ? before : earlier);
+  put_state(m, t, recent_at, PLACES, place, rolls_over ? total : merge(m, t, recent, total));
   return before;
 }
 

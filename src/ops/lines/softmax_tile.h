@@ -11,7 +11,7 @@ OT_INLINE uint64_t exponential(ot_dtype t, ot_dtype reads, uint64_t x) {
   float root = ot_fast_exp2(F32(x) * (float)(0.5 / OT_LN2));
   if (reads == OT_BF16) /* a square reaches the subnormals */
     return f32_bits(root * root);
-  return reads == OT_F32 ? f32_bits(expf(F32(x))) : quick_exponential(t, x);
+  return reads == OT_F32 ? f32_bits(ot_exp_f32(F32(x))) : quick_exponential(t, x);
 }
 
 OT_INLINE element rounded(ot_dtype t, ot_dtype reads, uint64_t x) {
@@ -83,13 +83,13 @@ OT_INLINE state shared_state(ot_dtype t, const tile *tl, const group *g, uint32_
   OT_LOCAL uint64_t *kept = tl->states + KEPT_STATES;
   uint32_t place = OT_HAS_LANES ? ot_thread() : line;
   if (is_revisited(tl))
-    return get_state(EXPONENTIALS, t, kept, THREADS, place);
+    return get_state(EXPONENTIALS, t, kept, PLACES, place);
   if (!is_first(tl))
-    x = merge(EXPONENTIALS, t, get_state(EXPONENTIALS, t, kept, THREADS, place), x);
+    x = merge(EXPONENTIALS, t, get_state(EXPONENTIALS, t, kept, PLACES, place), x);
   if (is_last(tl))
     x = merge_group(EXPONENTIALS, t, g, tl->states, x, FOR_EVERY_MEMBER);
   if (!is_first(tl) || !is_last(tl))
-    put_state(EXPONENTIALS, t, kept, THREADS, place, x);
+    put_state(EXPONENTIALS, t, kept, PLACES, place, x);
   return x;
 }
 

@@ -7,7 +7,13 @@
 
 #include <string.h>
 
-static const line_rule *find_rule(const tiling *t) {
+static bool takes_lone_rule(const line_work *w, const tiling *t) {
+  return w->stream->is_lone && element_count(&w->e->shape) >= MIN_LONE_BYTES / t->size[INPUT];
+}
+
+static const line_rule *find_rule(const line_work *w, const tiling *t) {
+  if (takes_lone_rule(w, t))
+    return t->job == REDUCE ? &lone_reduce_rule : &lone_scan_rule;
   int64_t inner = t->size[INPUT], reduced = count_all(t, POSITIONS), outer = count_all(t, LINES);
   for (const line_axis *a = t->axes; a < t->axes + t->rank && a->side == LINES; a++) {
     inner *= a->dim;
@@ -165,7 +171,8 @@ static bool choose_within_memory(const line_work *w, tiling *t, const line_rule 
       max_i64(FREE_TEMPORARY_BYTES, element_count(&w->e->shape) / TEMPORARY_SHARE * size);
   bool fetches_states = t->job == SOFTMAX && w->target.address;
   tile_wishes wishes = {factor * rule->whole_run_bytes, factor * rule->run_bytes,
-                        t->threads * (fetches_states ? 2 : 1), fetches_states};
+                        takes_lone_rule(w, t) ? LONE_LINES : t->threads * (fetches_states ? 2 : 1),
+                        fetches_states};
   for (;; wishes.run_bytes /= 2) {
     choose_tile(t, &wishes);
     bool has_room = temporary_bytes(w, t, rule) <= allowed;
@@ -182,7 +189,7 @@ bool launch_strategy(const line_work *w) {
   line_launch launch;
   tiling t;
   start_line_launch(w, &launch, &t);
-  const line_rule *rule = find_rule(&t);
+  const line_rule *rule = find_rule(w, &t);
   bool walks = choose_within_memory(w, &t, rule);
   int64_t blocks = count_blocks(&t, POSITIONS), parts = count_parts(&t, rule);
   if (t.job == REDUCE && parts > 1)

@@ -12,12 +12,26 @@ enum {
   SINGLY = false
 };
 
+#include "ops/common/lone.h"
 #include "ops/map/chunk_math.h"
 #include "ops/map/fetch.h"
 #include "ops/map/hot_actions.h"
 #include "ops/map/store.h"
 
 #pragma omp begin declare target
+
+OT_INLINE void hot_unary(operation op, ot_dtype t, chunk *a) {
+#if OT_HAS_LANES
+  EACH_CHUNK (c)
+    a[c] = apply_to_chunk(op, SAME_DTYPE, t, a[c], 0, 0);
+#else
+  uint32_t size = dtype_size(t);
+  EACH_IN_VECTORS (i, CHUNKS * sizeof(chunk) / size) {
+    element x = element_at(a, size, i);
+    set_element_at(a, size, i, apply_light(op, SAME_DTYPE, t, x, x, x));
+  }
+#endif
+}
 
 /* The operand is a slot, or the step's constant. */
 OT_INLINE void hot_binary(operation op, ot_dtype t, int form, chunk *a, const OT_LOCAL chunk *slot,
@@ -27,12 +41,24 @@ OT_INLINE void hot_binary(operation op, ot_dtype t, int form, chunk *a, const OT
       (op != OP_MULTIPLY || form == SPECIAL_WITH_CONSTANT))
     __builtin_unreachable();
   chunk constant = form & WITH_CONSTANT ? IN_PLAN(chunk, at, 0)[1] : 0;
+#if OT_HAS_LANES
   EACH_CHUNK (c) {
     chunk b = special && op == OP_MULTIPLY ? a[c]
               : form & WITH_CONSTANT       ? constant
                                            : slot[c * TEAM];
     a[c] = apply_to_chunk(op, SAME_DTYPE, t, special ? b : a[c], special ? a[c] : b, 0);
   }
+#else
+  uint32_t size = dtype_size(t);
+  element scalar = get_element(constant, size, 0);
+  EACH_IN_VECTORS (i, CHUNKS * sizeof(chunk) / size) {
+    element x = element_at(a, size, i);
+    element y = special && op == OP_MULTIPLY ? x
+                : form & WITH_CONSTANT       ? scalar
+                                             : element_at(slot, size, i);
+    set_element_at(a, size, i, apply_light(op, SAME_DTYPE, t, special ? y : x, special ? x : y, x));
+  }
+#endif
 }
 
 #define CAST_CASE(from, to)                                                                        \
@@ -41,10 +67,7 @@ OT_INLINE void hot_binary(operation op, ot_dtype t, int form, chunk *a, const OT
       a[c] = cast_chunk(from, to, a[c]);                                                           \
     break;
 #define UNARY_CASE(op, t)                                                                          \
-  case HOT_CODE(op, t):                                                                            \
-    EACH_CHUNK (c)                                                                                 \
-      a[c] = apply_to_chunk(op, SAME_DTYPE, t, a[c], 0, 0);                                        \
-    break;
+  case HOT_CODE(op, t): hot_unary(op, t, a); break;
 #define FORM_CASE(op, t, form)                                                                     \
   case HOT_CODE(op, t) + (form): hot_binary(op, t, form, a, slot, at); break;
 #define BINARY_CASES(op, t)                                                                        \
@@ -94,11 +117,15 @@ OT_INLINE const OT_CONSTANT map_step *load_inputs(plan_pointer plan, const batch
   OT_NO_UNROLL
   for (uint32_t left = plan->preloads; left; left--) {
     decoded_step step = read_step(at++);
-    chunk loaded[CHUNKS];
     step.fetch = FETCH_MEMORY;
+#if OT_HAS_LANES
+    chunk loaded[CHUNKS];
     fetch_placed(plan, &step, b, loaded);
     EACH_CHUNK (c)
       slot_at(slots, step.operand_slot)[c * TEAM] = loaded[c];
+#else
+    fetch_placed(plan, &step, b, slot_at(slots, step.operand_slot));
+#endif
   }
   keep(slots, first.operand_slot, accumulator);
   return at;
@@ -111,12 +138,12 @@ OT_INLINE void evaluate_batch(plan_pointer plan, const batch *b, OT_LOCAL chunk 
 }
 
 OT_INLINE void run_hot(const void *argument, uint32_t tile) {
-  OT_SHARED chunk slots[SLOTS * CHUNKS * TEAM];
+  OT_SHARED VECTOR_ALIGNED chunk slots[SLOTS * CHUNKS * TEAM];
   plan_pointer plan = IN_PLAN(map_plan, (uintptr_t)argument, 0);
   const OT_CONSTANT map_step *end = IN_PLAN(map_step, plan, plan->dims_at);
   for (uint32_t start = 0; start < MAP_TILE_CHUNKS; start += CHUNKS * TEAM) {
     batch b;
-    chunk accumulator[CHUNKS];
+    VECTOR_ALIGNED chunk accumulator[CHUNKS];
     find_batch(plan, tile, start + ot_thread(), &b);
     if (!b.exists)
       continue;

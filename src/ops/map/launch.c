@@ -34,7 +34,7 @@ static bool launch_in_halves(const launcher *l, space *sp) {
   }
   if (count <= MAX_MACHINE_ELEMENTS)
     return launch_once(l, sp, count);
-  int64_t dim = sp->dims[outer], half = dim >= 256 ? dim / 256 * 128 : dim / 2;
+  int64_t dim = sp->dims[outer], half = aligned_half(dim);
   sp->dims[outer] = half;
   bool done = launch_in_halves(l, sp);
   sp->dims[outer] = dim - half;

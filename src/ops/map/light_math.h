@@ -24,14 +24,14 @@ OT_INLINE float light_function(operation op, ot_dtype t, element bits, float a, 
   switch (op) {
   case OP_FMA: return is_half(t) ? ot_fma_to_odd(a, b, c) : light_f32(op, a, b, c);
   case OP_RSQRT: return ot_rsqrt_f32(a);
-  case OP_EXP: return expf(a);
+  case OP_EXP: return ot_exp_f32(a);
   case OP_EXPM1: return __builtin_copysignf(expm1f(a), a); /* one device library drops -0 */
-  case OP_LOG: return logf(a);
+  case OP_LOG: return ot_log_f32(a);
   case OP_LOG1P: return log1pf(a);
   case OP_SIGMOID: return ot_sigmoid_f32(a);
   case OP_SIN: return sinf(a);
   case OP_COS: return cosf(a);
-  case OP_TANH: return is_half(t) ? ot_tanh_for_half(a) : tanhf(a);
+  case OP_TANH: return is_half(t) ? ot_tanh_for_half(a) : ot_tanh_f32(a);
   case OP_LGAMMA: return ot_lgamma_f32(a);
   case OP_ERF: return ot_erf_f32(a);
   case OP_NORMAL: return ot_normal_f32((uint32_t)bits.low);

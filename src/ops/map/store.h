@@ -1,6 +1,7 @@
 /* Stores the chunks of a thread's batch. */
 #pragma once
 
+#include "ops/common/lone.h"
 #include "ops/map/tile.h"
 
 #pragma omp begin declare target
@@ -55,6 +56,8 @@ OT_INLINE void store(plan_pointer plan, const decoded_step *step, const batch *b
     if (bytes == 8)
       EACH_CHUNK (c)
         store_bytes(first + c * TEAM * 8, 8, from[c]);
+    else if (!OT_HAS_LANES && CHUNKS > 1 && (uint64_t)plan->count * size >= MIN_STREAMED_BYTES)
+      stream_chunks(first, from, CHUNKS);
     else
       EACH_CHUNK (c)
         AT(chunk, first + c * TEAM * CHUNK_BYTES) = from[c];

@@ -10,10 +10,6 @@
 
 enum { TEAM = OT_TEAM_SIZE(THREADS) };
 
-#define EACH_CHUNK(c)                                                                              \
-  OT_UNROLL                                                                                        \
-  for (size_t(c) = 0; (c) < CHUNKS; (c)++)
-
 #pragma omp begin declare target
 
 typedef const OT_CONSTANT map_plan *plan_pointer;

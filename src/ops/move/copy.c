@@ -84,6 +84,11 @@ static void append_in_halves(copy_batch *batch, const box *b) {
   append_in_halves(batch, &second);
 }
 
+/* A lone thread copies the runs of a tile much faster than the chunks of a weave. */
+static bool prefers_weave(const stream *s, const box *b) {
+  return weaves_well(b) && (!s->is_lone || box_bytes(b) < MIN_OWN_LAUNCH_BYTES);
+}
+
 static void add_box_woven_from(copy_batch *batch, box *b, int64_t min_woven_bytes) {
   int64_t bytes = box_bytes(b);
   if (!bytes || batch->failed)
@@ -91,7 +96,7 @@ static void add_box_woven_from(copy_batch *batch, box *b, int64_t min_woven_byte
   simplify_box(b);
   bool is_alone = bytes >= min_woven_bytes;
   tiled_outcome tiled = TILED_DECLINED;
-  if (is_alone && box_transposes(b) && (weaves_well(b) || !box_suits_tiles(b)))
+  if (is_alone && box_transposes(b) && (prefers_weave(batch->stream, b) || !box_suits_tiles(b)))
     batch->failed = !weave_box(batch->stream, b, batch->error);
   else if (is_alone && box_suits_tiles(b) &&
            (tiled = move_box_in_tiles(batch->stream, b, batch->error)) != TILED_DECLINED)

@@ -115,6 +115,8 @@ OT_INLINE chunk load_widened(ot_dtype t, ot_dtype actual, uint64_t address) {
       from_bits(as_integer(actual, as_element(load_bytes(address, dtype_size(actual))))));
 }
 
+#if OT_HAS_LANES
+
 /* A chunk that is not wholly inside the input. */
 OT_INLINE chunk load_edge(uint32_t size, uint64_t address, int32_t first, int32_t begin,
                           int32_t end) {
@@ -174,6 +176,35 @@ OT_INLINE void load_box_chunks(ot_dtype t, bool is_all_inside, const box_walk *w
         end_copy(places[i], held[i]);
   }
 }
+
+OT_INLINE void load_dense_box(ot_dtype t, const OT_CONSTANT convolve_plan *plan, const box_walk *w,
+                              const box_bounds *b, OT_LOCAL char *box) {
+  if (is_interior(t, plan, b))
+    load_box_chunks(t, true, w, b, box);
+  else
+    load_box_chunks(t, false, w, b, box);
+}
+
+#else
+
+/* A lone thread copies all the chunks of a row at once. */
+OT_INLINE void load_dense_box(ot_dtype t, const convolve_plan *plan, const box_walk *w,
+                              const box_bounds *b, char *box) {
+  int64_t size = dtype_size(t);
+  for (uint32_t unit = 0; unit < plan->units; unit += w->row.value) {
+    box_unit row = find_unit(w, b, unit);
+    int64_t bytes = (int64_t)w->row.value * CHUNK_BYTES - row.place % CHUNK_BYTES;
+    int64_t end = row.is_inside ? max_i64(0, min_i64(b->end[0] * size, bytes)) : 0;
+    int64_t begin = max_i64(0, min_i64(b->begin[0] * size, end));
+    if (end - begin < bytes)
+      __builtin_memset(box + row.place, 0, (size_t)bytes);
+    if (begin < end)
+      __builtin_memcpy(box + row.place + begin, &AT(char, row.address + (uint64_t)begin),
+                       (size_t)(end - begin));
+  }
+}
+
+#endif
 
 OT_INLINE void load_box_elements(ot_dtype t, ot_dtype actual, const box_walk *w,
                                  const box_bounds *b, OT_LOCAL char *box) {

@@ -36,6 +36,11 @@ typedef struct {
   ot_dtype dtype;
   uint32_t box_bytes, rank, is_chunked, units, blocks, passes;
   uint32_t run_pitch, advance_shift;
+  /* A lone thread plays as one the 2^lane_bits lanes that go along the axis `across`. */
+  struct {
+    bool is_alone, is_streamed;
+    uint8_t across, lane_bits;
+  } lone;
   int64_t run_stride;
   box_side sides[BOX_AXES];
   convolve_axis axes[OT_MAX_RANK];

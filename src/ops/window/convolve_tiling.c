@@ -1,11 +1,13 @@
 #include "ops/window/convolve_tiling.h"
+#include "tuning.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { THREAD_BITS = __builtin_ctz(CONVOLVE_THREADS), WAVE_BITS = 5, SECTOR_BYTES = 32 };
 
-/* Lanes go along axis `across`. Threads have 2^bits[i] positions on axis i, and runs on one. */
+/* Lanes go along axis `across`. Threads have 2^bits[i] positions on axis i, and runs on one, along
+   which taps come in blocks. A lone thread's runs go across, wherever its blocks go. */
 typedef struct {
   int across, run;
   uint32_t bits[BOX_AXES];
@@ -98,7 +100,8 @@ static void lay_out_box(const convolve_plan *plan, tiling *t) {
         min_i64(plan->box_bytes, 1 + (t->tile[i] - 1) * min_i64(stride / step, INT32_MAX) +
                                      (t->pass_taps[i] - 1) * min_i64(dilation / step, INT32_MAX));
     int64_t blocks = t->pass_taps[i];
-    if (i == t->threads.run && i != t->threads.across && stride == dilation) {
+    if (i == t->threads.run &&
+        (plan->lone.is_alone || (i != t->threads.across && stride == dilation))) {
       blocks = ceil_div(blocks, max_block_taps(plan->dtype));
       t->block_taps = ceil_div(t->pass_taps[i], blocks);
     }
@@ -116,7 +119,7 @@ static void lay_out_box(const convolve_plan *plan, tiling *t) {
     t->pitch[i] = t->bytes + (t->is_chunked ? (int64_t)(stride % CHUNK_BYTES) : 0);
     t->bytes = ceil_div(t->pitch[i] * t->units[i] + slack, unit) * unit;
   }
-  t->bytes += stray_bytes(plan, t);
+  t->bytes += plan->lone.is_alone ? 0 : stray_bytes(plan, t);
 }
 
 /* Takes fewer taps a pass until the box and the blocks fit. False if even one is too many. */
@@ -145,6 +148,16 @@ static bool fit_taps(const convolve_plan *plan, tiling *t) {
   }
 }
 
+/* In cycles, with eight results to a vector. */
+static int64_t estimate_lone_pass(const tiling *t) {
+  int64_t results = t->tile[0] * t->tile[1] * t->tile[2],
+          rows = results / t->tile[t->threads.across];
+  int64_t box_rows = t->units[1] * t->units[2];
+  return CONVOLVE_PASS_COST + (box_rows + rows) * CONVOLVE_LONE_ROW_COST +
+         box_rows * t->units[0] * (t->is_chunked ? 2 : 8) +
+         t->blocks * (rows * CONVOLVE_LONE_LOOP_COST + results * (t->block_taps + 3) / 16);
+}
+
 /* In instructions of one thread. */
 static double estimate_cost(const convolve_plan *plan, const tiling *t) {
   double tiles = 1, passes = 1, results = 1, size = dtype_size(plan->dtype);
@@ -153,6 +166,8 @@ static double estimate_cost(const convolve_plan *plan, const tiling *t) {
     passes *= (double)ceil_div(plan->axes[i].taps, t->pass_taps[i]);
     results *= (double)t->tile[i];
   }
+  if (plan->lone.is_alone)
+    return tiles * passes * (double)estimate_lone_pass(t);
   const double unit_cost = CONVOLVE_UNIT_COST, byte_cost = CONVOLVE_BYTE_COST,
                pass_cost = CONVOLVE_PASS_COST;
   const double sector_cost = SECTOR_BYTES * CONVOLVE_BYTE_COST, threads = CONVOLVE_THREADS;
@@ -168,10 +183,10 @@ static double estimate_cost(const convolve_plan *plan, const tiling *t) {
 
 static void consider(const convolve_plan *plan, const arrangement *threads, tiling *best) {
   tiling t = {.threads = *threads};
+  int run = plan->lone.is_alone ? threads->across : threads->run;
   for (int i = 0; i < BOX_AXES; i++)
-    t.tile[i] =
-        min_i64(plan->axes[i].positions, (int64_t)(i == threads->run ? run_length(plan->dtype) : 1)
-                                             << threads->bits[i]);
+    t.tile[i] = min_i64(plan->axes[i].positions, (int64_t)(i == run ? run_length(plan->dtype) : 1)
+                                                     << threads->bits[i]);
   if (!fit_taps(plan, &t))
     return;
   t.cost = estimate_cost(plan, &t);
@@ -188,8 +203,8 @@ static uint32_t bits_for(int64_t count) {
 static tiling choose_tiling(const convolve_plan *plan, int across) {
   tiling best = {.tile = {1, 1, 1}, .block_taps = 1, .pass_taps = {1, 1, 1}};
   uint32_t widest = bits_for(plan->axes[across].positions);
-  for (uint32_t bits = widest + 1;
-       bits-- && (best.cost == 0 || bits >= min_u32(WAVE_BITS, widest - !!widest));)
+  for (uint32_t bits = widest + 1; bits-- && (best.cost == 0 || plan->lone.is_alone ||
+                                              bits >= min_u32(WAVE_BITS, widest - !!widest));)
     for (int run = 0; run < BOX_AXES; run++) {
       int second = run != across ? run : (across + 1) % BOX_AXES,
           third = BOX_AXES - across - second;
@@ -243,10 +258,36 @@ static void describe_sides(convolve_plan *plan, const tiling *t) {
   plan->is_chunked = t->is_chunked;
 }
 
+/* Makes one thread of each row of lanes. The values of a lane's one sum are a tap apart. */
+static void join_lanes(convolve_plan *plan, const arrangement *threads) {
+  uint32_t lane_bits = threads->bits[threads->across];
+  int64_t bytes = dtype_size(plan->dtype);
+  for (uint32_t i = 0; i < plan->rank; i++)
+    bytes *= plan->axes[i].positions;
+  for (int i = 0; i < BOX_AXES; i++) {
+    box_side *side = &plan->sides[i];
+    side->spacing = 1;
+    side->advance = i == threads->across;
+    if (side->advance)
+      side->mask = 0;
+    else
+      side->shift -= lane_bits;
+  }
+  plan->run_pitch = plan->sides[threads->run].tap_pitch;
+  plan->run_stride = plan->axes[threads->across].result_stride;
+  plan->advance_shift = 0;
+  plan->lone.across = (uint8_t)threads->across;
+  plan->lone.lane_bits = (uint8_t)lane_bits;
+  plan->lone.is_streamed = bytes >= MIN_STREAMED_BYTES;
+}
+
 bool launch_convolution(stream *s, convolve_plan *plan, failure *error) {
   plan->box_bytes = CONVOLVE_BOX_BYTES(s->vendor);
+  plan->lone.is_alone = s->is_lone;
   tiling t = choose_tiling(plan, choose_box_axes(plan));
   describe_sides(plan, &t);
+  if (s->is_lone)
+    join_lanes(plan, &t.threads);
   int64_t tiles = 1, passes = 1;
   for (uint32_t i = 0; i < plan->rank; i++) {
     convolve_axis *a = &plan->axes[i];

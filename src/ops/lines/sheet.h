@@ -1,0 +1,24 @@
+/* How a lone thread plays the lanes of a reduction, as the elements of vectors. A sheet is lines
+   that lie side by side, or one line, whose positions are evenly spaced rows. These loops are in a
+   file of their own, so that the five kernels that reduce share one build of them. */
+#pragma once
+
+#include "ops/lines/monoid.h"
+
+enum { SHEET_WIDTH = 1024 };
+
+typedef struct {
+  uint32_t rows, period; /* the elements from one row to the next */
+  uint32_t width;        /* its lines, up to SHEET_WIDTH */
+} sheet;
+
+/* Values are packed at the accumulator's size. Only FIRST_LARGEST has rows. */
+typedef struct {
+  _Alignas(64) uint64_t values[SHEET_WIDTH];
+  uint32_t rows[SHEET_WIDTH];
+} sheet_states;
+
+/* False for a reducer with no vector loop, and for a sheet that would waste most of each vector. */
+bool suits_vectors(const reducer *r, const sheet *s);
+/* Gives the state of each line. `first` is the first element. */
+void fold_sheet(const reducer *r, const sheet *s, char *first, sheet_states *states);
