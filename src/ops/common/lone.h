@@ -8,6 +8,13 @@
 /* For an array that such loops go through, so that no vector straddles two cache lines. */
 #define VECTOR_ALIGNED _Alignas(OT_HAS_LANES ? CHUNK_BYTES : HOST_CACHE_LINE)
 
+/* For a function with calls in nested loops, which the inlining threshold does not reach. */
+#if OT_HAS_LANES
+#define INLINES_ITS_CALLS
+#else
+#define INLINES_ITS_CALLS __attribute__((flatten))
+#endif
+
 /* Several vectors at a time, and no further unrolling, which would only be slow to build. */
 #define EACH_IN_VECTORS(i, count)                                                                  \
   _Pragma("clang loop unroll(disable) interleave_count(4)") for (size_t(i) = 0; (i) < (count);     \

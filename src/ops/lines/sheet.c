@@ -42,7 +42,7 @@ typedef struct {
 } wide_row;
 
 /* `count` is 1 or ROWS_A_TURN. */
-OT_INLINE __attribute__((flatten)) void add_rows(monoid m, term_kind term, ot_dtype reads,
+OT_INLINE INLINES_ITS_CALLS void add_rows(monoid m, term_kind term, ot_dtype reads,
                                                  wide_row w, uint32_t count,
                                                  sheet_states *restrict states) {
   ot_dtype t = accumulator_for(m, term, reads);

@@ -43,7 +43,7 @@ OT_INLINE void add_like_blocks(ot_dtype t, uint32_t taps, block_list *blocks,
   } while (taps && blocks->header % BLOCK_SLOTS == taps);
 }
 
-OT_INLINE void add_blocks(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
+OT_INLINE INLINES_ITS_CALLS void add_blocks(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
                           const OT_LOCAL convolve_memory *memory, run *r) {
   const OT_LOCAL char *values = memory->box + r->place;
   uint32_t pitch = same_in_all_lanes(plan->run_pitch);
@@ -109,7 +109,7 @@ OT_INLINE void store_run(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
 }
 
 /* A lone thread plays each row of a team's lanes in turn. */
-OT_INLINE void convolve_tile(ot_dtype t, const void *argument, uint32_t tile) {
+OT_INLINE INLINES_ITS_CALLS void convolve_tile(ot_dtype t, const void *argument, uint32_t tile) {
   OT_SHARED convolve_memory memory;
   const OT_CONSTANT convolve_plan *plan = IN_PLAN(convolve_plan, argument, 0);
   run runs[THREADS_TO_PLAY];

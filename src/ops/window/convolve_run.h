@@ -19,12 +19,12 @@ OT_INLINE uint32_t lane_sums(ot_dtype t) { return OT_HAS_LANES ? run_length(t) :
 OT_INLINE void add_block(ot_dtype t, uint32_t taps, const OT_LOCAL char *block,
                          const OT_LOCAL char *values, uint32_t pitch, number *sums) {
   number weights[BLOCK_SLOTS - 1];
-  OT_EACH_BELOW (tap, taps, BLOCK_SLOTS - 1)
+  OT_EACH_UNROLLED (tap, taps, BLOCK_SLOTS - 1)
     read_number(summed_as(t), block + (uint32_t)(tap * sum_bytes(t)), &weights[tap]);
-  OT_EACH_BELOW (i, lane_sums(t) + taps - 1, MAX_LANE_SUMS + BLOCK_SLOTS - 2) {
+  OT_EACH_UNROLLED (i, lane_sums(t) + taps - 1, MAX_LANE_SUMS + BLOCK_SLOTS - 2) {
     number value;
     read_number(t, values + (uint32_t)(i * pitch), &value);
-    OT_EACH_BELOW (tap, taps, BLOCK_SLOTS - 1)
+    OT_EACH_UNROLLED (tap, taps, BLOCK_SLOTS - 1)
       if (i - tap < lane_sums(t))
         add_product(t, &value, &weights[tap], &sums[i - tap]);
   }
@@ -81,7 +81,7 @@ OT_INLINE void clear_run(ot_dtype t, run *r) {
   __builtin_memset(r->sums, 0, (size_t)r->length * sum_bytes(t));
 }
 
-OT_FORCE_INLINE __attribute__((flatten)) void play_lanes(ot_dtype t, uint32_t taps,
+OT_FORCE_INLINE INLINES_ITS_CALLS void play_lanes(ot_dtype t, uint32_t taps,
                                                          const char *block, const char *values,
                                                          uint32_t pitch, size_t lanes,
                                                          size_t spacing, char *restrict sums) {

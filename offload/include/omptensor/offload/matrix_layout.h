@@ -3,12 +3,14 @@
 #ifndef OMPTENSOR_OFFLOAD_MATRIX_LAYOUT_H
 #define OMPTENSOR_OFFLOAD_MATRIX_LAYOUT_H
 
-/* Counts to `count`, which is at most `most`. On a GPU every index becomes a constant. */
-#if defined(__NVPTX__) || defined(__AMDGCN__)
-#define OT_EACH_BELOW(i, count, most)                                                              \
+/* Counts to `count`, which is at most `most`. Every index becomes a constant. */
+#define OT_EACH_UNROLLED(i, count, most)                                                              \
   OT_ALWAYS_UNROLL                                                                                 \
   for (uint32_t i = 0; i < (most); i++)                                                            \
     for (bool counts_##i = i < (count); counts_##i; counts_##i = false)
+/* The same, but a plain loop on the CPU. */
+#if defined(__NVPTX__) || defined(__AMDGCN__)
+#define OT_EACH_BELOW OT_EACH_UNROLLED
 #else
 #define OT_EACH_BELOW(i, count, most) for (uint32_t i = 0, end_##i = (count); i < end_##i; i++)
 #endif
