@@ -12,6 +12,7 @@ enum {
   /* From this size, a tensor is beyond a core's caches, and the CPU has rules of its own. */
   MIN_LONE_BYTES = 1 << 20,
   LONE_LINES = 1024,           /* the most whose states a CPU thread keeps */
+  LONE_TILE_BYTES = 32 << 10,  /* of input, in a full tile on the CPU */
   FUSED_TILE_BYTES = 24 << 10, /* of which the program fills one slot */
   /* Lines up to this many bytes are padded in shared memory, against bank conflicts. */
   MAX_PADDED_LINE = 1024,

@@ -26,6 +26,9 @@ OT_INLINE void prefetch_run(uint64_t address, size_t bytes) {
     __builtin_prefetch(&AT(char, address + at));
 }
 
+/* The same for one cache line, which is left in the second level. */
+OT_INLINE void prefetch_far(uint64_t address) { __builtin_prefetch(&AT(char, address), 0, 2); }
+
 /* Stores that pass the caches by, and so need not read their lines first. */
 OT_INLINE void stream_chunks(uint64_t address, const void *from, size_t count) {
   for (size_t c = 0; c < count; c++) {

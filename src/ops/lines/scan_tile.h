@@ -2,6 +2,7 @@
    it finds the total, learns what comes before it, and goes over the stretch again. */
 #pragma once
 
+#include "ops/common/lone.h"
 #include "ops/lines/fold.h"
 #include "ops/lines/look_back.h"
 
@@ -24,6 +25,9 @@ OT_INLINE element scanned_element(ot_dtype t, ot_dtype reads, state x) {
 OT_INLINE state scan_block(monoid m, ot_dtype t, ot_dtype reads, const tile *tl, stretch *s,
                            state before, uint32_t count) {
   element elements[BLOCK];
+  /* The next tile is likely to follow in memory, and can arrive while this one is scanned. */
+  if (!OT_HAS_LANES && !IS_FUSED && s->from_step == dtype_size(reads))
+    prefetch_far(tl->at.address[INPUT] + s->from + LONE_TILE_BYTES);
   EACH_UP_TO (j, count)
     elements[j] = read_element(tl, s->from + j * s->from_step, dtype_size(reads));
   state total = identity(m, t), previous = before;
