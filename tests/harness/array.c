@@ -53,6 +53,18 @@ const char *shape_text(shape dims) {
   return text;
 }
 
+void unravel(shape dims, int64_t position, int64_t *index) {
+  for (int axis = dims.rank; axis--; position /= dims.dims[axis])
+    index[axis] = position % dims.dims[axis];
+}
+
+int64_t ravel(shape dims, const int64_t *index) {
+  int64_t position = 0;
+  for (int axis = 0; axis < dims.rank; axis++)
+    position = position * dims.dims[axis] + index[axis];
+  return position;
+}
+
 int64_t advance_index(const shape *dims, const int64_t *steps, int64_t *index) {
   int64_t move = 0;
   for (int axis = dims->rank; axis--; index[axis] = 0) {

@@ -47,18 +47,8 @@ const char *shape_text(shape dims);
 /* Inline, so that a loop does not copy the shape for each element. */
 static inline void *element_at(array a, int64_t position) { return a.data + position * a.size; }
 
-static inline void unravel(shape dims, int64_t position, int64_t *index) {
-  for (int axis = dims.rank; axis--; position /= dims.dims[axis])
-    index[axis] = position % dims.dims[axis];
-}
-
-static inline int64_t ravel(shape dims, const int64_t *index) {
-  int64_t position = 0;
-  for (int axis = 0; axis < dims.rank; axis++)
-    position = position * dims.dims[axis] + index[axis];
-  return position;
-}
-
+void unravel(shape dims, int64_t position, int64_t *index);
+int64_t ravel(shape dims, const int64_t *index);
 /* Moves to the next index in row-major order, and returns how far that is by `steps`. */
 int64_t advance_index(const shape *dims, const int64_t *steps, int64_t *index);
 

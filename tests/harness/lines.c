@@ -9,7 +9,9 @@ lines gather_lines(array a, uint32_t axes) {
   for (int axis = 0; axis < a.shape.rank; axis++)
     *(axes >> axis & 1 ? &l.length : &l.count) *= a.shape.dims[axis];
   int64_t steps[OT_MAX_RANK], index[OT_MAX_RANK] = {0}, next[] = {l.length, 1}, at = 0;
-  for (int axis = a.shape.rank; axis--;) {
+  for (int axis = OT_MAX_RANK; axis--;) {
+    if (axis >= a.shape.rank)
+      continue;
     steps[axis] = next[axes >> axis & 1];
     next[axes >> axis & 1] *= a.shape.dims[axis];
   }
