@@ -42,9 +42,8 @@ typedef struct {
 } wide_row;
 
 /* `count` is 1 or ROWS_A_TURN. */
-OT_INLINE INLINES_ITS_CALLS void add_rows(monoid m, term_kind term, ot_dtype reads,
-                                                 wide_row w, uint32_t count,
-                                                 sheet_states *restrict states) {
+OT_INLINE INLINES_ITS_CALLS void add_rows(monoid m, term_kind term, ot_dtype reads, wide_row w,
+                                          uint32_t count, sheet_states *restrict states) {
   ot_dtype t = accumulator_for(m, term, reads);
   /* Such rows may be the tensor's own memory. */
   if (w.joined > 1)

@@ -44,7 +44,7 @@ OT_INLINE void add_like_blocks(ot_dtype t, uint32_t taps, block_list *blocks,
 }
 
 OT_INLINE INLINES_ITS_CALLS void add_blocks(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
-                          const OT_LOCAL convolve_memory *memory, run *r) {
+                                            const OT_LOCAL convolve_memory *memory, run *r) {
   const OT_LOCAL char *values = memory->box + r->place;
   uint32_t pitch = same_in_all_lanes(plan->run_pitch);
   block_list blocks = {memory->blocks,

@@ -81,10 +81,9 @@ OT_INLINE void clear_run(ot_dtype t, run *r) {
   __builtin_memset(r->sums, 0, (size_t)r->length * sum_bytes(t));
 }
 
-OT_FORCE_INLINE INLINES_ITS_CALLS void play_lanes(ot_dtype t, uint32_t taps,
-                                                         const char *block, const char *values,
-                                                         uint32_t pitch, size_t lanes,
-                                                         size_t spacing, char *restrict sums) {
+OT_FORCE_INLINE INLINES_ITS_CALLS void play_lanes(ot_dtype t, uint32_t taps, const char *block,
+                                                  const char *values, uint32_t pitch, size_t lanes,
+                                                  size_t spacing, char *restrict sums) {
   EACH_IN_VECTORS (lane, lanes) {
     number sum;
     read_number(summed_as(t), sums + lane * sum_bytes(t), &sum);

@@ -4,7 +4,7 @@
 #define OMPTENSOR_OFFLOAD_MATRIX_LAYOUT_H
 
 /* Counts to `count`, which is at most `most`. Every index becomes a constant. */
-#define OT_EACH_UNROLLED(i, count, most)                                                              \
+#define OT_EACH_UNROLLED(i, count, most)                                                           \
   OT_ALWAYS_UNROLL                                                                                 \
   for (uint32_t i = 0; i < (most); i++)                                                            \
     for (bool counts_##i = i < (count); counts_##i; counts_##i = false)
