@@ -64,6 +64,8 @@ function(omptensor_add_kernels name result)
       COMMAND ${prelink} ${object} $<TARGET_OBJECTS:${target}> ${CMAKE_C_COMPILER} ${arg_FLAGS}
               ${arg_LINK_FLAGS}
       DEPENDS ${target} $<TARGET_OBJECTS:${target}> ${prelink} VERBATIM)
+    # Without a target of its own, the link would wait for every other kernel to be compiled.
+    add_custom_target(${target}_linked DEPENDS ${object})
     list(APPEND objects ${object})
   endforeach()
   set(${result} ${objects} PARENT_SCOPE)
