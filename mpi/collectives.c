@@ -188,6 +188,21 @@ ot_tensor *ot_mpi_split(ot_scope *s, ot_tensor *x, int64_t axis, const int64_t *
   return omptensor_end(&c, part);
 }
 
+/* A sum or a product of integers would take 64 bits for each, only to be cut back. */
+static ot_tensor *reduce_rows(ot_scope *s, ot_tensor *terms, ot_mpi_reduction reduction) {
+  ot_dtype dtype = ot_dtype_of(terms);
+  if (reduction == OT_MPI_MAX || (dtype == OT_BOOL && reduction == OT_MPI_SUM))
+    return ot_max(s, terms, OT_LIST(0), 0);
+  if (reduction == OT_MPI_MIN || dtype == OT_BOOL)
+    return ot_min(s, terms, OT_LIST(0), 0);
+  if (dtype >= OT_F16)
+    return (reduction == OT_MPI_SUM ? ot_sum : ot_prod)(s, terms, OT_LIST(0), 0);
+  ot_tensor *result = ot_chip(s, terms, 0, 0);
+  for (int64_t row = 1; row < ot_dim(terms, 0); row++)
+    result = (reduction == OT_MPI_SUM ? ot_add : ot_multiply)(s, result, ot_chip(s, terms, 0, row));
+  return result;
+}
+
 /* Each rank reduces its own share of the elements. */
 static ot_tensor *reduce_share(const mpi_call *c, ot_tensor *x, ot_mpi_reduction reduction) {
   ot_dtype dtype = ot_dtype_of(x);
@@ -206,11 +221,7 @@ static ot_tensor *reduce_share(const mpi_call *c, ot_tensor *x, ot_mpi_reduction
   free(out);
   ot_tensor *terms = ot_from_host(c->s, in, dtype, OT_LIST(c->size, share));
   free(in);
-  ot_tensor *result = (reduction == OT_MPI_SUM    ? ot_sum
-                       : reduction == OT_MPI_PROD ? ot_prod
-                       : reduction == OT_MPI_MAX  ? ot_max
-                                                  : ot_min)(c->s, terms, OT_LIST(0), 0);
-  return ot_cast(c->s, result, dtype);
+  return reduce_rows(c->s, terms, reduction);
 }
 
 ot_tensor *ot_mpi_all_reduce(ot_scope *s, ot_tensor *x, ot_mpi_reduction reduction, MPI_Comm comm) {

@@ -63,6 +63,25 @@ static void reductions(void) {
   expect_columns(ot_mpi_all_reduce(s, columns(rank, 5), OT_MPI_MAX, WORLD), ranks - 1, 5);
 }
 
+static void expect_byte(ot_dtype dtype, int own, ot_mpi_reduction reduction, int expected) {
+  uint8_t found[5];
+  ot_tensor *y = ot_mpi_all_reduce(s, ot_full_int(s, own, dtype, OT_LIST(5)), reduction, WORLD);
+  CHECK(ot_dtype_of(y) == dtype && ot_to_host(s, y, found, sizeof found) == OT_OK);
+  for (int i = 0; i < 5; i++)
+    CHECK(found[i] == (uint8_t)expected);
+}
+
+static void narrow_reductions_wrap_and_stay_narrow(void) {
+  const int powers_of_7[] = {1, 7, 49, 343, 2401};
+  expect_byte(OT_I8, 100, OT_MPI_SUM, 100 * ranks);
+  expect_byte(OT_U8, 7, OT_MPI_PROD, powers_of_7[ranks]);
+  expect_byte(OT_BOOL, rank == 0, OT_MPI_SUM, 1);
+  expect_byte(OT_BOOL, rank == 0, OT_MPI_PROD, ranks == 1);
+  const int64_t count = 1 << 22;
+  ot_mpi_all_reduce(s, ot_full_int(s, 1, OT_U8, &count, 1), OT_MPI_SUM, WORLD);
+  CHECK(ot_queue_counter(q, OT_PEAK_BYTES_IN_USE) < 5 * count);
+}
+
 static void expect_error(ot_tensor *result, const char *words) {
   CHECK(!result && ot_scope_status(s) == OT_BAD_ARGUMENT && strstr(ot_scope_message(s), words));
   ot_scope_close(s);
@@ -133,6 +152,7 @@ int main(int argc, char **argv) {
   an_error_on_one_rank_reaches_all();
   ragged_pieces();
   reductions();
+  narrow_reductions_wrap_and_stay_narrow();
   if (argc > 1 && !strcmp(argv[1], "huge"))
     huge_pieces();
   CHECK(ot_scope_close(s) == OT_OK);
