@@ -183,6 +183,8 @@ TEST(SMALL, extremes_and_failures) {
   assert_true(ot_vec_normalize((ot_vec3f){0}).at[1] == 0);
   ot_vec3f has_nan = {{1, NAN, 2}};
   assert_true(isnan(ot_vec_max(has_nan)) && isnan(ot_vec_min(has_nan)));
+  assert_true(signbit(ot_vec_min((ot_vec2d){{0.0, -0.0}})) &&
+              signbit(ot_vec_min((ot_vec2f){{-0.0F, 0}})));
   assert_true(isnan(ot_vec_max_abs(has_nan)) && isnan(ot_vec_norm(has_nan)));
   ot_mat3f vectors;
   assert_true(isnan(ot_mat_eigh_direct(ot_mat_from_diagonal(has_nan), &vectors).at[0]));

@@ -17,6 +17,7 @@ OT_BY_VALUE(OT_MAT_IN, OT_MAT, OT_REAL at[OT_N][OT_N]);
     result.at[i] = (element);                                                                      \
   return result
 #define OT_RETURN_MAT(element)                                                                     \
+  OT_END_INTERLEAVING;                                                                             \
   OT_MAT result;                                                                                   \
   OT_EACH_INDEX (i)                                                                                \
     OT_EACH_INDEX (j)                                                                              \

@@ -48,6 +48,12 @@ enum { OT_VENDOR_NONE, OT_VENDOR_NVIDIA, OT_VENDOR_AMD };
 #include <omptensor/offload/host.h>
 #endif
 
+/* A statement that no instruction is moved across, where a compiler would otherwise overlap long
+   operations until it runs out of registers. */
+#ifndef OT_END_INTERLEAVING
+#define OT_END_INTERLEAVING (void)0
+#endif
+
 #ifndef OT_SHARED_BYTES
 #define OT_SHARED_BYTES (48 << 10)
 #endif
