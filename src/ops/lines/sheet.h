@@ -3,9 +3,12 @@
    file of their own, so that the five kernels that reduce share one build of them. */
 #pragma once
 
+#include "line_tuning.h"
 #include "ops/lines/monoid.h"
+#include "tuning.h"
 
-enum { SHEET_WIDTH = 1024 };
+/* A team has room for the state of each of a sheet's lines. */
+enum { SHEET_WIDTH = LONE_LINES };
 
 typedef struct {
   uint32_t rows, period; /* the elements from one row to the next */
@@ -14,7 +17,7 @@ typedef struct {
 
 /* Values are packed at the accumulator's size. Only FIRST_LARGEST has rows. */
 typedef struct {
-  _Alignas(64) uint64_t values[SHEET_WIDTH];
+  _Alignas(HOST_CACHE_LINE) uint64_t values[SHEET_WIDTH];
   uint32_t rows[SHEET_WIDTH];
 } sheet_states;
 
