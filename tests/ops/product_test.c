@@ -196,6 +196,14 @@ TEST(NORMAL, large_tiles) {
   }
 }
 
+TEST(HUGE, inner_tiles_in_every_direction) {
+  for (int round = 0; round < 24; round++) {
+    int form = round / 8;
+    sizes n = {33, 256, 256, round & 4 ? 388 : 416};
+    expect_kernel(check_exactly(form ? OT_F32 : OT_F64, n, round % 4, form == 2), "product_large");
+  }
+}
+
 TEST(NORMAL, each_size_from_32_to_255) {
   for (int64_t size = 32; size < 256; size++) {
     ot_dtype dtype = size % 2 ? OT_F32 : OT_F16;

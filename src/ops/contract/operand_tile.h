@@ -15,7 +15,9 @@ enum {
   PADDED_OPERAND_BYTES = TILE_SIDE * (STEP_BYTES + MAX_ROW_PADDING),
   /* The table of depths is a ring of two blocks. */
   DEPTH_BLOCK = 64,
-  ELEMENTS_IN_FLIGHT = 8
+  ELEMENTS_IN_FLIGHT = 8,
+  /* A count of rows or depths with which every test for an edge folds away. */
+  NO_EDGE = 1 << 30
 };
 
 typedef struct {
@@ -79,8 +81,8 @@ OT_INLINE OT_LOCAL char *place_of(ot_form form, bool runs_along_depth, const ope
 }
 
 /* With `depths` or `rows` that end inside a chunk, a step goes by elements. */
-OT_INLINE bool goes_in_chunks(ot_form form, const operand *x, const operand_step *step) {
-  uint32_t run = x->runs_along_depth ? step->depths : x->rows;
+OT_INLINE bool goes_in_chunks(ot_form form, const operand *x, uint32_t depths) {
+  uint32_t run = x->runs_along_depth ? depths : x->rows;
   return x->is_chunked && run % (CHUNK_BYTES / ot_form_size(form)) == 0;
 }
 
@@ -134,8 +136,8 @@ OT_INLINE void store_element(ot_form form, const operand *x, ot_position at, uin
     *(OT_LOCAL aliased_u64 *)to = bits;
 }
 
-OT_INLINE void load_elements(ot_form form, bool runs_along_depth, const operand *x,
-                             const operand_step *step) {
+OT_INLINE void load_elements(ot_form form, const operand *x, const operand_step *step) {
+  bool runs_along_depth = x->runs_along_depth;
   uint32_t count = TILE_SIDE * step_depth(form), first = ot_pin(ot_thread());
 #ifdef OT_NATIVE_ASYNC_COPY
   uint32_t size = ot_form_size(form);
@@ -159,11 +161,9 @@ OT_INLINE void load_elements(ot_form form, bool runs_along_depth, const operand 
   }
 }
 
-OT_INLINE void begin_step(ot_form form, const operand *x, const operand_step *step,
-                          chunks_in_flight *held) {
-  if (!goes_in_chunks(form, x, step))
-    load_elements(form, x->runs_along_depth, x, step);
-  else if (x->runs_along_depth && ot_form_unit(form) != OT_UNIT_PLAIN)
+OT_INLINE void begin_chunks(ot_form form, const operand *x, const operand_step *step,
+                            chunks_in_flight *held) {
+  if (x->runs_along_depth && ot_form_unit(form) != OT_UNIT_PLAIN)
     begin_units(form, true, x, step, ot_thread(), CHUNK_BYTES, held);
   else
     begin_units(form, false, x, step, ot_thread(), CHUNK_BYTES, held);
@@ -174,7 +174,7 @@ OT_INLINE void end_step(ot_form form, const operand *x, const operand_step *step
 #ifdef OT_NATIVE_ASYNC_COPY
   (void)form, (void)x, (void)step, (void)held;
 #else
-  if (!goes_in_chunks(form, x, step))
+  if (!goes_in_chunks(form, x, step->depths))
     return;
   OT_UNROLL
   for (uint32_t i = 0; i < CHUNKS_A_THREAD; i++) {

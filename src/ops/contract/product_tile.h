@@ -106,37 +106,80 @@ OT_INLINE uint32_t next_stage(uint32_t stage) { return stage == STAGES - 1 ? 0 :
 /* Each turn fetches one step and multiplies an older one. If the ring is long enough, half the
    waves run a step behind and fetch before the barrier, so that the matrix units always have work.
  */
+OT_INLINE void take_turns(ot_form form, bool is_inner, const OT_CONSTANT tiled_plan *plan,
+                          const tile_origin *o, const operand *x, OT_LOCAL tile_memory *memory,
+                          wave_share *w) {
+  bool is_behind = STAGES > 2 && ot_thread() >= TILE_TEAM / 2;
+  bool has_work = is_inner || (w->rows && w->columns);
+  uint32_t step = step_depth(form), lead = (STAGES - 1) * step;
+  uint32_t filling = is_behind ? STAGES - 1 : 0, oldest = 1;
+  OT_NO_UNROLL
+  for (uint32_t depth = 0; depth < o->depth + lead; depth += step) {
+    if (!is_behind) {
+      await_oldest_step();
+      if (depth % DEPTH_BLOCK == 0 && depth + DEPTH_BLOCK < o->depth)
+        locate_depths(form, plan, o, depth + DEPTH_BLOCK, memory->tables);
+    }
+    uint32_t fetched = depth - is_behind * step, ring_index = fetched % (2 * DEPTH_BLOCK);
+    uint32_t coming = min_u32(step, o->depth - min_u32(fetched, o->depth));
+    operand_step next[] = {{memory->steps[filling][LEFT], ring_index, coming},
+                           {memory->steps[filling][RIGHT], ring_index, coming}};
+    chunks_in_flight held[2] = {0};
+    if (is_inner && coming == step)
+      OT_EACH_BELOW (side, 2, 2)
+        begin_chunks(form, &x[side], &(operand_step){next[side].tile, ring_index, NO_EDGE},
+                     &held[side]);
+    else
+      OT_EACH_BELOW (side, coming ? 2U : 0, 2)
+        if (is_inner || goes_in_chunks(form, &x[side], coming))
+          begin_chunks(form, &x[side], &next[side], &held[side]);
+        else
+          load_elements(form, &x[side], &next[side]);
+    if (is_behind)
+      await_oldest_step();
+    if (depth >= lead && has_work)
+      multiply_step(form, x, memory->steps[oldest][LEFT], is_inner ? step : o->depth + lead - depth,
+                    w);
+    OT_EACH_BELOW (side, coming ? 2U : 0, 2)
+      end_step(form, &x[side], &next[side], &held[side]);
+    filling = next_stage(filling);
+    oldest = next_stage(oldest);
+  }
+}
+
+/* An inner tile has all its rows and columns, and every step of it goes in chunks. */
+OT_INLINE bool suits_inner_tile(ot_form form, const operand *x, const tile_origin *o) {
+  return x->rows == TILE_SIDE && goes_in_chunks(form, x, o->depth);
+}
+
+OT_INLINE void take_inner_turns(ot_form form, bool left_along_depth, bool right_along_depth,
+                                const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
+                                OT_LOCAL tile_memory *memory, wave_share *w) {
+  operand x[] = {{&memory->tables[LEFT], NO_EDGE, left_along_depth, .is_chunked = true},
+                 {&memory->tables[RIGHT], NO_EDGE, right_along_depth, .is_chunked = true}};
+  take_turns(form, true, plan, o, x, memory, w);
+}
+
+/* A team with a long ring has a multiprocessor to itself, whose units idle while it branches. So
+   its inner tiles have a loop for each pair of directions. Halves have the pipeline there. */
 OT_INLINE void sum_tile(ot_form form, const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
                         OT_LOCAL tile_memory *memory, wave_share *w) {
   operand x[] = {describe_operand(form, plan, o, LEFT, memory->tables),
                  describe_operand(form, plan, o, RIGHT, memory->tables)};
   locate_rows(plan, o, memory->tables);
   locate_depths(form, plan, o, 0, memory->tables);
-  bool is_behind = STAGES > 2 && ot_thread() >= TILE_TEAM / 2, has_work = w->rows && w->columns;
-  uint32_t lead = (STAGES - 1) * step_depth(form), filling = is_behind ? STAGES - 1 : 0, oldest = 1;
-  OT_NO_UNROLL
-  for (uint32_t depth = 0; depth < o->depth + lead; depth += step_depth(form)) {
-    if (!is_behind)
-      await_oldest_step();
-    if (depth % DEPTH_BLOCK == 0 && depth + DEPTH_BLOCK < o->depth)
-      locate_depths(form, plan, o, depth + DEPTH_BLOCK, memory->tables);
-    uint32_t fetched = depth - is_behind * step_depth(form),
-             ring_index = fetched % (2 * DEPTH_BLOCK);
-    uint32_t coming = min_u32(step_depth(form), o->depth - min_u32(fetched, o->depth));
-    operand_step next[] = {{memory->steps[filling][LEFT], ring_index, coming},
-                           {memory->steps[filling][RIGHT], ring_index, coming}};
-    chunks_in_flight held[2] = {0};
-    OT_EACH_BELOW (side, coming ? 2U : 0, 2)
-      begin_step(form, &x[side], &next[side], &held[side]);
-    if (is_behind)
-      await_oldest_step();
-    if (depth >= lead && has_work)
-      multiply_step(form, x, memory->steps[oldest][LEFT], o->depth + lead - depth, w);
-    OT_EACH_BELOW (side, coming ? 2U : 0, 2)
-      end_step(form, &x[side], &next[side], &held[side]);
-    filling = next_stage(filling);
-    oldest = next_stage(oldest);
-  }
+  bool left = x[LEFT].runs_along_depth, right = x[RIGHT].runs_along_depth;
+  if (STAGES == 2 || ot_is_half_form(form) || !suits_inner_tile(form, &x[LEFT], o) ||
+      !suits_inner_tile(form, &x[RIGHT], o))
+    take_turns(form, false, plan, o, x, memory, w);
+  else if (left && right)
+    take_inner_turns(form, true, true, plan, o, memory, w);
+  else if (left)
+    take_inner_turns(form, true, false, plan, o, memory, w);
+  else if (right)
+    take_inner_turns(form, false, true, plan, o, memory, w);
+  else
+    take_inner_turns(form, false, false, plan, o, memory, w);
 }
 
 OT_INLINE void multiply_tile(ot_form form, const void *argument, uint32_t tile) {

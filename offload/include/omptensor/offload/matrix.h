@@ -99,8 +99,11 @@ OT_INLINE void ot_load_fragment(ot_form form, ot_side side, const ot_shared_tile
     ot_load_halves(form, side, t, f);
     return;
   }
+  /* Slots lie alike in every lane, so one register addresses them all. */
+  ot_shared_tile own = *t;
+  own.first = ot_tile_element(t, ot_operand_position(form, side, lane, 0));
   OT_EACH_SLOT (slot, ot_operand_slots(form, side)) {
-    const OT_LOCAL char *at = ot_tile_element(t, ot_operand_position(form, side, lane, slot));
+    const OT_LOCAL char *at = ot_tile_element(&own, ot_operand_position(form, side, 0, slot));
     if (form == OT_FORM_U64)
       f->longs[slot] = OT_IN_SHARED(uint64_t, at);
     else if (ot_sum_size(form) == 8)
