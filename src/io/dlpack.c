@@ -54,13 +54,28 @@ static bool check_import(ot_scope *s, const dl_tensor *t) {
                                t->bits, t->lanes);
 }
 
+/* CuPy divides a negative stride in bytes as if it were unsigned. */
+static int64_t mend_stride(int64_t stride, int64_t size) {
+  uint64_t bytes;
+  bool wraps = !__builtin_mul_overflow(stride, size, &bytes) && bytes > INT64_MAX;
+  return wraps ? (int64_t)bytes / size : stride;
+}
+
+static ot_tensor *borrow_imported(ot_scope *s, const dl_tensor *t) {
+  ot_dtype dtype = dtype_in(t);
+  int64_t strides[OT_MAX_RANK];
+  for (int axis = 0; t->strides && axis < t->rank && axis < OT_MAX_RANK; axis++)
+    strides[axis] = mend_stride(t->strides[axis], dtype_size(dtype));
+  return borrow(s, t->data ? (char *)t->data + t->byte_offset : NULL, dtype, t->dims, t->rank,
+                t->strides ? strides : NULL);
+}
+
 ot_tensor *ot_from_dlpack(ot_scope *s, dl_tensor *managed) {
   ot_tensor *x = NULL;
   if (begin_call(s, __func__) && !managed)
     refuse(s, "the DLPack tensor is NULL");
   if (managed && begin_call(s, __func__) && check_import(s, managed))
-    x = borrow(s, managed->data ? (char *)managed->data + managed->byte_offset : NULL,
-               dtype_in(managed), managed->dims, managed->rank, managed->strides);
+    x = borrow_imported(s, managed);
   if (!x || !(x->storage->shared = new_shared_memory(delete_imported, managed, &s->error))) {
     delete_imported(managed);
     return NULL;

@@ -38,6 +38,14 @@ TEST(SMALL, null_strides_an_offset_and_negative_strides) {
   assert_int_equal(deletions, 2);
 }
 
+TEST(SMALL, negative_strides_that_were_divided_as_unsigned) {
+  dl_tensor t = foreign();
+  t.byte_offset = 28;
+  t.strides = (int64_t[]){(uint64_t)-4 / 4, (uint64_t)-8 / 4};
+  expect_bits(ot_from_dlpack(s, &t), array_of(OT_I32, SHAPE(2, 3), (int32_t[]){7, 5, 3, 6, 4, 2}));
+  next_scope();
+}
+
 TEST(SMALL, a_pending_result_and_an_export_each_hold_an_import) {
   dl_tensor t = foreign();
   ot_scope *inner = ot_scope_open(q);
@@ -85,6 +93,8 @@ TEST(SMALL, what_is_refused_is_deleted) {
   EXPECT_REFUSED_WITH(bits = 4, "4 bits");
   EXPECT_REFUSED_WITH(rank = 17, "17");
   EXPECT_REFUSED_WITH(dims = NULL, "NULL");
+  EXPECT_REFUSED_WITH(strides = ((int64_t[]){1LL << 62, 1}), "beyond any memory");
+  EXPECT_REFUSED_WITH(strides = ((int64_t[]){1LL << 61, 1}), "beyond any memory");
   EXPECT_REFUSED_WITH(data = NULL, "data is NULL");
   EXPECT_REFUSED_WITH(byte_offset = 2, "not a multiple");
   dl_tensor t = foreign();
