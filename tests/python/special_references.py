@@ -1,6 +1,7 @@
 """The special functions in mpmath, and where to sample them."""
 
 from dataclasses import dataclass, field
+from decimal import Decimal, localcontext
 
 import mpmath as mp
 import numpy as np
@@ -54,15 +55,18 @@ def zeta(x, q):
         return mp.zeta(x, q)
 
 
-def summed(ratio):
-    """1 + r(0) + r(0) r(1) + ..., for ratios that end up below one."""
-    total = term = mp.mpf(1)
-    n = 0
-    while term > total * mp.eps:
-        term *= ratio(n)
-        total += term
-        n += 1
-    return total
+def summed(ratio, *arguments):
+    """1 + r(0) + r(0) r(1) + ..., for ratios that end up below one. Decimals are the quicker."""
+    digits = mp.mp.dps + 5
+    with localcontext(prec=digits):
+        arguments = [Decimal(mp.nstr(value, digits)) for value in arguments]
+        total = term = Decimal(1)
+        n = 0
+        while total + term > total:
+            term *= ratio(n, *arguments)
+            total += term
+            n += 1
+    return mp.mpf(str(total))
 
 
 def density(a, x):
@@ -70,7 +74,9 @@ def density(a, x):
 
 
 def igamma(a, x):
-    return 1 - igammac(a, x) if x > a else density(a, x) * x / a * summed(lambda n: x / (a + n + 1))
+    if x > a:
+        return 1 - igammac(a, x)
+    return density(a, x) * x / a * summed(lambda n, a, x: x / (a + n + 1), a, x)
 
 
 def igammac(a, x):
@@ -79,7 +85,7 @@ def igammac(a, x):
     if a < 300:
         return mp.gammainc(a, x, regularized=True)
     # Q(a, x) = Q(a - 1, x) + density(a, x), until the rest is too small to count.
-    return density(a, x) * summed(lambda n: (a - 1 - n) / x)
+    return density(a, x) * summed(lambda n, a, x: (a - 1 - n) / x, a, x)
 
 
 def igamma_der_a(a, x):
@@ -95,7 +101,7 @@ def betainc(a, b, x):
     weight = mp.exp(a * mp.log(x) + b * mp.log1p(-x)) / (a * mp.beta(a, b))
     if x > 0.99 and b < 1000:
         return weight * mp.hyp2f1(a + b, 1, a + 1, x, maxterms=10**6, maxprec=20000)
-    return weight * summed(lambda n: (a + b + n) * x / (a + 1 + n))
+    return weight * summed(lambda n, a, b, x: (a + b + n) * x / (a + 1 + n), a, b, x)
 
 
 def ndtri(p):
