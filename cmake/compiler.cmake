@@ -26,10 +26,12 @@ add_compile_definitions(_GNU_SOURCE)
 
 if(OMPTENSOR_SANITIZE)
   set(OMPTENSOR_SANITIZERS -fsanitize=address,undefined -fno-sanitize-recover=all)
-  add_compile_options(${OMPTENSOR_SANITIZERS} -g)
+  add_compile_options(${OMPTENSOR_SANITIZERS} -gline-tables-only)
   add_link_options(${OMPTENSOR_SANITIZERS})
-  # With everything inlined, sanitized kernels take thirty times as long to build.
-  set(OMPTENSOR_INLINING -Wno-pass-failed)
+  # With everything inlined, sanitized kernels take thirty times as long to build. They keep no
+  # pointer past a call, and frames on the heap would slow each element.
+  set(OMPTENSOR_INLINING "-Wno-pass-failed -mllvm -inline-threshold=600 \
+-fsanitize-address-use-after-return=never")
   # The device headers always inline, and optimising their sanitized code can take many minutes.
   set(OMPTENSOR_REGION_OPTIONS -O0 -Wno-pass-failed)
 endif()

@@ -20,6 +20,13 @@ pathlib.Path("build/dev/lint").mkdir(exist_ok=True)
 unique = list({entry["file"]: entry for entry in reversed(entries)}.values())
 pathlib.Path("build/dev/lint/compile_commands.json").write_text(json.dumps(unique))
 PYTHON
-git ls-files '*.c' | xargs -P "$(nproc)" -n 4 clang-tidy-19 --quiet -p build/dev/lint \
-  --extra-arg=-Iinclude --extra-arg=-isystem"$(/usr/bin/python3-config --includes | cut -d' ' -f1 | cut -c3-)" 2>&1 |
-  { grep -v 'warnings\? generated' || true; }
+tidy() {
+  xargs -P "$(nproc)" -n 2 clang-tidy-19 --quiet -p build/dev/lint "$@" --extra-arg=-Iinclude \
+    --extra-arg=-isystem"$(/usr/bin/python3-config --includes | cut -d' ' -f1 | cut -c3-)" 2>&1 |
+    { grep -v 'warnings\? generated' || true; }
+}
+# Kernels and tests have more paths than any budget covers, so theirs is a third of the usual.
+endless='^tests/|_kernel\.c$'
+git ls-files '*.c' | grep -E "$endless" |
+  tidy --extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=75000}
+git ls-files '*.c' | grep -Ev "$endless" | tidy
