@@ -55,4 +55,6 @@ class Frameworks(unittest.TestCase):
 
 
 if __name__ == "__main__":
+    if not torch.cuda.is_available():
+        sys.exit(77)
     unittest.main()

@@ -2,6 +2,7 @@
 
 import operator
 import os
+import sys
 import unittest
 
 import numpy as np
@@ -345,4 +346,6 @@ class Algebra(unittest.TestCase):
 
 
 if __name__ == "__main__":
+    if os.environ.get("TEST_VENDOR", "") not in repr(ot.device()):
+        sys.exit(77)
     unittest.main()
