@@ -1,16 +1,17 @@
 #include "backend.h"
+#include "tuning.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+enum { HUGE_PAGE = 2 << 20 };
 
 static void *allocate(stream *s, size_t bytes) {
   (void)s;
   bool huge = bytes >= 2 * (size_t)HUGE_PAGE;
   void *data;
-  if (posix_memalign(&data, huge ? HUGE_PAGE : CACHE_LINE, bytes))
+  if (posix_memalign(&data, huge ? HUGE_PAGE : HOST_CACHE_LINE, bytes))
     return NULL;
   if (huge)
     madvise(data, bytes, MADV_HUGEPAGE);

@@ -49,15 +49,11 @@ bool check_rank(ot_scope *s, int64_t rank) {
 }
 
 bool check_shape(ot_scope *s, const layout *shape) {
-  int64_t count = 1;
-  for (int axis = 0; axis < shape->rank; axis++) {
-    int64_t dim = shape->dims[axis];
-    if (dim < 0)
+  for (int axis = 0; axis < shape->rank; axis++)
+    if (shape->dims[axis] < 0)
       return refuse(s, "shape %s has a negative dim", format_dims(shape).text);
-    if (__builtin_mul_overflow(count, dim ? dim : 1, &count) || count > MAX_ELEMENTS)
-      return refuse(s, "shape %s is beyond the limit of 2^56 elements", format_dims(shape).text);
-  }
-  return true;
+  return !is_too_large(shape) ||
+         refuse(s, "shape %s is beyond the limit of 2^56 elements", format_dims(shape).text);
 }
 
 bool read_shape(ot_scope *s, const int64_t *dims, int64_t rank, layout *shape) {

@@ -3,8 +3,6 @@
 
 #include "core/tensor.h"
 
-#define MAX_ELEMENTS ((int64_t)1 << 56)
-
 /* `x` is not NULL, belongs to the scope's queue and is not stale. */
 bool check_operand(ot_scope *s, const ot_tensor *x, const char *name);
 /* begin_call, then check_operand on the call's operand `x`. */

@@ -33,6 +33,14 @@ int64_t element_count(const layout *l) {
   return count;
 }
 
+bool is_too_large(const layout *l) {
+  int64_t count = 1;
+  for (int axis = 0; axis < l->rank; axis++)
+    if (__builtin_mul_overflow(count, l->dims[axis] ? l->dims[axis] : 1, &count))
+      return true;
+  return count > MAX_ELEMENTS;
+}
+
 bool is_dense(const layout *l) {
   int64_t stride = 1;
   for (int axis = l->rank; axis--; stride *= l->dims[axis])
@@ -123,6 +131,19 @@ bool may_repeat_elements(const layout *l) {
       return element_count(l) > 0;
   }
   return false;
+}
+
+int order_by_strides(const layout *shape, const int64_t *strides, int *axes) {
+  int count = 0;
+  for (int axis = shape->rank; axis--;) {
+    if (shape->dims[axis] == 1)
+      continue;
+    int at = count++;
+    for (; strides && at && stride_rank(strides[axes[at - 1]]) > stride_rank(strides[axis]); at--)
+      axes[at] = axes[at - 1];
+    axes[at] = axis;
+  }
+  return count;
 }
 
 char *first_element(const view *v) {

@@ -4,6 +4,8 @@
 #include <omptensor/types.h>
 #include <stdbool.h>
 
+#define MAX_ELEMENTS ((int64_t)1 << 56)
+
 /* The offset and strides count elements. Entries past `rank` are unspecified. */
 typedef struct {
   int rank;
@@ -24,6 +26,8 @@ void copy_layout(layout *to, const layout *from);
 /* Gives `l` row-major strides and no offset. */
 void make_dense(layout *l);
 int64_t element_count(const layout *l);
+/* Whether dims that are not negative pass MAX_ELEMENTS, counting a 0 as 1. */
+bool is_too_large(const layout *l);
 bool is_dense(const layout *l);
 bool same_dims(const layout *a, const layout *b);
 void insert_axis(layout *l, int axis, int64_t dim, int64_t stride);
@@ -37,6 +41,15 @@ bool broadcast_layout(const layout *l, const layout *shape, layout *result);
 bool reshape_layout(const layout *l, layout *result);
 /* False only where the strides prove that every index has an element of its own. */
 bool may_repeat_elements(const layout *l);
+
+/* Sorts strides by size, with 0 last. */
+static inline uint64_t stride_rank(int64_t stride) {
+  return (uint64_t)(stride < 0 ? -stride : stride) - 1;
+}
+
+/* The axes of `shape` that are longer than 1, innermost first by `strides` or, if that is NULL, in
+   row-major order. Returns their number. */
+int order_by_strides(const layout *shape, const int64_t *strides, int *axes);
 
 /* The addresses [begin, end) between a view's lowest and highest byte. */
 typedef struct {

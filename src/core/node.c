@@ -84,3 +84,8 @@ ot_tensor *new_result(ot_scope *s, const node_request *request, ot_dtype dtype,
   ot_tensor *result = new_tensor(s, dtype, shape);
   return result && add_node(s, request, &result, 1) ? result : NULL;
 }
+
+bool is_whole_result(const ot_tensor *x) {
+  const node *n = x->storage->producer;
+  return n && same_dims(&n->layout, &x->layout) && is_dense(&x->layout);
+}

@@ -37,3 +37,5 @@ ot_tensor *new_result(ot_scope *s, const node_request *request, ot_dtype dtype,
                       const layout *shape);
 /* Frees the node with its last output. */
 void detach_output(node *n, int64_t index);
+/* Whether `x` is the whole of a pending result, in its own order. */
+bool is_whole_result(const ot_tensor *x);

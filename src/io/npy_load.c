@@ -58,13 +58,9 @@ static bool read_header(reader *r, npy_header *header) {
 }
 
 static bool holds_its_data(reader *r, const npy_header *header) {
-  int64_t count = 1;
-  for (int axis = 0; axis < header->shape.rank; axis++) {
-    int64_t dim = header->shape.dims[axis];
-    if (__builtin_mul_overflow(count, dim ? dim : 1, &count) || count > MAX_ELEMENTS)
-      return fail(&r->error, OT_IO_ERROR, "shape %s is absurdly large",
-                  format_dims(&header->shape).text);
-  }
+  if (is_too_large(&header->shape))
+    return fail(&r->error, OT_IO_ERROR, "shape %s is absurdly large",
+                format_dims(&header->shape).text);
   return has_bytes(r, element_count(&header->shape) * dtype_size(header->dtype), "data");
 }
 

@@ -154,8 +154,7 @@ bool evaluate_to_read(ot_tensor *x, failure *error) {
 /* Whether `source` is the whole of a pending result that could be written straight to a view. */
 static bool can_redirect(const ot_tensor *source, const view *destination) {
   const node *n = source->storage->producer;
-  return n && !n->kind->has_several_outputs && !source->storage->wanted_by &&
-         same_dims(&n->layout, &source->layout) && is_dense(&source->layout) &&
+  return is_whole_result(source) && !n->kind->has_several_outputs && !source->storage->wanted_by &&
          same_dims(&n->layout, &destination->layout);
 }
 

@@ -10,15 +10,9 @@ static bool is_pending_on(const storage *st, operation op) {
   return is_elementwise(st) && parameters_of(st)->op == op;
 }
 
-/* Whether `x` is the whole of a pending result, in its own order. */
-static bool is_whole(const ot_tensor *x) {
-  const node *n = x->storage->producer;
-  return n && same_dims(&n->layout, &x->layout) && is_dense(&x->layout);
-}
-
 /* Anything else would have to repeat the product. */
 static bool serves_only(const ot_tensor *x, const node *consumer) {
-  return is_whole(x) && same_dims(&x->layout, &consumer->layout) && !x->storage->wanted_by &&
+  return is_whole_result(x) && same_dims(&x->layout, &consumer->layout) && !x->storage->wanted_by &&
          x->storage->lineage[DEPENDENTS].count == 1;
 }
 
@@ -54,7 +48,7 @@ bool match_scaled_product(const storage *st, scaled_product *found) {
     *found = (scaled_product){0};
     if (!serves_only(term, st->producer) || !match_term(term->storage, found))
       continue;
-    found->addend = is_whole(other) ? read_factor(other->storage, &found->of_addend) : NULL;
+    found->addend = is_whole_result(other) ? read_factor(other->storage, &found->of_addend) : NULL;
     if (!found->addend)
       found->addend = other;
     (i ? &found->of_product : &found->of_addend)->is_negated = subtracts;

@@ -27,8 +27,20 @@ OT_INLINE double ot_maximum_f64(double a, double b) {
   return a == b ? if_equal : a > b || a != a ? a : b;
 }
 
-OT_INLINE float ot_minimum_f32(float a, float b) { return -ot_maximum_f32(-a, -b); }
-OT_INLINE double ot_minimum_f64(double a, double b) { return -ot_maximum_f64(-a, -b); }
+/* Spelled out, since negated copies would take registers. */
+OT_INLINE float ot_minimum_f32(float a, float b) {
+#ifdef OT_NATIVE_MAXIMUM
+  return -ot_native_maximum(-a, -b);
+#else
+  float if_equal = OT_BITCAST(float, OT_BITCAST(uint32_t, a) | OT_BITCAST(uint32_t, b));
+  return a == b ? if_equal : a < b || a != a ? a : b;
+#endif
+}
+
+OT_INLINE double ot_minimum_f64(double a, double b) {
+  double if_equal = OT_BITCAST(double, OT_BITCAST(uint64_t, a) | OT_BITCAST(uint64_t, b));
+  return a == b ? if_equal : a < b || a != a ? a : b;
+}
 
 /* sqrtf is approximate on NVIDIA; the builtin is not. */
 OT_INLINE float ot_rsqrt_f32(float x) { return 1 / __builtin_sqrtf(x); }

@@ -1,6 +1,6 @@
 #include "ops/common/index_group.h"
+#include "core/layout.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 void add_group_axis(index_group *g, int64_t size, const int64_t *strides) {
@@ -18,15 +18,12 @@ int64_t group_count(const index_group *g) {
   return (int64_t)count;
 }
 
-static uint64_t place_in_order(const group_axis *axis, int tensor) {
-  return (uint64_t)llabs(axis->strides[tensor]) - 1;
-}
-
 void order_group(index_group *g, int tensor) {
   for (int i = 1; i < g->rank; i++) {
     group_axis axis = g->axes[i];
     int at = i;
-    for (; at && place_in_order(&g->axes[at - 1], tensor) > place_in_order(&axis, tensor); at--)
+    for (; at && stride_rank(g->axes[at - 1].strides[tensor]) > stride_rank(axis.strides[tensor]);
+         at--)
       g->axes[at] = g->axes[at - 1];
     g->axes[at] = axis;
   }

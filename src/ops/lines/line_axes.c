@@ -23,17 +23,7 @@ static const value *largest_input(const expression *e) {
 
 int order_in_memory(const expression *e, int *axes) {
   const value *v = largest_input(e);
-  int count = 0;
-  for (int axis = e->shape.rank; axis--;) {
-    if (e->shape.dims[axis] == 1)
-      continue;
-    int at = count++;
-    for (; v && at && stride_rank(v->map.strides[axes[at - 1]]) > stride_rank(v->map.strides[axis]);
-         at--)
-      axes[at] = axes[at - 1];
-    axes[at] = axis;
-  }
-  return count;
+  return order_by_strides(&e->shape, v ? v->map.strides : NULL, axes);
 }
 
 /* A mirror would spend a chunk on each element of a flipped run. */

@@ -3,9 +3,8 @@
 #pragma once
 
 #include "ops/common/chunk.h"
+#include "ops/lines/field.h"
 #include "ops/lines/reducer.h"
-
-#include <omptensor/device/math.h>
 
 enum { MAX_FIELDS = 4 };
 
@@ -19,122 +18,7 @@ typedef struct {
   for (uint32_t(f) = 0; (f) < MAX_FIELDS; (f)++)                                                   \
     if ((f) < field_count(m, t))
 
-#define F32(bits) OT_BITCAST(float, (uint32_t)(bits))
-#define F64(bits) OT_BITCAST(double, (uint64_t)(bits))
-
 #pragma omp begin declare target
-
-OT_INLINE uint64_t f32_bits(float x) { return OT_BITCAST(uint32_t, x); }
-OT_INLINE uint64_t f64_bits(double x) { return OT_BITCAST(uint64_t, x); }
-
-OT_INLINE uint64_t real_of(ot_dtype t, double x) {
-  return t == OT_F32 ? f32_bits((float)x) : f64_bits(x);
-}
-
-#define DEFINE_OPERATOR(name, op)                                                                  \
-  OT_INLINE uint64_t name(ot_dtype t, uint64_t a, uint64_t b) {                                    \
-    return t == OT_F32   ? f32_bits(F32(a) op F32(b))                                              \
-           : t == OT_F64 ? f64_bits(F64(a) op F64(b))                                              \
-                         : a op b;                                                                 \
-  }
-DEFINE_OPERATOR(plus, +)
-DEFINE_OPERATOR(minus, -)
-DEFINE_OPERATOR(times, *)
-#undef DEFINE_OPERATOR
-
-OT_INLINE uint64_t over(ot_dtype t, uint64_t a, uint64_t b) {
-  return t == OT_F32 ? f32_bits(F32(a) / F32(b)) : f64_bits(F64(a) / F64(b));
-}
-
-/* To an ulp, for a count or a sum of exponentials. A division would be a call, which spills
-   registers. */
-OT_INLINE uint64_t reciprocal(ot_dtype t, uint64_t a) {
-  float estimate = ot_fast_reciprocal(t == OT_F32 ? F32(a) : (float)F64(a));
-  if (t == OT_F32)
-    return f32_bits(__builtin_fmaf(estimate, __builtin_fmaf(-F32(a), estimate, 1), estimate));
-  double error = __builtin_fma(-F64(a), estimate, 1);
-  return f64_bits(__builtin_fma(estimate, __builtin_fma(error, error, error), estimate));
-}
-
-OT_INLINE uint64_t square_root(ot_dtype t, uint64_t a) {
-  return t == OT_F32 ? f32_bits(__builtin_sqrtf(F32(a))) : f64_bits(__builtin_sqrt(F64(a)));
-}
-
-/* Keeps what is computed from it inside its branch. LLVM thinks that a division is cheap. */
-OT_INLINE uint64_t pinned_scalar(ot_dtype t, uint64_t a) {
-  return (t == OT_F32 ? 0 : a >> 32 << 32) | ot_pin((uint32_t)a);
-}
-
-OT_INLINE bool equals(ot_dtype t, uint64_t a, uint64_t b) {
-  return t == OT_F32 ? F32(a) == F32(b) : F64(a) == F64(b);
-}
-
-OT_INLINE bool is_finite(ot_dtype t, uint64_t a) {
-  return t == OT_F32 ? __builtin_isfinite(F32(a)) : __builtin_isfinite(F64(a));
-}
-
-OT_INLINE uint64_t logarithm(ot_dtype t, uint64_t a) {
-  return t == OT_F32 ? f32_bits(logf(F32(a))) : f64_bits(log(F64(a)));
-}
-
-/* Has no branch, so that a thread can have several under way. Within a few ulp. */
-OT_INLINE double straight_exp(double x) {
-  static const double inverse_factorials[] = {1 / 479001600.0,
-                                              1 / 39916800.0,
-                                              1 / 3628800.0,
-                                              1 / 362880.0,
-                                              1 / 40320.0,
-                                              1 / 5040.0,
-                                              1 / 720.0,
-                                              1 / 120.0,
-                                              1 / 24.0,
-                                              1 / 6.0,
-                                              0.5,
-                                              1,
-                                              1};
-  double bounded = __builtin_fabs(x) > 800 ? __builtin_copysign(800, x) : x;
-  double shifted = __builtin_fma(bounded, 1 / OT_LN2, 0x1.8p52), power = shifted - 0x1.8p52;
-  double rest =
-      __builtin_fma(power, -0x1.abc9e3b39803fp-56, __builtin_fma(power, -OT_LN2, bounded));
-  double sum = inverse_factorials[0];
-  OT_ALWAYS_UNROLL
-  for (size_t i = 1; i < sizeof inverse_factorials / sizeof(double); i++)
-    sum = __builtin_fma(sum, rest, inverse_factorials[i]);
-  /* Two factors reach the subnormals. */
-  uint32_t twice_biased = (uint32_t)f64_bits(shifted) + 2 * 1023, half = twice_biased / 2;
-  return sum * F64((uint64_t)(half << 20) << 32) *
-         F64((uint64_t)((twice_biased - half) << 20) << 32);
-}
-
-/* In f32 the relative error grows with |a|, where a term is too small to matter to a sum. */
-OT_INLINE uint64_t quick_exponential(ot_dtype t, uint64_t a) {
-  return t == OT_F32 ? f32_bits(ot_fast_exp2(F32(a) * (float)(1 / OT_LN2)))
-                     : f64_bits(straight_exp(F64(a)));
-}
-
-/* What to subtract before exponentiating. An infinity would make NaN of itself. */
-OT_INLINE uint64_t shift_for(ot_dtype t, uint64_t largest) {
-  return is_finite(t, largest) ? largest : 0;
-}
-
-/* A NaN beats every number. */
-OT_INLINE bool beats(ot_dtype t, uint64_t a, uint64_t b) {
-  switch (t) {
-  case OT_F32: return !(F32(a) <= F32(b)) & (F32(b) == F32(b));
-  case OT_F64: return !(F64(a) <= F64(b)) & (F64(b) == F64(b));
-  case OT_I32: return (int32_t)a > (int32_t)b;
-  default: return (int64_t)a > (int64_t)b;
-  }
-}
-
-OT_INLINE uint64_t larger(ot_dtype t, uint64_t a, uint64_t b) {
-  switch (t) {
-  case OT_F32: return f32_bits(ot_maximum_f32(F32(a), F32(b)));
-  case OT_F64: return f64_bits(ot_maximum_f64(F64(a), F64(b)));
-  case OT_I32: return (uint32_t)((int32_t)a > (int32_t)b ? (int32_t)a : (int32_t)b);
-  default: return beats(t, a, b) ? a : b;
-  }
-}
 
 OT_INLINE state identity(monoid m, ot_dtype t) {
   uint64_t lowest =

@@ -1,6 +1,7 @@
 /* The axes of a tile, and how it is laid out in shared memory. */
 #pragma once
 
+#include "core/layout.h"
 #include "line_tuning.h"
 #include "ops/lines/line_plan.h"
 
@@ -35,11 +36,6 @@ typedef struct {
   mirror_size mirrors[TENSORS];
   int64_t output_at;
 } tiling;
-
-/* Sorts strides by size, with 0 last. */
-static inline uint64_t stride_rank(int64_t stride) {
-  return (uint64_t)(stride < 0 ? -stride : stride) - 1;
-}
 
 static inline bool must_be_whole(const line_axis *a) {
   return a->shift || a->margins[0] || a->margins[1];

@@ -9,7 +9,7 @@
 
 enum { NO_SLOT = 0xff };
 
-typedef enum {
+enum {
   FETCH_NOTHING,
   FETCH_SLOT,
   FETCH_CONSTANT,
@@ -17,7 +17,7 @@ typedef enum {
   FETCH_ACCUMULATOR,
   FETCH_POSITION, /* as an i64 */
   FETCH_RANDOM    /* the element at that position of a Philox stream */
-} fetch_kind;
+};
 
 /* What the plan has proved about an operand's chunks. */
 typedef enum {

@@ -15,20 +15,6 @@ static void add_operand(space *sp, uint64_t base, int64_t size, int64_t offset,
     o->strides[i] = strides[axes[i]] * o->size;
 }
 
-/* Orders the axes that are longer than 1 by the first output's strides. */
-static int order_by_output(const layout *output, int *axes) {
-  int count = 0;
-  for (int axis = output->rank; axis--;) {
-    if (output->dims[axis] == 1)
-      continue;
-    int at = count++;
-    for (; at && llabs(output->strides[axes[at - 1]]) > llabs(output->strides[axis]); at--)
-      axes[at] = axes[at - 1];
-    axes[at] = axis;
-  }
-  return count;
-}
-
 static void move_axis(space *sp, int to, int from) {
   sp->dims[to] = sp->dims[from];
   for (int i = 0; i < sp->operand_count; i++)
@@ -73,7 +59,8 @@ void choose_patches(space *sp) {
 void lay_out(const expression *e, space *sp) {
   int axes[OT_MAX_RANK];
   uint32_t widest = 1;
-  sp->rank = order_by_output(&e->outputs[0].destination.layout, axes);
+  const layout *first = &e->outputs[0].destination.layout;
+  sp->rank = order_by_strides(first, first->strides, axes);
   sp->operand_count = 0;
   sp->in_patches = false;
   sp->dims[0] = 1;

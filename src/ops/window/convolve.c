@@ -2,7 +2,7 @@
 #include "core/checks.h"
 #include "core/node.h"
 #include "ops/map/apply.h"
-#include "ops/window/convolve_tiling.h"
+#include "ops/window/convolve_launch.h"
 #include "ops/window/window.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "core/node.h"
 #include "ops/create/scalar.h"
 #include "ops/move/copy.h"
-#include "ops/move/rearrange.h"
+#include "ops/move/pad.h"
 #include "ops/window/window.h"
 
 /* A view of up to twice the usual rank: an axis of `positions` for each of the tensor's, and then

@@ -13,10 +13,8 @@ OT_SMALL OT_REAL ot_real_maximum(OT_REAL a, OT_REAL b) {
   return _Generic(a, float: ot_maximum_f32, double: ot_maximum_f64)(a, b);
 }
 
-/* Not by the maximum of the negatives, whose copies would take registers. */
 OT_SMALL OT_REAL ot_real_minimum(OT_REAL a, OT_REAL b) {
-  OT_REAL if_equal = OT_BITCAST(OT_REAL, OT_BITCAST(OT_REAL_BITS, a) | OT_BITCAST(OT_REAL_BITS, b));
-  return a == b ? if_equal : a < b || a != a ? a : b;
+  return _Generic(a, float: ot_minimum_f32, double: ot_minimum_f64)(a, b);
 }
 
 /* The larger magnitude; NaN wins. */
