@@ -11,7 +11,7 @@ foreach(source IN LISTS sources)
             -I${PROJECT_SOURCE_DIR}/include ${source} $<TARGET_FILE:omptensor>
             -L${OMPTENSOR_LLVM_LIBDIR} -Wl,-rpath,${OMPTENSOR_LLVM_LIBDIR} -lomptarget -lomp -lm
             -o ${name}
-    DEPENDS ${source} omptensor VERBATIM)
+    DEPENDS ${source} count.h omptensor VERBATIM)
   add_custom_target(example_${name} ALL DEPENDS ${name})
 endforeach()
 

@@ -1,8 +1,13 @@
 /* heat PICTURE.pgm [STEPS]: a plate whose top edge is held at 1 and whose other edges at 0, with a
    hot square in the middle, after so many explicit steps of the heat equation. */
+#ifndef _POSIX_C_SOURCE
+#define _POSIX_C_SOURCE 200809L
+#endif
+#include "count.h"
+
 #include <omptensor/omptensor.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <sys/stat.h>
 
 enum { SIDE = 256 };
 
@@ -10,23 +15,30 @@ static ot_tensor *square(ot_scope *s, ot_tensor *plate, int64_t from, int64_t to
   return ot_slice(s, ot_slice(s, plate, 0, from, to, 1), 1, from, to, 1);
 }
 
+/* A file is written under another name first, so that a failure leaves it as it was. */
 static int write_picture(const char *path, const uint8_t *pixels) {
-  FILE *file = fopen(path, "wb");
+  struct stat about;
+  int is_file = lstat(path, &about) != 0 || S_ISREG(about.st_mode);
+  char draft[FILENAME_MAX + 8];
+  snprintf(draft, sizeof draft, "%s%s", path, is_file ? ".part" : "");
+  FILE *file = fopen(draft, "wb");
   int written = file && fprintf(file, "P5 %d %d 255\n", SIDE, SIDE) > 0 &&
                 fwrite(pixels, SIDE, SIDE, file) == SIDE;
-  if ((file && fclose(file)) || !written) {
+  if ((file && fclose(file)) || !written || (is_file && rename(draft, path))) {
     perror(path);
+    if (file && is_file)
+      remove(draft);
     return 0;
   }
   return 1;
 }
 
 int main(int argc, char **argv) {
-  if (argc < 2 || argc > 3) {
+  long steps = argc == 3 ? read_count(argv[2]) : 2000;
+  if (argc < 2 || argc > 3 || steps < 0) {
     fprintf(stderr, "usage: heat PICTURE.pgm [STEPS]\n");
     return 2;
   }
-  long steps = argc == 3 ? strtol(argv[2], NULL, 10) : 2000;
   ot_queue *q = ot_queue_open(NULL);
   ot_scope *s = ot_scope_open(q);
   const float weights[] = {0, 0.2F, 0, 0.2F, 0.2F, 0.2F, 0, 0.2F, 0};

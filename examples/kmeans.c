@@ -1,8 +1,9 @@
 /* kmeans POINTS.npy K CENTRES.npy [STEPS]: clusters points (n, d) by Lloyd's method, from K of them
    at even spacing. Built with WITH_MPI, each rank takes a share of the points. */
+#include "count.h"
+
 #include <omptensor/omptensor.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #ifdef WITH_MPI
 #include <omptensor/mpi.h>
@@ -62,8 +63,9 @@ static ot_status cluster(ot_queue *q, int is_first, char **arguments, int64_t k,
 }
 
 int main(int argc, char **argv) {
-  long k = argc == 4 || argc == 5 ? strtol(argv[2], NULL, 10) : 0;
-  if (k < 1) {
+  long k = argc == 4 || argc == 5 ? read_count(argv[2]) : 0;
+  long steps = argc == 5 ? read_count(argv[4]) : 20;
+  if (k < 1 || steps < 0) {
     fprintf(stderr, "usage: kmeans POINTS.npy K CENTRES.npy [STEPS]\n");
     return 2;
   }
@@ -73,7 +75,7 @@ int main(int argc, char **argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
 #endif
   ot_queue *q = OPEN_QUEUE();
-  ot_status status = cluster(q, rank == 0, argv, k, argc == 5 ? strtol(argv[4], NULL, 10) : 20);
+  ot_status status = cluster(q, rank == 0, argv, k, steps);
   ot_queue_close(q);
 #ifdef WITH_MPI
   MPI_Finalize();

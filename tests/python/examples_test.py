@@ -54,6 +54,19 @@ class Examples(unittest.TestCase):
         self.assertEqual(header, b"P5 256 256 255")
         np.testing.assert_allclose(np.frombuffer(pixels, np.uint8), 255 * u.ravel(), atol=0.51)
 
+    def test_a_full_disk_leaves_the_old_picture(self):
+        (self.folder / "plate.pgm").write_text("old")
+        small_files = ["sh", "-c", 'trap "" XFSZ; ulimit -f 8; exec "$@"', "sh"]
+        result = self.run_example("heat", "plate.pgm", "1", launcher=small_files)
+        self.assertEqual((result.returncode, result.stderr), (1, "plate.pgm: File too large\n"))
+        self.assertEqual([file.read_text() for file in self.folder.iterdir()], ["old"])
+
+    def test_steps_must_be_a_count(self):
+        for command in ["heat", "plate.pgm"], ["kmeans", "points.npy", "2", "centres.npy"]:
+            for steps in "many", "3x", "-1", "":
+                result = self.run_example(*command, steps)
+                self.assertEqual((result.returncode, result.stderr[:6]), (2, "usage:"))
+
     def test_attention(self):
         for dtype, tolerance in (np.float32, 1e-5), (np.float16, 1e-2):
             x = self.rng.normal(size=(2, 37, 24)).astype(dtype)
