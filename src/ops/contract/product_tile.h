@@ -168,15 +168,14 @@ OT_INLINE void sum_tile(ot_form form, const OT_CONSTANT tiled_plan *plan, const 
                  describe_operand(form, plan, o, RIGHT, memory->tables)};
   locate_rows(plan, o, memory->tables);
   locate_depths(form, plan, o, 0, memory->tables);
-  bool left = x[LEFT].runs_along_depth, right = x[RIGHT].runs_along_depth;
   if (STAGES == 2 || ot_is_half_form(form) || !suits_inner_tile(form, &x[LEFT], o) ||
       !suits_inner_tile(form, &x[RIGHT], o))
     take_turns(form, false, plan, o, x, memory, w);
-  else if (left && right)
+  else if (x[LEFT].runs_along_depth && x[RIGHT].runs_along_depth)
     take_inner_turns(form, true, true, plan, o, memory, w);
-  else if (left)
+  else if (x[LEFT].runs_along_depth)
     take_inner_turns(form, true, false, plan, o, memory, w);
-  else if (right)
+  else if (x[RIGHT].runs_along_depth)
     take_inner_turns(form, false, true, plan, o, memory, w);
   else
     take_inner_turns(form, false, false, plan, o, memory, w);
