@@ -22,7 +22,7 @@ OT_DEFINE_MAP2(shares, share, int32_t, int32_t, int32_t);
 #define AT(type, a, i) (((type *)(a).data)[i])
 
 static ot_tensor *anywhere(array a) {
-  return place(a, random_between(0, 1) ? ROW_MAJOR : (placement)random_between(0, PLACEMENTS - 1));
+  return place(a, random_between(0, 1) ? ROW_MAJOR : any_placement());
 }
 
 static void expect_result(ot_tensor *x, array expected) {
@@ -30,8 +30,7 @@ static void expect_result(ot_tensor *x, array expected) {
     expect_bits(x, expected);
     return;
   }
-  destination d =
-      new_destination(expected.dtype, expected.shape, (placement)random_between(0, PLACEMENTS - 1));
+  destination d = new_destination(expected.dtype, expected.shape, any_placement());
   ot_assign(s, d.view, x);
   expect_written(&d, expected);
 }

@@ -5,6 +5,8 @@
 
 const ot_dtype dtypes_by_size[5] = {OT_U8, OT_F16, OT_F32, OT_I64, OT_C128};
 
+placement any_placement(void) { return (placement)random_between(0, PLACEMENTS - 1); }
+
 array zero_array(ot_dtype dtype, shape dims) {
   array a = {dtype, dims, 1, (size_t)ot_dtype_size(dtype), NULL};
   for (int axis = 0; axis < dims.rank; axis++)
@@ -139,7 +141,7 @@ void expect_written(const destination *d, array expected) {
   expect_bits(d->memory, after);
 }
 
-static shape shape_of(ot_tensor *x) {
+shape shape_of(ot_tensor *x) {
   if (!x)
     fail_case("%s", ot_scope_message(s));
   shape dims = {(int)ot_rank(x), {0}};

@@ -34,6 +34,8 @@ typedef enum {
 
 enum { PLACEMENTS = SCATTERED + 1 };
 
+placement any_placement(void);
+
 /* One for each element size. */
 extern const ot_dtype dtypes_by_size[5];
 
@@ -53,6 +55,7 @@ int64_t ravel(shape dims, const int64_t *index);
 int64_t advance_index(const shape *dims, const int64_t *steps, int64_t *index);
 
 ot_tensor *place(array a, placement how);
+shape shape_of(ot_tensor *x);
 array fetch(ot_tensor *x);
 void expect_shape(ot_tensor *x, ot_dtype dtype, shape dims);
 /* The same dtype, shape and bits. */

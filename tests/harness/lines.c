@@ -103,10 +103,7 @@ array fetch_or_assign(ot_tensor *x) {
   take_trace();
   if (!x || random_between(0, 2))
     return fetch(x);
-  shape dims = {(int)ot_rank(x), {0}};
-  for (int axis = 0; axis < dims.rank; axis++)
-    dims.dims[axis] = ot_dim(x, axis);
-  destination d = new_destination(ot_dtype_of(x), dims, random_between(0, PLACEMENTS - 1));
+  destination d = new_destination(ot_dtype_of(x), shape_of(x), any_placement());
   ot_assign(s, d.view, x);
   array found = fetch(d.view);
   expect_written(&d, found);

@@ -140,9 +140,7 @@ static void random_operands(einsum_case *c, ot_dtype dtype, ot_tensor **tensors)
       if (c->terms[i][axis] == broadcast && strchr(c->terms[0], broadcast))
         dims.dims[axis] = 1;
     c->operands[i] = operand_array(dtype, dims);
-    tensors[i] =
-        place(c->operands[i],
-              random_between(0, 2) ? (placement)random_between(0, PLACEMENTS - 1) : ROW_MAJOR);
+    tensors[i] = place(c->operands[i], random_between(0, 2) ? any_placement() : ROW_MAJOR);
   }
 }
 

@@ -256,8 +256,8 @@ TEST(SMALL, random_shapes_strides_and_axes) {
                     random_between(0, 1) * widest, widest);
     if (widest == 1 && c.whole.dims[axis < 0 ? dims.rank - 1 : axis] == c.count)
       c.sizes = NULL;
-    c.pieces_placed = random_between(0, 1) ? ROW_MAJOR : random_between(0, PLACEMENTS - 1);
-    c.whole_placed = random_between(0, PLACEMENTS - 1);
+    c.pieces_placed = random_between(0, 1) ? ROW_MAJOR : any_placement();
+    c.whole_placed = any_placement();
     check_case(c);
   }
 }

@@ -7,9 +7,7 @@
 
 static const ot_dtype reals[] = {OT_F32, OT_F64};
 
-static ot_tensor *anywhere(array a) {
-  return place(a, (placement)random_between(0, PLACEMENTS - 1));
-}
+static ot_tensor *anywhere(array a) { return place(a, any_placement()); }
 
 static ot_tensor *transposed(ot_tensor *x) { return ot_permute_dims(s, x, OT_LIST(0, 2, 1)); }
 

@@ -44,8 +44,6 @@ static ot_tensor *place_matrices(array a, placement how) {
   return ot_permute_dims(s, transposed, OT_LIST(0, 2, 1));
 }
 
-static placement any_placement(void) { return (placement)random_between(0, PLACEMENTS - 1); }
-
 static void check_product(ot_dtype dtype, sizes n, placement a_how, placement b_how,
                           const ot_contract_options *options) {
   ot_dtype gives = options && options->dtype ? options->dtype : dtype;

@@ -69,7 +69,7 @@ TEST(SMALL, random_reductions_of_random_views) {
       dtype = (ot_dtype)random_between(OT_BOOL, OT_C128);
     while (!reduces_dtype(r.kind, dtype));
     if (!is_extreme(r) || line_length(dims, r.axes))
-      check(r, input_for(r, dtype, dims), random_between(0, PLACEMENTS - 1),
+      check(r, input_for(r, dtype, dims), any_placement(),
             random_bits() & 1 ? FROM_TENSOR : random_between(0, SOURCES - 1));
   }
 }
@@ -122,7 +122,7 @@ TEST(NORMAL, sizes_around_a_wave_a_team_and_a_tile) {
     for (int form = 0; form < 3; form++) {
       shape dims = form == 0 ? SHAPE(n) : form == 1 ? SHAPE(n, 3) : SHAPE(3, n);
       reduction r = {form == 1 ? ARGMIN : SUM, 1, 0, false};
-      check(r, input_for(r, OT_I32, dims), random_between(0, PLACEMENTS - 1), random_between(0, 1));
+      check(r, input_for(r, OT_I32, dims), any_placement(), random_between(0, 1));
     }
 }
 

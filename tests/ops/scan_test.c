@@ -82,8 +82,7 @@ TEST(SMALL, random_scans_of_random_views) {
   for (int round = 0; round < rounds(30, 1200); round++, next_scope()) {
     shape dims = random_shape(1, round % 5 ? 3 : 7, round % 4 ? 3000 : rounds(20000, 150000));
     check_scan(random_scan((int)random_between(0, dims.rank - 1)),
-               (ot_dtype)random_between(OT_BOOL, OT_C128), dims, random_between(0, PLACEMENTS - 1),
-               random_source());
+               (ot_dtype)random_between(OT_BOOL, OT_C128), dims, any_placement(), random_source());
   }
 }
 
@@ -194,7 +193,7 @@ TEST(SMALL, random_softmaxes_of_random_views) {
     array a = uniform_array(OT_F16 + round / 2 % 4, dims, centre - reach, centre + reach);
     for (int64_t i = 0; i < a.count && round % 5 == 0; i += random_between(1, 4))
       set_number(a, i, -INFINITY);
-    int axis = (int)random_between(0, dims.rank - 1), how = (int)random_between(0, PLACEMENTS - 1);
+    int axis = (int)random_between(0, dims.rank - 1), how = any_placement();
     describe_case("round %d: %s on axis %d, placement %d", round, shape_text(dims), axis, how);
     expect_softmax(round % 2, axis, a,
                    call_softmax(round % 2, axis, from_source(place(a, how), random_source())));

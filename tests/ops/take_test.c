@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-static placement any_placement(void) { return (placement)random_between(0, PLACEMENTS - 1); }
-
 static array random_indices(shape dims, int64_t dim) {
   array indices = zero_array((ot_dtype)random_between(OT_I8, OT_U64), dims);
   for (int64_t i = 0; i < indices.count; i++)

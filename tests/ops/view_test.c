@@ -181,14 +181,14 @@ TEST(SMALL, random_chains_of_views_and_moves) {
   for (int round = 0; round < rounds(25, 1500); round++) {
     int64_t limit = rounds(500, 20000);
     pair p = random_pair((ot_dtype)random_between(OT_BOOL, OT_C128), random_shape(1, 5, limit),
-                         random_between(0, PLACEMENTS - 1));
+                         any_placement());
     describe_case("round %d, from %s", round, shape_text(p.a.shape));
     for (int64_t left = random_between(1, 5); left && p.a.count <= limit; left--)
       p = steps[random_between(0, COUNT(steps) - 1)](p);
     if (round % 2) {
       expect_bits(p.x, p.a);
     } else {
-      destination d = new_destination(p.a.dtype, p.a.shape, random_between(0, PLACEMENTS - 1));
+      destination d = new_destination(p.a.dtype, p.a.shape, any_placement());
       ot_assign(s, d.view, p.x);
       expect_written(&d, p.a);
     }
@@ -270,12 +270,10 @@ TEST(NORMAL, random_large_moves_of_short_axes) {
       count *= dims.dims[k] = random_between(1, k % 2 ? 6 : 12);
     dims.dims[longest] *= 20000 / count + 1;
     describe_case("round %d, from %s", round, shape_text(dims));
-    pair p = random_pair(dtypes_by_size[round % 5], dims,
-                         round % 3 ? ROW_MAJOR : random_between(0, PLACEMENTS - 1));
+    pair p = random_pair(dtypes_by_size[round % 5], dims, round % 3 ? ROW_MAJOR : any_placement());
     for (int64_t left = random_between(1, 2); left; left--)
       p = steps[random_between(0, COUNT(steps) - 1)](p);
-    destination d = new_destination(p.a.dtype, p.a.shape,
-                                    round % 4 ? ROW_MAJOR : random_between(0, PLACEMENTS - 1));
+    destination d = new_destination(p.a.dtype, p.a.shape, round % 4 ? ROW_MAJOR : any_placement());
     ot_assign(s, d.view, p.x);
     expect_written(&d, p.a);
   }

@@ -71,9 +71,8 @@ static void check_convolution_of(array x, window w, placement how) {
   enum { MAX_TERMS = 1 << 19 };
   describe_window(x.dtype, x.shape, &w);
   array kernel = operand_array(x.dtype, w.sizes);
-  ot_tensor *y =
-      ot_convolve(s, place(x, how), place(kernel, (placement)random_between(0, PLACEMENTS - 1)),
-                  w.axes, w.sizes.rank, options_for(&w));
+  ot_tensor *y = ot_convolve(s, place(x, how), place(kernel, any_placement()), w.axes, w.sizes.rank,
+                             options_for(&w));
   expect_shape(y, x.dtype, positions_of(x.shape, &w));
   array found = fetch_or_assign(y);
   const exact_sum *weights = exact_elements(kernel);
@@ -144,7 +143,7 @@ TEST(SMALL, random_convolutions) {
     window w =
         random_window(dims, (int)random_between(dims.rank > 0, dims.rank), -1, rounds(12, 150));
     check_convolution(number_dtypes[random_between(0, round % 3 ? 5 : 13)], dims, w,
-                      (placement)random_between(0, PLACEMENTS - 1));
+                      any_placement());
   }
 }
 
@@ -242,7 +241,7 @@ TEST(SMALL, sliding_windows_and_patches) {
                           ? 1 + (x.shape.dims[w.axes[0]] >= w.dilations[0])
                           : w.sizes.dims[0];
     describe_window(x.dtype, x.shape, &w);
-    ot_tensor *input = place(x, (placement)random_between(0, PLACEMENTS - 1));
+    ot_tensor *input = place(x, any_placement());
     const ot_convolve_options *o = options_for(&w);
     array expected = expected_windows(x, &w);
     if (kind == 0) {

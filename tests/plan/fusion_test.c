@@ -23,7 +23,7 @@ static void add_leaf(twin_graph *g, ot_dtype dtype) {
       DIMS(g->side, g->side), DIMS(g->side, g->side), DIMS(g->side), DIMS(g->side, 1), {0}};
   array a = uniform_array(dtype, shapes[random_between(0, COUNT(shapes) - 1)], -3, 5);
   g->fused[g->count] = g->stepped[g->count] =
-      place(a, random_between(0, 2) ? ROW_MAJOR : random_between(0, PLACEMENTS - 1));
+      place(a, random_between(0, 2) ? ROW_MAJOR : any_placement());
   g->count++;
 }
 
