@@ -5,9 +5,14 @@ target_link_libraries(not_offloaded PRIVATE test_support)
 
 function(add_device_program program suites)
   list(TRANSFORM suites APPEND _test.c OUTPUT_VARIABLE files)
-  add_executable(${program} ${files})
-  target_link_libraries(${program} PRIVATE harness not_offloaded omptensor_offload_shared
-                        ${OMPTENSOR_BUILTINS})
+  # These take minutes to compile, so they get the target's flags without waiting for its library.
+  add_library(${program}-cases OBJECT ${files})
+  target_link_libraries(${program}-cases PRIVATE test_support)
+  target_compile_options(${program}-cases PRIVATE
+                         $<TARGET_PROPERTY:omptensor_offload_shared,INTERFACE_COMPILE_OPTIONS>)
+  add_executable(${program})
+  target_link_libraries(${program} PRIVATE ${program}-cases harness not_offloaded
+                        omptensor_offload_shared ${OMPTENSOR_BUILTINS})
   add_c_suites("${suites}" cpu ${program} cpu OMPTENSOR_DEVICE=cpu)
   if(OMPTENSOR_NVIDIA_ARCHS)
     add_c_suites("${suites}" nvidia-queued ${program} nvidia TEST_VENDOR=NVIDIA TEST_SIZE=huge)
