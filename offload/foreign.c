@@ -80,6 +80,7 @@ struct shared_memory {
   atomic_long holders;
   void (*release)(void *context);
   void *context;
+  shared_memory *next;
   /* For a block. The queued backend needs its stream, and so is NULL here. */
   void *allocation;
   const backend *backend;
@@ -129,4 +130,15 @@ void release_shared_memory(shared_memory *m) {
     return;
   m->release(m->context);
   free(m);
+}
+
+void push_shared_memory(shared_memory **list, shared_memory *m) {
+  m->next = *list;
+  *list = m;
+}
+
+shared_memory *pop_shared_memory(shared_memory **list) {
+  shared_memory *m = *list;
+  *list = m->next;
+  return m;
 }

@@ -21,3 +21,7 @@ shared_memory *new_shared_memory(void (*release)(void *context), void *context, 
 shared_memory *share_block(stream *s, block *b, failure *error);
 shared_memory *hold_shared_memory(shared_memory *m);
 void release_shared_memory(shared_memory *m);
+/* A list on which a holder keeps its hold for later. `m` is not NULL, and is on one list at most.
+ */
+void push_shared_memory(shared_memory **list, shared_memory *m);
+shared_memory *pop_shared_memory(shared_memory **list);

@@ -40,7 +40,8 @@ static bool link_lineage(const node_request *request, storage *output) {
   return true;
 }
 
-bool add_node(ot_scope *s, const node_request *request, ot_tensor *const *outputs, int64_t count) {
+static bool link_node(ot_scope *s, const node_request *request, ot_tensor *const *outputs,
+                      int64_t count) {
   int depth = depth_above(s, request);
   if (!depth)
     return false;
@@ -77,6 +78,13 @@ bool add_node(ot_scope *s, const node_request *request, ot_tensor *const *output
   for (int64_t i = 0; i < n->input_count; i++)
     mark_taken(n->inputs[i]);
   return true;
+}
+
+bool add_node(ot_scope *s, const node_request *request, ot_tensor *const *outputs, int64_t count) {
+  defer_deleters(s->queue);
+  bool done = link_node(s, request, outputs, count);
+  resume_deleters(s->queue);
+  return done;
 }
 
 ot_tensor *new_result(ot_scope *s, const node_request *request, ot_dtype dtype,

@@ -34,6 +34,20 @@ void release_queue(ot_queue *q) {
   free(q);
 }
 
+ot_queue *defer_deleters(ot_queue *q) {
+  q->references++;
+  q->deleter_deferrals++;
+  return q;
+}
+
+/* What a deleter frees joins the list, so a chain of them takes no stack. */
+void resume_deleters(ot_queue *q) {
+  while (q->deleter_deferrals == 1 && q->awaiting_release)
+    release_shared_memory(pop_shared_memory(&q->awaiting_release));
+  q->deleter_deferrals--;
+  release_queue(q);
+}
+
 void ot_queue_close(ot_queue *q) {
   if (q)
     release_queue(q);
@@ -43,9 +57,12 @@ ot_status ot_queue_wait(ot_queue *q) {
   if (!is_open(q))
     return refusal(q);
   q->error = (failure){.context = __func__};
+  defer_deleters(q);
   surrender_borrowed(q, NULL, &q->error);
   report_faults(q, &q->error);
-  return q->error.status;
+  ot_status status = q->error.status;
+  resume_deleters(q);
+  return status;
 }
 
 const char *ot_queue_message(const ot_queue *q) {

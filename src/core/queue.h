@@ -2,6 +2,7 @@
 
 #include "core/doubt.h"
 #include "core/recycler.h"
+#include "foreign.h"
 #include "stream.h"
 
 #include <omptensor/queue.h>
@@ -12,9 +13,17 @@ struct ot_queue {
   failure error;           /* of opening, or of the last wait */
   struct storage *exposed; /* those whose address the caller knows, and may have wrapped again */
   uint64_t visit;          /* stamps the storages that a graph walk has seen */
+  int64_t deleter_deferrals;
+  shared_memory *awaiting_release; /* what storages have let go of since deleters were deferred */
   doubt_ledger ledger;
   recycler tensors, storages, dependencies;
   stream stream;
 };
 
 void release_queue(ot_queue *q);
+
+/* A DLPack deleter may call the library, so it must find the graph consistent. Whatever may free a
+   storage goes between these two, which nest and keep the queue alive. The outermost
+   resume_deleters runs them. */
+ot_queue *defer_deleters(ot_queue *q);
+void resume_deleters(ot_queue *q);

@@ -24,9 +24,10 @@ bool allocate_storage(storage *st, failure *error) {
 
 void deallocate_storage(storage *st) {
   pool_release(&st->queue->stream, st->block);
-  if (st->shared)
+  if (st->shared) {
     stream_wait(&st->queue->stream, &(failure){0});
-  release_shared_memory(st->shared);
+    push_shared_memory(&st->queue->awaiting_release, st->shared);
+  }
   st->shared = NULL;
   st->block = NULL;
   st->data = NULL;

@@ -40,16 +40,30 @@ static fuse_outcome run_lines(storage *result, const view *destination, failure 
   }
 }
 
-/* Evaluates what the product needs. FUSE_BLOCKED if `st` is, or has become, something else. */
+static bool has_pending_input(const node *n) {
+  for (int64_t i = 0; i < n->input_count; i++)
+    if (n->inputs[i]->storage->producer)
+      return true;
+  return false;
+}
+
+/* Evaluates what the product needs. FUSE_BLOCKED if `st` is, or has become, something else.
+   An evaluation may finish or free the nodes of a match, so only one that needs none is kept. */
 static fuse_outcome prepare_scaled_product(const storage *st, scaled_product *found,
                                            failure *error) {
-  if (!st->bytes || !match_scaled_product(st, found))
-    return FUSE_BLOCKED;
-  if (found->addend && found->addend->storage->producer)
-    return evaluate_tensors(&found->addend, 1, error) ? prepare_scaled_product(st, found, error)
-                                                      : FUSE_FAILED;
-  const node *n = found->product->producer;
-  return evaluate_tensors(n->inputs, n->input_count, error) ? FUSED : FUSE_FAILED;
+  while (st->bytes && match_scaled_product(st, found)) {
+    const node *n = found->product->producer;
+    bool done;
+    if (has_pending_input(n))
+      done = evaluate_tensors(n->inputs, n->input_count, error);
+    else if (found->addend && found->addend->storage->producer)
+      done = evaluate_tensors(&found->addend, 1, error);
+    else
+      return FUSED;
+    if (!done)
+      return FUSE_FAILED;
+  }
+  return FUSE_BLOCKED;
 }
 
 static fuse_outcome run_scaled_product(storage *result, failure *error) {
@@ -108,7 +122,7 @@ static int gather_group(storage *const *targets, int64_t count, storage **group)
   return size;
 }
 
-bool evaluate(storage *const *targets, int64_t count, failure *error) {
+static bool run_targets(storage *const *targets, int64_t count, failure *error) {
   for (int64_t i = 0; i < count; i++) {
     storage *group[MAX_OUTPUTS];
     fuse_outcome as_product = run_scaled_product(targets[i], error);
@@ -127,24 +141,39 @@ bool evaluate(storage *const *targets, int64_t count, failure *error) {
   return true;
 }
 
+bool evaluate(storage *const *targets, int64_t count, failure *error) {
+  if (!count)
+    return true;
+  ot_queue *q = defer_deleters(targets[0]->queue);
+  bool done = run_targets(targets, count, error);
+  resume_deleters(q);
+  return done;
+}
+
 bool evaluate_tensors(ot_tensor *const *tensors, int64_t count, failure *error) {
-  for (int64_t i = 0; i < count;) {
+  if (!count)
+    return true;
+  ot_queue *q = defer_deleters(tensors[0]->storage->queue);
+  bool done = true;
+  for (int64_t i = 0; i < count && done;) {
     storage *pending[GROUP_WINDOW];
     int size = 0;
     for (; i < count && size < GROUP_WINDOW; i++)
       if (tensors[i]->storage->producer)
         pending[size++] = tensors[i]->storage;
-    if (!evaluate(pending, size, error))
-      return false;
+    done = run_targets(pending, size, error);
   }
-  return true;
+  resume_deleters(q);
+  return done;
 }
 
 bool evaluate_and_keep(ot_tensor *x, failure *error) {
-  if (!evaluate(&x->storage, 1, error))
-    return false;
-  forget_sources(x->storage);
-  return true;
+  ot_queue *q = defer_deleters(x->storage->queue);
+  bool done = run_targets(&x->storage, 1, error);
+  if (done)
+    forget_sources(x->storage);
+  resume_deleters(q);
+  return done;
 }
 
 bool evaluate_to_read(ot_tensor *x, failure *error) {

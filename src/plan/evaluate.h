@@ -13,5 +13,6 @@ bool evaluate_and_keep(ot_tensor *x, failure *error);
 /* The same, for a call that reads it: this fails on an error that the device found in it. */
 bool evaluate_to_read(ot_tensor *x, failure *error);
 
-/* Writes `source`, broadcast, into `destination`, which has its dtype. They may overlap. */
+/* Writes `source`, broadcast, into `destination`, which has its dtype. They may overlap. Call it
+   between begin_write and end_write. */
 bool evaluate_into(ot_tensor *source, const view *destination, failure *error);

@@ -4,5 +4,5 @@
 #include "ops/contract/product_node.h"
 
 /* Whether `st` is pending on elementwise nodes of that form, or of a part of it, around a product
-   that nothing else needs. */
+   that nothing else needs. The match holds only until something is evaluated. */
 bool match_scaled_product(const storage *st, scaled_product *found);

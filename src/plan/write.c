@@ -58,15 +58,19 @@ static void conclude(storage *st, bool written) {
   release_storage(st);
 }
 
-void end_write(dependents *affected, bool written) {
+static void conclude_all(dependents *affected, bool written) {
   for (int64_t i = 0; i < affected->count; i++)
     conclude(affected->storages[i], written);
   free((void *)affected->storages);
 }
 
+void end_write(dependents *affected, bool written) {
+  conclude_all(affected, written);
+  resume_deleters(affected->queue);
+}
+
 /* With `unstoppable`, the write happens even if this fails, so what could not run goes stale. */
 static bool evaluate_wanted(walk *w, dependents *affected, bool unstoppable, failure *error) {
-  *affected = (dependents){0};
   int64_t count;
   storage *alive = finish_walk(w, &count);
   if (!alive)
@@ -86,17 +90,21 @@ static bool evaluate_wanted(walk *w, dependents *affected, bool unstoppable, fai
   affected->count = count;
   if (evaluate(storages, affected->wanted_count, error))
     return true;
-  end_write(affected, unstoppable);
+  conclude_all(affected, unstoppable);
   return false;
 }
 
 bool begin_write(ot_tensor *target, dependents *affected, failure *error) {
-  if (!evaluate_and_keep(target, error))
-    return false;
-  walk w;
-  start_walk(&w, target->storage->queue);
-  visit_written(&w, target->storage);
-  return evaluate_wanted(&w, affected, false, error);
+  *affected = (dependents){.queue = defer_deleters(target->storage->queue)};
+  if (evaluate_and_keep(target, error)) {
+    walk w;
+    start_walk(&w, affected->queue);
+    visit_written(&w, target->storage);
+    if (evaluate_wanted(&w, affected, false, error))
+      return true;
+  }
+  resume_deleters(affected->queue);
+  return false;
 }
 
 void surrender_borrowed(ot_queue *q, const ot_scope *wrapper, failure *error) {
@@ -105,9 +113,9 @@ void surrender_borrowed(ot_queue *q, const ot_scope *wrapper, failure *error) {
   for (storage *st = q->exposed; st; st = st->next_exposed)
     if (st->borrowed && (!wrapper || st->wrapper == wrapper))
       w.written_count += visit(&w, st);
-  dependents affected;
+  dependents affected = {.queue = q};
   if (evaluate_wanted(&w, &affected, true, error))
-    end_write(&affected, true);
+    conclude_all(&affected, true);
   stream_wait(&q->stream, error);
   for (storage *st = wrapper ? q->exposed : NULL; st; st = st->next_exposed)
     if (st->wrapper == wrapper) {

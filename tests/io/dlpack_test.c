@@ -105,3 +105,134 @@ TEST(SMALL, what_is_refused_is_deleted) {
   EXPECT_REFUSED(ot_from_dlpack(s, NULL), "is NULL");
   EXPECT_REFUSED(ot_to_dlpack(s, NULL, 0), "x is NULL");
 }
+
+/* An import whose deleter calls the library, as a finalizer in a managed language may. */
+typedef struct {
+  dl_tensor tensor;
+  ot_tensor *retained;
+  ot_scope *scope;
+  ot_queue *queue;
+  int32_t sum; /* of 0 to 4, as the deleter computed it */
+} frame;
+
+static void delete_frame(dl_tensor *t) {
+  frame *f = (frame *)t;
+  deletions++;
+  ot_release(f->retained);
+  ot_scope *own = ot_scope_open(f->queue ? f->queue : q);
+  ot_tensor *sum = ot_sum(own, ot_arange_int(own, 0, 5, 1, OT_I32), OT_ALL_AXES, 0);
+  ot_to_host(own, ot_cast(own, sum, OT_I32), &f->sum, sizeof f->sum);
+  ot_scope_close(own);
+  ot_scope_close(f->scope);
+  ot_queue_close(f->queue);
+}
+
+static frame new_frame(void) {
+  frame f = {foreign()};
+  f.tensor.deleter = delete_frame;
+  return f;
+}
+
+static void expect_deleted(const frame *f) {
+  assert_int_equal(deletions, 1);
+  assert_int_equal(f->sum, 10);
+}
+
+TEST(SMALL, a_deleter_may_release_a_result_of_its_own_memory) {
+  for (int round = 0; round < 8; round++) {
+    frame f = new_frame();
+    ot_scope *inner = ot_scope_open(q);
+    ot_tensor *x = ot_from_dlpack(inner, &f.tensor);
+    f.retained = ot_retain(ot_sum(inner, x, OT_ALL_AXES, 0));
+    expect_bits(ot_cast(inner, ot_add(inner, f.retained, f.retained), OT_I32),
+                array_of(OT_I32, (shape){0}, &(int32_t){30}));
+    ot_tensor *last = round % 2 ? ot_retain(x) : NULL;
+    assert_int_equal(ot_scope_close(inner), OT_OK);
+    assert_int_equal(deletions, !last);
+    ot_release(last);
+    expect_deleted(&f);
+  }
+}
+
+static void by_reading(ot_tensor *x) { fetch(x); }
+static void by_evaluating(ot_tensor *x) { ot_eval(s, &x, 1); }
+static void by_waiting(ot_tensor *x) { ot_queue_wait(q); }
+static void by_writing(ot_tensor *x) { ot_assign(s, x, x); }
+static void by_exposing(ot_tensor *x) { ot_data(s, x, OT_WRITE); }
+
+TEST(SMALL, a_deleter_runs_in_the_call_that_evaluates_the_last_reader) {
+  void (*const ways[])(ot_tensor *) = {by_reading, by_evaluating, by_waiting, by_writing,
+                                       by_exposing};
+  EACH(evaluate, ways) {
+    frame f = new_frame();
+    ot_scope *inner = ot_scope_open(q);
+    ot_tensor *x = ot_from_dlpack(inner, &f.tensor);
+    f.scope = ot_scope_open(q);
+    ot_tensor *doubled = ot_add(f.scope, x, x);
+    ot_eval(s, &doubled, 1);
+    ot_tensor *tripled = ot_add(s, doubled, x);
+    ot_scope_close(inner);
+    assert_int_equal(deletions, 0);
+    (*evaluate)(tripled);
+    expect_deleted(&f);
+    expect_bits(tripled, array_of(OT_I32, SHAPE(2, 3), (int32_t[]){0, 3, 6, 9, 12, 15}));
+  }
+}
+
+TEST(SMALL, a_deleter_runs_when_a_long_chain_is_cut) {
+  frame f = new_frame();
+  ot_scope *inner = ot_scope_open(q);
+  ot_tensor *x = ot_from_dlpack(inner, &f.tensor);
+  /* Only the newest link is in an open scope. */
+  for (int i = 0; i < 300; i++) {
+    ot_scope *next = ot_scope_open(q);
+    x = ot_negative(next, x);
+    ot_scope_close(inner);
+    inner = next;
+  }
+  expect_deleted(&f);
+  expect_bits(x, array_of(OT_I32, SHAPE(2, 3), (int32_t[]){0, 1, 2, 3, 4, 5}));
+  assert_int_equal(ot_scope_close(inner), OT_OK);
+}
+
+TEST(SMALL, a_deleter_may_hold_the_last_reference_to_the_queue) {
+  frame f = new_frame();
+  f.queue = ot_queue_open(NULL);
+  ot_scope *inner = ot_scope_open(f.queue);
+  ot_tensor *x = ot_retain(ot_from_dlpack(inner, &f.tensor));
+  assert_int_equal(ot_scope_close(inner), OT_OK);
+  ot_release(x);
+  expect_deleted(&f);
+}
+
+TEST(SMALL, an_import_may_be_the_last_reference_to_the_queue) {
+  dl_tensor t = foreign();
+  ot_queue *other = ot_queue_open(NULL);
+  ot_scope *inner = ot_scope_open(other);
+  ot_tensor *x = ot_retain(ot_from_dlpack(inner, &t));
+  assert_int_equal(ot_scope_close(inner), OT_OK);
+  ot_queue_close(other);
+  ot_release(x);
+  assert_int_equal(deletions, 1);
+}
+
+static void release_context(dl_tensor *t) {
+  deletions++;
+  ot_release(t->context);
+}
+
+TEST(NORMAL, deleters_that_release_the_next_import_take_no_stack) {
+  enum { LENGTH = 100000 };
+  dl_tensor *chain = scratch(LENGTH * sizeof *chain), first = foreign();
+  ot_scope *inner = ot_scope_open(q);
+  ot_tensor *last = NULL;
+  for (int i = 0; i < LENGTH; i++) {
+    chain[i] = first;
+    chain[i].deleter = release_context;
+    chain[i].context = last;
+    last = ot_retain(ot_from_dlpack(inner, &chain[i]));
+  }
+  assert_int_equal(ot_scope_close(inner), OT_OK);
+  ot_release(last);
+  assert_int_equal(deletions, LENGTH);
+}
