@@ -1,10 +1,11 @@
-# Entry points; CMakePresets.json has the rest. PRESET chooses the build, and FILES the example's input.
+# Entry points; CMakePresets.json has the rest. PRESET chooses the build, FILES the example's input,
+# and ROWS those of bench-cpu: a pattern, or --maps.
 PRESET ?= fat
 BUILD = $(if $(filter fat,$(PRESET)),build,build/$(PRESET))
 
 INTERFACE = tests/consumer/interface.txt
 
-.PHONY: all setup test-setup configure run everything test report bench-cpu generated pack lint clean
+.PHONY: all setup test-setup configure run everything test report bench-cpu eigen-gpu generated pack lint clean
 
 all: configure
 	cmake --build --preset $(PRESET) --target omptensor omptensor_shared omptensor-info
@@ -34,7 +35,21 @@ report: everything
 bench-cpu: all
 	@toolchains/setup.sh libeigen3-dev
 	cmake --build --preset $(PRESET) --target eigen-ops
-	OMPTENSOR_BUILD=$(BUILD) .toolkits/python/bin/python bench/cpu.py
+	OMPTENSOR_BUILD=$(BUILD) .toolkits/python/bin/python bench/cpu.py '$(ROWS)'
+
+# Eigen's side of bench/eigen_gpu.py. It needs nvcc; the pack carries it once it is built.
+EIGEN_GPU_ARCH ?= sm_90
+eigen-gpu: $(BUILD)/bench/libeigen-gpu.so
+
+$(BUILD)/bench/libeigen-gpu.so: bench/eigen_gpu.cu | .toolkits/eigen
+	mkdir -p $(@D)
+	nvcc -std=c++17 -O3 -DNDEBUG -arch=$(EIGEN_GPU_ARCH) --expt-relaxed-constexpr -cudart static \
+	  -shared -Xcompiler -fPIC -isystem .toolkits/eigen/include/eigen3 $< -o $@
+
+.toolkits/eigen:
+	.toolkits/python/bin/pip install -q 'py-rattler==0.30.*'
+	.toolkits/python/bin/python toolchains/conda_install.py $@.part .toolkits/cache eigen=5.0.1
+	mv $@.part $@
 
 generated:
 	python3 -B tools/make_fortran.py >bindings/fortran/omptensor_c.f90

@@ -1,49 +1,68 @@
-"""chart.py TABLES: draws the README's chart, as SVG, from a file that holds what run.py printed."""
+"""chart.py PAGE: draws the README's chart, as SVG, from the table that jobs.py printed.
 
+The table is the first under the page's heading "Whole jobs".
+"""
+
+import itertools
+import math
 import sys
 from html import escape
 from pathlib import Path
 
-WORK = [
-    "concat 2 x (8192, 8192) f32",
-    "split 1000 x (16384, 7) f16",
-    "pack 26 x (65536, 64) f16",
-    "permute (8192, 16384) f32 to (1, 0)",
-    "a + b, f32",
-    "tanh((a*b + 0.5)*a - b)*a + 0.5, f16",
-    "sum axis 1 of (16777216, 8) f32",
-    "softmax axis 1 of (32768, 4096) f16",
-    "cumulative_sum axis 0 of (16777216, 8) f32",
-    "5 x 5 taps of (8192, 16384) f32",
-    "eigh of 1048576 x (3, 3) f32",
-]
-SERIES = {"omptensor": "#1f6fb2", "PyTorch": "#c9772b"}
-LEFT, TOP, ROW, BAR, SCALE = 290, 34, 28, 10, 4
+HEADING = "# Whole jobs\n"
+# A bar for each of these columns.
+SERIES = {"Times eager": "#1f6fb2", "Times torch.compile": "#c9772b"}
+LEFT, RIGHT, TOP, ROW, BAR, WIDTH = 120, 24, 54, 28, 10, 600
 
 
 def text(x: float, y: float, words: str, more: str = "") -> str:
-    return f'<text x="{x:g}" y="{y:g}"{more}>{escape(words)}</text>'
+    return f'<text x="{x:.1f}" y="{y:g}"{more}>{escape(words)}</text>'
 
 
-def chart(tables: str) -> str:
-    cells = [line.split(" | ") for line in tables.splitlines() if line.startswith("| ")]
-    speeds = {row[0].removeprefix("| "): row[1:3] for row in cells}
-    size = f'width="{LEFT + 112 * SCALE}" height="{TOP + ROW * len(WORK)}"'
+def read_table(page: str) -> list[dict[str, str]]:
+    lines = itertools.dropwhile(
+        lambda line: not line.startswith("|"), page.partition(HEADING)[2].splitlines()
+    )
+    table = itertools.takewhile(lambda line: line.startswith("|"), lines)
+    cells = [[cell.strip() for cell in line.strip("|").split("|")] for line in table]
+    return [dict(zip(cells[0], row, strict=True)) for row in cells[2:]]
+
+
+def chart(page: str) -> str:
+    """Bars run from 1 on a logarithmic scale: to the right for a win, to the left for a loss."""
+    rows = read_table(page)
+    powers = [math.log2(float(row[column])) for row in rows for column in SERIES]
+    # The margin holds the figure at a bar's end.
+    low, high = min([-1, *powers]), max([1, *powers])
+    low, high = low - 0.06 * (high - low), high + 0.06 * (high - low)
+
+    def place(power: float) -> float:
+        return LEFT + WIDTH * (power - low) / (high - low)
+
+    bottom = TOP + ROW * len(rows)
+    size = f'width="{LEFT + WIDTH + RIGHT}" height="{bottom + 4}"'
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="12">',
         f'<rect {size} fill="white"/>',
-        text(LEFT - 8, 18, "% of the copy's bandwidth", ' text-anchor="end" font-weight="bold"'),
+        text(LEFT - 8, 18, "Our speed", ' text-anchor="end" font-weight="bold"'),
     ]
     for i, (name, colour) in enumerate(SERIES.items()):
-        parts.append(text(LEFT + 90 * i, 18, name, f' fill="{colour}" font-weight="bold"'))
-    for row, work in enumerate(WORK):
-        parts.append(text(LEFT - 8, TOP + ROW * row + 14, work, ' text-anchor="end"'))
-        for i, (speed, colour) in enumerate(zip(speeds[work], SERIES.values(), strict=True)):
-            y, width = TOP + ROW * row + (BAR + 1) * i, SCALE * float(speed)
-            parts.append(
-                f'<rect x="{LEFT}" y="{y}" width="{width:g}" height="{BAR}" fill="{colour}"/>'
-            )
-            parts.append(text(LEFT + width + 4, y + 9, speed, ' font-size="10"'))
+        parts.append(text(LEFT + 110 * i, 18, name.lower(), f' fill="{colour}" font-weight="bold"'))
+    parts.append(text(LEFT + WIDTH, 18, "above 1, omptensor is faster", ' text-anchor="end"'))
+    for power in range(math.ceil(low), math.floor(high) + 1):
+        x, stroke = place(power), "#ddd" if power else "black"
+        parts.append(f'<path d="M{x:.1f} {TOP - 8}V{bottom}" stroke="{stroke}"/>')
+        label = f"1/{2**-power}" if power < 0 else f"{2**power}"
+        parts.append(text(x, TOP - 12, label, ' text-anchor="middle" font-size="10"'))
+    for number, row in enumerate(rows):
+        parts.append(text(LEFT - 8, TOP + ROW * number + 14, row["Job"], ' text-anchor="end"'))
+        for i, (column, colour) in enumerate(SERIES.items()):
+            y, one = TOP + ROW * number + (BAR + 1) * i, place(0)
+            end = place(math.log2(float(row[column])))
+            box = f'x="{min(one, end):.1f}" y="{y}" width="{abs(end - one):.1f}" height="{BAR}"'
+            parts.append(f'<rect {box} fill="{colour}"/>')
+            x, anchor = (end + 4, "start") if end >= one else (end - 4, "end")
+            parts.append(text(x, y + 9, row[column], f' text-anchor="{anchor}" font-size="10"'))
     return "\n".join([*parts, "</svg>", ""])
 
 

@@ -1,7 +1,8 @@
 """Measures omptensor, NumPy and Eigen Tensor on the CPU, and the library's memory and host time.
 
 Usage: cpu.py [PATTERN]    only the rows whose work matches the regular expression
-Exits with 1 if a row is under 0.8 times as fast as the faster of the other two.
+       cpu.py --maps       only a + b and the chain with tanh, on one thread
+Exits with 1 if a row is under 0.8 times as fast as the faster of the other two, or 0.9 with --maps.
 """
 
 import ctypes
@@ -15,6 +16,7 @@ from typing import Any
 
 # An idle OpenMP thread would spin on a core that Eigen needs.
 os.environ["KMP_BLOCKTIME"] = "0"
+os.environ.setdefault("OMPTENSOR_COMPILE", "always")
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tools"))
 
 import numpy as np
@@ -22,7 +24,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from omptensor_ctypes import BUILD, CONSTANTS, Scope, counted, lib, scope
 from timing import Timer, medians
 
-TARGET = 0.8
+MAPS_ONLY = sys.argv[1:] == ["--maps"]
+TARGET = 0.9 if MAPS_ONLY else 0.8
 SHAPE = (4096, 8192)
 F32, F16 = CONSTANTS["F32"], CONSTANTS["F16"]
 Ours = Callable[[Scope, int, int], int]
@@ -168,6 +171,10 @@ def report_host_time(queue: int) -> None:
 
 
 def main(pattern: str = "") -> int:
+    if MAPS_ONLY:
+        # Both pools of threads are sized by the cores that the process may use.
+        os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
+        pattern = r"a \+ b|tanh"
     eigen, queue = ctypes.CDLL(str(BUILD / "bench/libeigen-ops.so")), lib.ot_queue_open(b"cpu")
     a, b = np.random.default_rng(0).random((2, *SHAPE), np.float32)
     print("| Work | ms | NumPy, ms | Eigen, ms | Ratio | Extra MB |\n|---|---|---|---|---|---|")

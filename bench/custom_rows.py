@@ -18,14 +18,14 @@ def call(ops: ctypes.CDLL, name: str, s: Scope, *arguments: int) -> Handles:
     return counted([function(*map(ctypes.c_int64, [s.handle, *arguments]))])
 
 
-def softsign_row(ops: ctypes.CDLL, dtype: torch.dtype, target: float) -> Row:
+def softsign_row(ops: ctypes.CDLL, dtype: torch.dtype) -> Row:
     return Row(
         "custom",
         f"custom x / (1 + abs(x)), {name_of(dtype)}",
         lambda: [random(PLANE, dtype)],
         lambda s, x: call(ops, "softsign", s, x[0][0], dtype == torch.float16),
         lambda x: [torch.nn.functional.softsign(x[0])],
-        target,
+        90,
         agrees=close_in_norm,
     )
 
@@ -37,7 +37,6 @@ def lerp_row(ops: ctypes.CDLL, weights: tuple[int, ...]) -> Row:
         lambda: [random(PLANE), random(PLANE), random(weights)],
         lambda s, x: call(ops, "lerp", s, *x[0]),
         lambda x: [torch.lerp(x[0], x[1], x[2])],
-        times_pytorch=0,
         agrees=close_in_norm,
     )
 
@@ -54,14 +53,13 @@ def max_abs_row(ops: ctypes.CDLL, shape: tuple[int, ...], axis: int) -> Row:
         lambda: [random(shape)],
         lambda s, x: call(ops, "max_abs", s, x[0][0], axis),
         lambda x: [torch.linalg.vector_norm(x[0], math.inf, axis)],
-        times_pytorch=0,
     )
 
 
 def rows() -> Iterator[Row]:
     ops = ctypes.CDLL(str(BUILD / "bench/libcustom-ops.so"))
-    yield softsign_row(ops, torch.float32, 90)
-    yield softsign_row(ops, torch.float16, 0)
+    for dtype in torch.float32, torch.float16:
+        yield softsign_row(ops, dtype)
     for weights in PLANE, PLANE[1:]:
         yield lerp_row(ops, weights)
     yield Row(

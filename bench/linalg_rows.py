@@ -11,6 +11,8 @@ from omptensor_ctypes import Scope, counted
 # cuSOLVER refuses much longer batches of eigenproblems.
 PYTORCH_BATCH = 1 << 14
 F32, F64 = torch.float32, torch.float64
+# Their _ex forms do not check for failures, and so do not wait for the device.
+UNCHECKED = ("inv", "solve", "cholesky")
 
 
 def positive_definite(count: int, side: int, dtype: torch.dtype) -> torch.Tensor:
@@ -62,6 +64,9 @@ def matrix_row(op: str, count: int, side: int, dtype: torch.dtype, target: float
         target,
         agrees=close_in_norm,
     )
+    if op in UNCHECKED:
+        unchecked = getattr(torch.linalg, f"{op}_ex")
+        row.pytorch = lambda x: unchecked(*x)[:1]
     if op == "eigh":
         row.ours, row.fits = decompose(op, 2), eigh_fits
         row.pytorch = lambda x: in_pieces(theirs, x[0])

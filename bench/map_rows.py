@@ -34,6 +34,23 @@ def add(name: str, inputs: Callable[[], Tensors], target: float) -> Row:
     )
 
 
+def add_into(name: str, destination: Callable[[], torch.Tensor]) -> Row:
+    return Row(
+        "map",
+        f"out = a + b, out {name}",
+        lambda: [*pair(torch.float32), destination()],
+        lambda s, x: assign(s, x[0][2], s.add(x[0][0], x[0][1])),
+        lambda x: [torch.add(x[0], x[1], out=x[2])],
+        reference=lambda x: [x[0] + x[1]],
+        destinations=1,
+    )
+
+
+def assign(s: Scope, destination: int, source: int) -> Handles:
+    s.assign(destination, source)
+    return counted([destination])
+
+
 def chain(dtype: torch.dtype, target: float) -> Row:
     def ours(s: Scope, x: Handles) -> Handles:
         (a, b), half = x[0], s.scalar(0.5)
@@ -90,6 +107,14 @@ def rows() -> Iterator[Row]:
     yield add(", b a column", lambda: [random(SHAPE), random([SHAPE[0], 1])], 0)
     yield add(", b a row of 3", lambda: [random([SIZE // 3, 3]), random([3])], 0)
     yield add(", b offset by 1", lambda: [random([SIZE - 1]), random([SIZE])[1:]], 0)
+    yield add(
+        ", f16, b offset by 1",
+        lambda: [random([SIZE - 1], torch.float16), random([SIZE], torch.float16)[1:]],
+        0,
+    )
+    yield add_into("offset by 1", lambda: random([SIZE + 1])[1:].view(SHAPE))
+    yield add_into("every second column", lambda: random([SHAPE[0], 2 * SHAPE[1]])[:, ::2])
+    yield add_into("transposed", lambda: random(SHAPE[::-1]).T)
     yield chain(torch.float32, 90)
     yield chain(torch.float16, 90)
     yield chain(torch.bfloat16, 0)

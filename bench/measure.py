@@ -2,11 +2,13 @@
 
 import ctypes
 import itertools
+import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import harness
 import torch
 from omptensor_ctypes import CONSTANTS, Scope, counted, lib, scope
 from timing import Timer, median_seconds, medians
@@ -54,8 +56,10 @@ class Row:
     operations: int = 0
     # In place of `agrees`, for results that are not unique: takes the inputs and our results.
     fits: Callable[[Tensors, Tensors], bool] | None = None
+    # How many of the last inputs are only written. They count as results.
+    destinations: int = 0
 
-    def matches(self, pattern: str) -> bool:
+    def matches(self, pattern: str | re.Pattern[str]) -> bool:
         return bool(re.search(pattern, f"{self.family} {self.work}"))
 
 
@@ -112,32 +116,48 @@ def fetch(queue: int, row: Row, inputs: Handles, expected: Tensors) -> Tensors:
     return found
 
 
-def measure(queue: int, row: Row, bandwidth: float) -> Speed:
+def result_bytes(queue: int, row: Row, inputs: Handles) -> int:
+    sizes = {dtype_of(dtype): dtype.itemsize for dtype in DTYPES} | {CONSTANTS["U64"]: 8}
+    with scope(queue) as s:
+        return sum(lib.ot_size(x) * sizes[lib.ot_dtype_of(x)] for x in row.ours(s, inputs)[0])
+
+
+def check(queue: int, row: Row, inputs: Tensors, handles: Handles) -> int:
+    """Gives the size of the results in bytes."""
+    expected = (row.reference or row.pytorch)(inputs)
+    found = fetch(queue, row, handles, expected)
+    if not (row.fits(inputs, found) if row.fits else all(map(row.agrees, found, expected))):
+        raise ValueError(f"wrong result: {row.work}")
+    return size_in_bytes(expected)
+
+
+def measure(queue: int, row: Row, bandwidth: float, with_peer: bool = True) -> Speed:
+    """Without the peer nothing is checked, and its speed is NaN."""
     sets = [row.inputs()]
-    input_bytes = size_in_bytes(sets[0])
+    input_bytes = size_in_bytes(sets[0][: len(sets[0]) - row.destinations])
     while 0 < len(sets) * input_bytes < ROTATED_BYTES:
         sets.append(row.inputs())
-    expected = (row.reference or row.pytorch)(sets[0])
+    torch.cuda.synchronize()
     with scope(queue) as outer:
         handles = [counted([wrap(outer, x) for x in inputs]) for inputs in sets]
-        found = fetch(queue, row, handles[0], expected)
-        if not (row.fits(sets[0], found) if row.fits else all(map(row.agrees, found, expected))):
-            raise SystemExit(f"wrong result: {row.work}")
-        del found
+        if with_peer:
+            output_bytes = check(queue, row, sets[0], handles[0])
+        else:
+            output_bytes = result_bytes(queue, row, handles[0])
         our_inputs, their_inputs = itertools.cycle(handles), itertools.cycle(sets)
 
         def ours() -> None:
             with scope(queue) as s:
                 s.eval(*row.ours(s, next(our_inputs)))
 
-        seconds = medians(
-            Timer(ours, lambda: lib.ot_queue_wait(queue)),
-            Timer(lambda: row.pytorch(next(their_inputs)), torch.cuda.synchronize),
-        )
+        timers = [Timer(ours, lambda: lib.ot_queue_wait(queue))]
+        if with_peer:
+            timers.append(Timer(lambda: row.pytorch(next(their_inputs)), torch.cuda.synchronize))
+        seconds = [*medians(*timers), math.nan][:2]
     lib.ot_queue_trim(queue)
     if row.operations:
         return Speed(row, *(row.operations / taken / 1e12 for taken in seconds))
-    copy_seconds = (input_bytes + size_in_bytes(expected)) / bandwidth
+    copy_seconds = (input_bytes + output_bytes) / bandwidth
     return Speed(row, *(100 * copy_seconds / taken for taken in seconds))
 
 
@@ -150,8 +170,10 @@ def copy_bandwidth() -> float:
 
 def open_gpu() -> tuple[int, float]:
     """Prints what is being measured, and gives a queue and the copy's bandwidth."""
+    harness.set_environment()
     torch.manual_seed(0)
     torch.backends.cudnn.allow_tf32 = False
+    torch.backends.cudnn.benchmark = True
     queue = lib.ot_queue_open(b"gpu")
     if lib.ot_queue_wait(queue):
         raise SystemExit(lib.ot_queue_message(queue).decode())

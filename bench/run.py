@@ -1,10 +1,10 @@
 """Measures omptensor, a device copy and PyTorch on one GPU, and prints Markdown tables.
 
-Usage: run.py [PATTERN]    only the rows whose family or work matches the regular expression
-Exits with 1 if a row misses its target, or is under 0.95 times as fast as PyTorch.
+A row's name is its family and its work; "launch" names the table of tiny ops.
+Exits with 1 if a row fails, misses its target, or is under 0.95 times as fast as PyTorch.
 """
 
-import re
+import math
 import statistics
 import subprocess
 import sys
@@ -15,6 +15,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tools"))
 
 import contract_rows
 import custom_rows
+import harness
 import linalg_rows
 import line_rows
 import map_rows
@@ -29,18 +30,38 @@ LAUNCH_TARGET = 1.2
 EINSUM_TARGET = 1.0
 
 
-def report_table(queue: int, bandwidth: float, heading: str, rows: list[Row]) -> bool:
+def report_table(
+    queue: int,
+    bandwidth: float,
+    heading: str,
+    rows: list[Row],
+    options: harness.Options,
+    figures: list[harness.Figures],
+) -> bool:
     if rows:
         print(f"\n| Work | {heading} |\n|---|---|---|---|---|")
     all_met = True
     einsum_ratios = defaultdict(list)
     for row in rows:
-        speed = measure(queue, row, bandwidth)
+        try:
+            if harness.seconds_left(options) < 0:
+                raise TimeoutError("past the deadline")
+            speed = measure(queue, row, bandwidth, not options.no_peers)
+        except Exception as error:
+            figures.append({"work": row.work, "failed": harness.describe(error)})
+            print(f"| {row.work} | | | | | FAILED {figures[-1]['failed']}", flush=True)
+            all_met = False
+            continue
+        else:
+            peer = None if math.isnan(speed.pytorch) else speed.pytorch
+            figures.append({"work": row.work, "speed": speed.ours, "peer_speed": peer})
+        finally:
+            harness.save(options, {"rows": figures})
         target = row.times_pytorch if row.operations else row.percent_of_copy
-        met = (row.operations > 0 or speed.ours >= target) and speed.ratio >= row.times_pytorch
+        met = (row.operations > 0 or speed.ours >= target) and not speed.ratio < row.times_pytorch
         print(f"{speed} {target or ''}{'' if met else ' missed'} |", flush=True)
         all_met &= met
-        if row.family.startswith("einsum"):
+        if row.family.startswith("einsum") and not options.no_peers:
             einsum_ratios[row.family].append(speed.ratio)
     for family, ratios in einsum_ratios.items():
         mean = statistics.geometric_mean(ratios)
@@ -62,7 +83,8 @@ def report_launches() -> bool:
     return ratios[0] >= LAUNCH_TARGET
 
 
-def main(pattern: str = "") -> int:
+def main() -> int:
+    options = harness.new_parser(__doc__, deadline=math.inf, has_small=False).parse_args()
     queue, bandwidth = open_gpu()
     tables = {
         "% of copy | PyTorch, % | Ratio | Target, %": [
@@ -75,14 +97,15 @@ def main(pattern: str = "") -> int:
         ],
         "TFLOP/s | PyTorch, TFLOP/s | Ratio | Target ratio": [contract_rows],
     }
-    met = []
+    met: list[bool] = []
+    figures: list[harness.Figures] = []
     for heading, modules in tables.items():
-        rows = [row for module in modules for row in module.rows() if row.matches(pattern)]
-        met.append(report_table(queue, bandwidth, heading, rows))
-    if re.search(pattern, "launch"):
+        rows = [row for module in modules for row in module.rows() if row.matches(options.only)]
+        met.append(report_table(queue, bandwidth, heading, rows, options, figures))
+    if options.only.search("launch"):
         met.append(report_launches())
     return 0 if all(met) else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:2]))
+    sys.exit(main())

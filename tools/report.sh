@@ -19,7 +19,9 @@ section() {
   section uname -srm
   section env OMPTENSOR_DEVICE=gpu "$build/omptensor-info"
   section ctest --test-dir "$build" -L 'amd|nvidia' --output-on-failure
-  section env OMPTENSOR_BUILD="$build" python3 bench/run.py
+  for script in run census expressions jobs; do
+    section env OMPTENSOR_BUILD="$build" python3 "bench/$script.py"
+  done
   exit $status
 } | tee "$build/report.txt"
 status=$?
