@@ -156,7 +156,7 @@ void fill_plan(tiling *t, line_plan *plan) {
   fill_digits(t, LINES, t->job == REDUCE && t->transposes ? OUTPUT : INPUT, plan);
   /* Ties need the positions in their own order. If the axis that is cut does not come last in it,
      the last tile starts early: an extreme may be seen twice. */
-  fill_digits(t, POSITIONS, plan->reducer.monoid == FIRST_LARGEST ? OUTPUT : INPUT, plan);
+  fill_digits(t, POSITIONS, plan->reducer.kind == ARGMAX ? OUTPUT : INPUT, plan);
   fill_group(t, plan);
   plan->program_at = (uint32_t)bytes_for_rank(t->rank);
   plan->bytes += plan->program_at;

@@ -53,7 +53,7 @@ static void read_tensor(const line_work *w, line_launch *launch, tiling *t, int6
 }
 
 static bool has_lean_loop(const reducer *r) {
-  return has_dtype(LEAN_READS, r->reads) && r->monoid != MULTIPLY;
+  return has_dtype(LEAN_READS, r->reads) && r->kind != PRODUCT;
 }
 
 static void read_program(const line_work *w, const int *axes, int rank, line_launch *launch,

@@ -4,8 +4,8 @@
    element. */
 #pragma once
 
+#include "kernels/reduce/reducer.h"
 #include "ops/common/divisor.h"
-#include "ops/lines/reducer.h"
 #include "stream.h"
 
 typedef enum { REDUCE, SCAN, SOFTMAX, REARRANGE } line_job;
@@ -16,7 +16,8 @@ enum { LINES, POSITIONS, SIDES };
 enum { INPUT, OUTPUT, TENSORS };
 
 /* An offset in a tile is the sum, over a side's digits, of (index / period) * step. The first
-   period is 1. A target is the address of a line's result or state, or the index of a position. */
+   period is 1. A target is the address of a line's result or accumulator, or the index of a
+   position. */
 typedef struct {
   uint32_t inverse_period; /* see divide_small */
   int32_t step[TENSORS];
@@ -72,7 +73,7 @@ typedef struct {
   uint32_t position_blocks, tiles_per_team;
   uint32_t group_shift, group_bits;
   uint32_t narrowing;   /* log2 of a program's widest element over its result */
-  uint64_t part_stride; /* between the states of teams that share a line */
+  uint64_t part_stride; /* between the accumulators of teams that share a line */
   uint64_t begin, end;  /* of the memory that an input may be read from */
                         /* A tile whose address is in this range reads well inside that. */
   uint64_t first_inner, inner_range;

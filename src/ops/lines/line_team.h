@@ -21,7 +21,7 @@ OT_INLINE void run_job(line_job job, line_plan_pointer plan, uint32_t team,
     ot_barrier();
     COPY_PLACE(t->at, trip->places[which]);
     if (job == SOFTMAX)
-      fetch_states(plan, t);
+      fetch_accumulators(plan, t);
     fill_tile(plan, t);
     if (job == REARRANGE)
       fill_margins(plan, t);
@@ -58,8 +58,8 @@ OT_INLINE void copy_plan(uint64_t address, OT_LOCAL chunk *copy) {
   ot_barrier();
 }
 
-/* A scan keeps two states of two fields, beside one that it exchanges. */
-enum { STATE_WORDS = JOBS & 1 << SCAN ? 6 : JOBS == 1 << REARRANGE ? 0 : MAX_FIELDS };
+/* A scan keeps two accumulators of two words, beside one that it exchanges. */
+enum { WORDS_A_PLACE = JOBS & 1 << SCAN ? 6 : JOBS == 1 << REARRANGE ? 0 : MAX_ACCUMULATOR_WORDS };
 
 /* Spelled out, so that a fused kernel has no code to rearrange. */
 OT_INLINE line_job fused_job(line_plan_pointer plan) {
@@ -69,7 +69,7 @@ OT_INLINE line_job fused_job(line_plan_pointer plan) {
 OT_INLINE void run_lines(const void *argument, uint32_t team) {
   /* A copy from memory is quickest between cache lines. */
   OT_SHARED chunk memory[TILE_MEMORY] __attribute__((aligned(128)));
-  OT_SHARED chunk states[STATE_WORDS * PLACES / 2 + 1];
+  OT_SHARED chunk accumulators[WORDS_A_PLACE * PLACES / 2 + 1];
 #ifdef OT_PLAN_IN_SHARED
   OT_SHARED chunk copy[MAX_SHORT_PLAN / CHUNK_BYTES];
   copy_plan((uintptr_t)argument, copy);
@@ -78,7 +78,7 @@ OT_INLINE void run_lines(const void *argument, uint32_t team) {
   line_plan_pointer plan = IN_PLAN(line_plan, (uintptr_t)argument, 0);
 #endif
   OT_SHARED itinerary trip;
-  tile t = {.memory = (OT_LOCAL char *)memory, .states = (OT_LOCAL uint64_t *)states};
+  tile t = {.memory = (OT_LOCAL char *)memory, .accumulators = (OT_LOCAL uint64_t *)accumulators};
   run_job(IS_FUSED ? fused_job(plan) : (line_job)__builtin_ctz(JOBS), plan, team, &trip, &t);
 }
 

@@ -28,15 +28,15 @@ typedef struct {
 /* A softmax comes back over its tiles after the last. The final turn is the last of all. */
 enum { FIRST_TURN = 1, LAST_TURN = 2, REVISIT = 4, FINAL_TURN = 8 };
 
-/* A state is kept for each thread or, by a lone thread, for each line. */
+/* An accumulator is kept for each thread or, by a lone thread, for each line. */
 enum { PLACES = OT_HAS_LANES ? THREADS : LONE_LINES };
-/* Where a scan or a softmax keeps states, after those of two fields that it exchanges. */
-enum { KEPT_STATES = 2 * PLACES };
+/* Where a scan or a softmax keeps accumulators, after those of two words that it exchanges. */
+enum { KEPT_ACCUMULATORS = 2 * PLACES };
 
 typedef struct {
   tile_place at;
   OT_LOCAL char *memory;
-  OT_LOCAL uint64_t *states; /* STATE_WORDS for each of PLACES */
+  OT_LOCAL uint64_t *accumulators; /* WORDS_A_PLACE for each of PLACES */
 } tile;
 
 OT_INLINE bool is_first(const tile *t) { return t->at.turn & FIRST_TURN; }

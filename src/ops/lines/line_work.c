@@ -6,7 +6,7 @@
 
 /* Keeps the number of tiles below 2^31. Only a broadcast view has more. */
 #define MAX_TENSOR_ELEMENTS ((int64_t)1 << 37)
-/* With more lines than this, their states would take too much memory. */
+/* With more lines than this, their accumulators would take too much memory. */
 enum { MAX_LINES_WITH_STATES = 1 << 16 };
 /* Halving the lines must leave about so many side by side. */
 enum { MIN_ADJACENT_LINES = 64 };
@@ -45,18 +45,18 @@ static bool launch_halves(const line_work *first, line_work second, int axis) {
 }
 
 static bool halve_positions(const line_work *w, int axis) {
-  size_t bytes = (size_t)(count_lines(w) * state_bytes(&w->op.reducer));
-  block *states = pool_acquire(w->stream, 2 * bytes, w->error);
-  if (!states)
+  size_t bytes = (size_t)(count_lines(w) * accumulator_bytes(&w->op.reducer));
+  block *accumulators = pool_acquire(w->stream, 2 * bytes, w->error);
+  if (!accumulators)
     return false;
   merge_plan merge = {0};
   for (int other = w->e->shape.rank; other--;)
     if (!is_position_axis(&w->op, other))
       add_merge_axis(&merge, w->e->shape.dims[other], w->target.strides[other]);
-  line_work first = keeping_states(w, (uintptr_t)states->data);
-  bool done = launch_halves(&first, keeping_states(w, first.target.address + bytes), axis) &&
-              launch_merge(w, &merge, states, 2);
-  pool_release(w->stream, states);
+  line_work first = keeping_accumulators(w, (uintptr_t)accumulators->data);
+  bool done = launch_halves(&first, keeping_accumulators(w, first.target.address + bytes), axis) &&
+              launch_merge(w, &merge, accumulators, 2);
+  pool_release(w->stream, accumulators);
   return done;
 }
 

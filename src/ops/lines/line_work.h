@@ -24,7 +24,7 @@ typedef struct {
   const program *program;
   line_op op;
   placement output; /* of a scan or a softmax, in bytes */
-  /* Of each line's result or state, in bytes. Along the other axes, it numbers the positions. */
+  /* Of each line's result or accumulator, in bytes. Along the other axes, it numbers positions. */
   placement target;
   uint64_t first_index;
 } line_work;
@@ -34,8 +34,8 @@ static inline bool is_position_axis(const line_op *op, int axis) {
   return op->axes >> axis & 1;
 }
 
-static inline int64_t state_bytes(const reducer *r) {
-  return field_count((monoid)r->monoid, r->accumulator) * (int64_t)sizeof(uint64_t);
+static inline int64_t accumulator_bytes(const reducer *r) {
+  return accumulator_words((reducer_kind)r->kind, r->accumulator_dtype) * (int64_t)sizeof(uint64_t);
 }
 
 /* The expression must not be empty. */

@@ -18,21 +18,21 @@ OT_INLINE uint64_t total_address(ot_dtype t, line_plan_pointer plan, uint32_t le
   return plan->levels[level] + index * plan->part_stride + place * 2 * dtype_size(t);
 }
 
-OT_INLINE void publish(ot_dtype t, uint64_t address, state x) {
+OT_INLINE void publish(ot_dtype t, uint64_t address, accumulator x) {
   uint32_t halves = dtype_size(part_dtype(t)) / 4;
   EACH_UP_TO (i, dtype_size(t) / 4)
     ot_publish(address + i * sizeof(uint64_t),
-               PUBLISHED | (uint32_t)(x.fields[i / halves] >> i % halves * 32));
+               PUBLISHED | (uint32_t)(x.words[i / halves] >> i % halves * 32));
 }
 
-OT_INLINE state await_total(ot_dtype t, uint64_t address) {
+OT_INLINE accumulator await_total(ot_dtype t, uint64_t address) {
   uint32_t halves = dtype_size(part_dtype(t)) / 4;
   for (;; ot_yield()) {
-    state x = {{0}};
+    accumulator x = {{0}};
     uint64_t all = PUBLISHED;
     EACH_UP_TO (i, dtype_size(t) / 4) {
       uint64_t word = ot_observe(address + i * sizeof(uint64_t));
-      x.fields[i / halves] |= (uint64_t)(uint32_t)word << i % halves * 32;
+      x.words[i / halves] |= (uint64_t)(uint32_t)word << i % halves * 32;
       all &= word;
     }
     if (all)
@@ -41,12 +41,12 @@ OT_INLINE state await_total(ot_dtype t, uint64_t address) {
 }
 
 /* All of the team must call it, with their lines' totals in this tile. */
-OT_INLINE state look_back(monoid m, ot_dtype t, line_plan_pointer plan, const tile *tl,
-                          const group *g, uint32_t line, state total) {
+OT_INLINE accumulator look_back(reducer_kind kind, ot_dtype t, line_plan_pointer plan,
+                                const tile *tl, const group *g, uint32_t line, accumulator total) {
   uint32_t bits = plan->radix_bits, last_child = (1U << bits) - 1, count = plan->sides[LINES].count;
   uint64_t place = (uint64_t)tl->at.line_block * count + line;
   bool publishes = line < count && !g->member && tl->at.position_block + 1 < plan->position_blocks;
-  state before = identity(m, t);
+  accumulator before = reducer_start(kind, t);
   OT_NO_UNROLL
   for (uint32_t level = 0, index = tl->at.position_block;; level++, index >>= bits) {
     /* A last child's total is read only as part of its parent's, which must not wait for the
@@ -57,20 +57,20 @@ OT_INLINE state look_back(monoid m, ot_dtype t, line_plan_pointer plan, const ti
     if (!index)
       return before;
     uint32_t items = line >= count ? 0 : (is_last_child ? 1 : plan->level_count - level) << bits;
-    state siblings = identity(m, t);
+    accumulator siblings = reducer_start(kind, t);
     OT_NO_UNROLL
     for (uint32_t item = g->member; item < items; item += 1U << g->bits) {
       uint32_t up = item >> bits, ancestor = index >> up * bits,
                sibling = (ancestor & ~last_child) | (item & last_child);
       if (sibling < ancestor)
-        siblings = merge(m, t, siblings,
-                         await_total(t, total_address(t, plan, level + up, sibling, place)));
+        siblings = reducer_combine(
+            kind, t, siblings, await_total(t, total_address(t, plan, level + up, sibling, place)));
     }
-    siblings = merge_group(m, t, g, tl->states, siblings, FOR_EVERY_MEMBER);
-    before = merge(m, t, siblings, before);
+    siblings = combine_group(kind, t, g, tl->accumulators, siblings, FOR_EVERY_MEMBER);
+    before = reducer_combine(kind, t, siblings, before);
     if (!is_last_child)
       return before;
-    total = merge(m, t, siblings, total);
+    total = reducer_combine(kind, t, siblings, total);
   }
 }
 

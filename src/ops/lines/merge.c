@@ -18,9 +18,9 @@ static void choose_group(merge_plan *plan) {
   plan->line_blocks = make_divisor((uint64_t)ceil_div(plan->lines, 1 << plan->group_shift));
 }
 
-bool launch_merge(const line_work *w, merge_plan *plan, const block *states, int64_t parts) {
+bool launch_merge(const line_work *w, merge_plan *plan, const block *accumulators, int64_t parts) {
   plan->reducer = w->op.reducer;
-  plan->states = (uintptr_t)states->data;
+  plan->accumulators = (uintptr_t)accumulators->data;
   plan->target = w->target.address;
   plan->parts = (uint32_t)parts;
   plan->lines = 1;
@@ -33,14 +33,14 @@ bool launch_merge(const line_work *w, merge_plan *plan, const block *states, int
     return stream_launch(w->stream, &merge_kernel, teams, plan, sizeof *plan, NULL, w->error);
 
   merge_plan partial = *plan;
-  partial.part_stride = (uint64_t)(plan->lines * state_bytes(&plan->reducer));
+  partial.part_stride = (uint64_t)(plan->lines * accumulator_bytes(&plan->reducer));
   block *fewer = pool_acquire(w->stream, (size_t)left * partial.part_stride, w->error);
   if (!fewer)
     return false;
-  partial.reducer.endings = KEEPS_STATE;
+  partial.reducer.finalize = KEEPS_ACCUMULATOR;
   partial.target = (uintptr_t)fewer->data;
   partial.rank = 0;
-  add_merge_axis(&partial, plan->lines, state_bytes(&plan->reducer));
+  add_merge_axis(&partial, plan->lines, accumulator_bytes(&plan->reducer));
   bool done =
       stream_launch(w->stream, &merge_kernel, teams, &partial, sizeof partial, NULL, w->error) &&
       launch_merge(w, plan, fewer, left);

@@ -5,5 +5,5 @@
 
 /* Start with a zeroed plan. Adds an axis of lines, outside those before it. */
 void add_merge_axis(merge_plan *plan, int64_t dim, int64_t target_stride);
-/* Merges `parts` states for each line into the work's targets. */
-bool launch_merge(const line_work *w, merge_plan *plan, const block *states, int64_t parts);
+/* Merges `parts` accumulators for each line into the work's targets. */
+bool launch_merge(const line_work *w, merge_plan *plan, const block *accumulators, int64_t parts);

@@ -1,13 +1,13 @@
-/* Merges the states that several teams left for each line. They are stored part after part. */
+/* Merges the accumulators that several teams left for each line, stored part after part. */
 #pragma once
 
+#include "kernels/reduce/reducer.h"
 #include "ops/common/divisor.h"
-#include "ops/lines/reducer.h"
 #include "stream.h"
 
 typedef struct {
   reducer reducer;
-  uint64_t states, target;
+  uint64_t accumulators, target;
   uint64_t part_stride; /* in the target, if teams share a line */
   uint32_t lines, parts, group_shift, group_bits;
   divisor line_blocks;

@@ -11,26 +11,29 @@ enum { THREADS = LINE_THREADS, TEAM = 1, IS_FUSED = false, UNROLLS = true };
 
 enum { ROWS_A_TURN = 4, MAX_ROWS = 16 * ROWS_A_TURN, MIN_WIDTH = 16, MIN_ELEMENTS = 128 };
 
-/* X(term, dtype, monoid) */
+/* X(input, dtype, reducer kind) */
 /* clang-format off */
-#define COMMON_READS(X, term, m)                                                                   \
-  REAL_READS(X, term, m) X(term, OT_U8, m) X(term, OT_I32, m) X(term, OT_I64, m)
+#define COMMON_READS(X, input, k)                                                                  \
+  REAL_READS(X, input, k) X(input, OT_U8, k) X(input, OT_I32, k) X(input, OT_I64, k)
 #define EACH_VECTOR_LOOP(X)                                                                        \
-  COMMON_READS(X, AS_IS, ADD) COMMON_READS(X, KEYED, LARGEST) COMMON_READS(X, KEYED, FIRST_LARGEST)\
-  REAL_READS(X, AS_IS, MULTIPLY) REAL_READS(X, SQUARED, ADD) X(NONZERO, OT_I8, ADD)                \
-  X(NONZERO, OT_I32, ADD)
+  COMMON_READS(X, AS_IS, SUM) COMMON_READS(X, KEYED, MAXIMUM) COMMON_READS(X, KEYED, ARGMAX)       \
+  REAL_READS(X, AS_IS, PRODUCT) REAL_READS(X, SQUARED, SUM) X(NONZERO, OT_I8, SUM)                 \
+  X(NONZERO, OT_I32, SUM)
 /* clang-format on */
-#define LOOP_CODE(term, dtype, m) (PAIR_CODE(m, dtype) * 8 + (uint32_t)(term))
+#define LOOP_CODE(input, dtype, kind) (PAIR_CODE(kind, dtype) * 8 + (uint32_t)(input))
 
-OT_INLINE state column_state(monoid m, ot_dtype t, const sheet_states *states, size_t i) {
-  return (state){
-      {element_at(states->values, dtype_size(t), i).low, m == FIRST_LARGEST ? states->rows[i] : 0}};
+OT_INLINE accumulator column_accumulator(reducer_kind kind, ot_dtype t,
+                                         const sheet_accumulators *accumulators, size_t i) {
+  return accumulator_of(
+      kind, (scalar_parts){.real = element_at(accumulators->values, dtype_size(t), i).low},
+      kind == ARGMAX ? accumulators->rows[i] : 0);
 }
 
-OT_INLINE void set_column_state(monoid m, ot_dtype t, sheet_states *states, size_t i, state x) {
-  set_element_at(states->values, dtype_size(t), i, from_bits(x.fields[0]));
-  if (m == FIRST_LARGEST)
-    states->rows[i] = (uint32_t)x.fields[1];
+OT_INLINE void set_column_accumulator(reducer_kind kind, ot_dtype t,
+                                      sheet_accumulators *accumulators, size_t i, accumulator x) {
+  set_element_at(accumulators->values, dtype_size(t), i, from_bits(running_value(kind, x).real));
+  if (kind == ARGMAX)
+    accumulators->rows[i] = (uint32_t)x.argmax.index;
 }
 
 /* The rows that are read as one. */
@@ -42,9 +45,10 @@ typedef struct {
 } wide_row;
 
 /* `count` is 1 or ROWS_A_TURN. */
-OT_INLINE INLINES_ITS_CALLS void add_rows(monoid m, term_kind term, ot_dtype reads, wide_row w,
-                                          uint32_t count, sheet_states *restrict states) {
-  ot_dtype t = accumulator_for(m, term, reads);
+OT_INLINE INLINES_ITS_CALLS void add_rows(reducer_kind kind, input_kind input, ot_dtype reads,
+                                          wide_row w, uint32_t count,
+                                          sheet_accumulators *restrict accumulators) {
+  ot_dtype t = accumulator_dtype(kind, input, reads);
   /* Such rows may be the tensor's own memory. */
   if (w.joined > 1)
     prefetch_run((uintptr_t)w.first + PREFETCH_DISTANCE, count * w.pitch);
@@ -52,20 +56,26 @@ OT_INLINE INLINES_ITS_CALLS void add_rows(monoid m, term_kind term, ot_dtype rea
   EACH_IN_VECTORS (lane, w.width) {
     tile column = {.memory = w.first + lane * dtype_size(reads)};
     strand s = {.tile = &column, .positions = rows, .spacing = 1, .mask = w.mask};
-    state x = fold_block(m, t, term, reads, &s, 0, 0, count);
-    x.fields[1] = w.row + (uint32_t)x.fields[1] * w.joined;
-    set_column_state(m, t, states, lane, merge_in_order(m, t, column_state(m, t, states, lane), x));
+    accumulator x = fold_block(kind, t, input, reads, &s, 0, 0, count);
+    if (kind == ARGMAX)
+      x.argmax.index = w.row + (uint32_t)x.argmax.index * w.joined;
+    set_column_accumulator(
+        kind, t, accumulators, lane,
+        combine_in_order(kind, t, column_accumulator(kind, t, accumulators, lane), x));
   }
 }
 
-OT_INLINE void merge_halves(monoid m, ot_dtype t, const sheet *s, uint32_t joined,
-                            sheet_states *states) {
+OT_INLINE void combine_halves(reducer_kind kind, ot_dtype t, const sheet *s, uint32_t joined,
+                              sheet_accumulators *accumulators) {
   for (uint32_t half = joined / 2; half; half /= 2) {
     size_t upper = (size_t)half * s->period;
     EACH_IN_VECTORS (i, upper) {
-      state later = column_state(m, t, states, upper + i);
-      later.fields[1] = (uint32_t)later.fields[1] + half;
-      set_column_state(m, t, states, i, merge(m, t, column_state(m, t, states, i), later));
+      accumulator later = column_accumulator(kind, t, accumulators, upper + i);
+      if (kind == ARGMAX)
+        later.argmax.index = (uint32_t)later.argmax.index + half;
+      set_column_accumulator(
+          kind, t, accumulators, i,
+          reducer_combine(kind, t, column_accumulator(kind, t, accumulators, i), later));
     }
   }
 }
@@ -80,9 +90,9 @@ static uint32_t rows_to_join(const sheet *s) {
   return joined;
 }
 
-OT_INLINE void fold_columns(monoid m, term_kind term, ot_dtype reads, uint64_t mask, const sheet *s,
-                            char *first, sheet_states *states) {
-  ot_dtype t = accumulator_for(m, term, reads);
+OT_INLINE void fold_columns(reducer_kind kind, input_kind input, ot_dtype reads, uint64_t mask,
+                            const sheet *s, char *first, sheet_accumulators *accumulators) {
+  ot_dtype t = accumulator_dtype(kind, input, reads);
   uint32_t joined = rows_to_join(s);
   wide_row w = {first,
                 (size_t)joined * s->period * dtype_size(reads),
@@ -91,35 +101,38 @@ OT_INLINE void fold_columns(monoid m, term_kind term, ot_dtype reads, uint64_t m
                 joined,
                 mask};
   EACH_IN_VECTORS (i, joined > 1 ? joined * s->period : s->width)
-    set_column_state(m, t, states, i, (state){{identity(m, t).fields[0]}});
+    set_column_accumulator(kind, t, accumulators, i,
+                           accumulator_of(kind, running_value(kind, reducer_start(kind, t)), 0));
   for (; w.row + ROWS_A_TURN * joined <= s->rows; w.row += ROWS_A_TURN * joined) {
     w.first = first + w.row / joined * w.pitch;
-    add_rows(m, term, reads, w, ROWS_A_TURN, states);
+    add_rows(kind, input, reads, w, ROWS_A_TURN, accumulators);
   }
   for (; w.row < s->rows; w.row += joined) {
     w.first = first + w.row / joined * w.pitch;
     w.width = (min_u32(joined, s->rows - w.row) - 1) * s->period + s->width;
-    add_rows(m, term, reads, w, 1, states);
+    add_rows(kind, input, reads, w, 1, accumulators);
   }
-  merge_halves(m, t, s, joined, states);
+  combine_halves(kind, t, s, joined, accumulators);
 }
 
 bool suits_vectors(const reducer *r, const sheet *s) {
   if (s->period < s->width || s->rows * s->width < MIN_ELEMENTS)
     return false;
   uint32_t joined = rows_to_join(s);
-#define HAS_LOOP(term, dtype, m) case LOOP_CODE(term, dtype, m):
-  switch (LOOP_CODE(r->term, r->reads, r->monoid)) {
+#define HAS_LOOP(input, dtype, kind) case LOOP_CODE(input, dtype, kind):
+  switch (LOOP_CODE(r->input, r->reads, r->kind)) {
     EACH_VECTOR_LOOP(HAS_LOOP)
     return joined * s->width >= MIN_WIDTH && s->rows <= joined * MAX_ROWS;
   default: return false;
   }
 }
 
-void fold_sheet(const reducer *r, const sheet *s, char *first, sheet_states *states) {
-#define RUN_LOOP(term, dtype, m)                                                                   \
-  case LOOP_CODE(term, dtype, m): fold_columns(m, term, dtype, r->mask, s, first, states); break;
-  switch (LOOP_CODE(r->term, r->reads, r->monoid)) {
+void fold_sheet(const reducer *r, const sheet *s, char *first, sheet_accumulators *accumulators) {
+#define RUN_LOOP(input, dtype, kind)                                                               \
+  case LOOP_CODE(input, dtype, kind):                                                              \
+    fold_columns(kind, input, dtype, r->mask, s, first, accumulators);                             \
+    break;
+  switch (LOOP_CODE(r->input, r->reads, r->kind)) {
     EACH_VECTOR_LOOP(RUN_LOOP)
   default: __builtin_unreachable();
   }

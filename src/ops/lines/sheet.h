@@ -3,11 +3,11 @@
    file of their own, so that the five kernels that reduce share one build of them. */
 #pragma once
 
+#include "kernels/reduce/accumulator.h"
 #include "line_tuning.h"
-#include "ops/lines/monoid.h"
 #include "tuning.h"
 
-/* A team has room for the state of each of a sheet's lines. */
+/* A team has room for the accumulator of each of a sheet's lines. */
 enum { SHEET_WIDTH = LONE_LINES };
 
 typedef struct {
@@ -15,13 +15,13 @@ typedef struct {
   uint32_t width;        /* its lines, up to SHEET_WIDTH */
 } sheet;
 
-/* Values are packed at the accumulator's size. Only FIRST_LARGEST has rows. */
+/* Values are packed at the accumulator's size. Only ARGMAX has rows. */
 typedef struct {
   _Alignas(HOST_CACHE_LINE) uint64_t values[SHEET_WIDTH];
   uint32_t rows[SHEET_WIDTH];
-} sheet_states;
+} sheet_accumulators;
 
 /* False for a reducer with no vector loop, and for a sheet that would waste most of each vector. */
 bool suits_vectors(const reducer *r, const sheet *s);
-/* Gives the state of each line. `first` is the first element. */
-void fold_sheet(const reducer *r, const sheet *s, char *first, sheet_states *states);
+/* Gives the accumulator of each line. `first` is the first element. */
+void fold_sheet(const reducer *r, const sheet *s, char *first, sheet_accumulators *accumulators);

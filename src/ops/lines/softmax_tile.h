@@ -1,5 +1,5 @@
 /* Normalises the lines of a tile into its output mirror. If there are targets, each holds its
-   line's state of EXPONENTIALS. */
+   line's accumulator. */
 #pragma once
 
 #include "ops/lines/fold.h"
@@ -19,18 +19,18 @@ OT_INLINE element rounded(ot_dtype t, ot_dtype reads, uint64_t x) {
 }
 
 /* A logarithm to subtract, or a factor. */
-OT_INLINE uint64_t scale_for(ot_dtype t, ot_dtype reads, bool takes_log, state x) {
-  uint64_t sum = x.fields[1];
+OT_INLINE uint64_t scale_for(ot_dtype t, ot_dtype reads, bool takes_log,
+                             online_softmax_accumulator x) {
   if (takes_log && is_half(reads))
-    return f32_bits(ot_fast_log2(F32(sum)) * (float)OT_LN2);
+    return f32_bits(ot_fast_log2(F32(x.sum)) * (float)OT_LN2);
   if (takes_log)
-    return logarithm(t, pinned_scalar(t, sum));
-  return is_finite(t, x.fields[0]) ? reciprocal(t, sum) : real_of(t, OT_NAN);
+    return logarithm(t, pinned_scalar(t, x.sum));
+  return is_finite(t, x.max) ? reciprocal(t, x.sum) : real_of(t, OT_NAN);
 }
 
 OT_INLINE element normalise(ot_dtype t, ot_dtype reads, bool takes_log, element x, uint64_t shift,
                             uint64_t scale) {
-  uint64_t gap = term_of(t, DEVIATION, reads, x, 0, shift).fields[0];
+  uint64_t gap = input_of(t, DEVIATION, reads, x, 0, shift).real;
   return rounded(t, reads,
                  takes_log ? minus(t, gap, scale) : times(t, exponential(t, reads, gap), scale));
 }
@@ -50,8 +50,8 @@ OT_INLINE void normalise_block(ot_dtype t, ot_dtype reads, bool takes_log, const
 }
 
 OT_INLINE void normalise_strand(ot_dtype t, ot_dtype reads, bool takes_log, const strand *s,
-                                uint32_t to, state x) {
-  uint64_t shift = shift_for(t, x.fields[0]), scale = scale_for(t, reads, takes_log, x);
+                                uint32_t to, online_softmax_accumulator x) {
+  uint64_t shift = shift_for(t, x.max), scale = scale_for(t, reads, takes_log, x);
   uint32_t block = t == OT_F64 && BLOCK > 1 ? BLOCK / 2 : BLOCK, at = s->first;
   OT_NO_UNROLL
   for (; block > 1 && at + (block - 1) * s->spacing < s->end; at += block * s->spacing)
@@ -61,35 +61,38 @@ OT_INLINE void normalise_strand(ot_dtype t, ot_dtype reads, bool takes_log, cons
     normalise_block(t, reads, takes_log, s, to, shift, scale, at, 1);
 }
 
-/* If the lines have states at their targets, starts to copy them to the team's. */
-OT_INLINE void fetch_states(line_plan_pointer plan, const tile *t) {
+/* If the lines have accumulators at their targets, starts to copy them to the team's. */
+OT_INLINE void fetch_accumulators(line_plan_pointer plan, const tile *t) {
   numbering lines = numbering_of(plan, LINES);
   OT_NO_UNROLL
   for (uint32_t line = ot_thread(); plan->sides[LINES].target && line < plan->sides[LINES].count;
        line += TEAM) {
-    OT_LOCAL chunk *to = (OT_LOCAL chunk *)t->states + line;
+    OT_LOCAL chunk *to = (OT_LOCAL chunk *)t->accumulators + line;
     end_copy(to, begin_copy(to, target_of(&lines, t, line), false));
   }
 }
 
-OT_INLINE state fetched_state(ot_dtype t, const tile *tl, uint32_t line) {
-  chunk x = ((const OT_LOCAL chunk *)tl->states)[line];
-  return t == OT_F32 ? (state){{x.x, x.z}} : (state){{as_element(x).low, as_element(x).high}};
+OT_INLINE accumulator fetched_accumulator(ot_dtype t, const tile *tl, uint32_t line) {
+  chunk x = ((const OT_LOCAL chunk *)tl->accumulators)[line];
+  return t == OT_F32 ? (accumulator){.words = {x.x, x.z}}
+                     : (accumulator){.words = {as_element(x).low, as_element(x).high}};
 }
 
-/* The state of a line that takes several threads or several tiles. Until the team has seen its last
-   tile, it is only this thread's share. */
-OT_INLINE state shared_state(ot_dtype t, const tile *tl, const group *g, uint32_t line, state x) {
-  OT_LOCAL uint64_t *kept = tl->states + KEPT_STATES;
+/* The accumulator of a line that takes several threads or several tiles. Until the team has seen
+   its last tile, it is only this thread's share. */
+OT_INLINE accumulator shared_accumulator(ot_dtype t, const tile *tl, const group *g, uint32_t line,
+                                         accumulator x) {
+  OT_LOCAL uint64_t *kept = tl->accumulators + KEPT_ACCUMULATORS;
   uint32_t place = OT_HAS_LANES ? ot_thread() : line;
   if (is_revisited(tl))
-    return get_state(EXPONENTIALS, t, kept, PLACES, place);
+    return get_accumulator(ONLINE_SOFTMAX, t, kept, PLACES, place);
   if (!is_first(tl))
-    x = merge(EXPONENTIALS, t, get_state(EXPONENTIALS, t, kept, PLACES, place), x);
+    x = reducer_combine(ONLINE_SOFTMAX, t, get_accumulator(ONLINE_SOFTMAX, t, kept, PLACES, place),
+                        x);
   if (is_last(tl))
-    x = merge_group(EXPONENTIALS, t, g, tl->states, x, FOR_EVERY_MEMBER);
+    x = combine_group(ONLINE_SOFTMAX, t, g, tl->accumulators, x, FOR_EVERY_MEMBER);
   if (!is_first(tl) || !is_last(tl))
-    put_state(EXPONENTIALS, t, kept, PLACES, place, x);
+    put_accumulator(ONLINE_SOFTMAX, t, kept, PLACES, place, x);
   return x;
 }
 
@@ -99,29 +102,29 @@ OT_INLINE void short_softmax_lines(ot_dtype t, ot_dtype reads, uint32_t most,
   numbering lines = numbering_of(plan, LINES), positions = numbering_of(plan, POSITIONS);
   uint32_t count = plan->sides[LINES].count, length = plan->sides[POSITIONS].count;
   uint32_t first_from = tile_start(plan, tl, INPUT), first_to = tile_start(plan, tl, OUTPUT);
-  bool takes_log = plan->reducer.endings & TAKES_LOG;
+  bool takes_log = plan->reducer.finalize & TAKES_LOG;
   OT_NO_UNROLL
   for (uint32_t line = ot_thread(); line < count; line += TEAM) {
     uint32_t from = offset_of(&lines, INPUT, first_from, line),
              to = offset_of(&lines, OUTPUT, first_to, line);
     uint64_t gaps[MAX_BLOCK], powers[MAX_BLOCK];
-    state largest = identity(LARGEST, t);
+    max_accumulator max = max_start(t);
     EACH_UP_TO (j, most) {
-      gaps[j] = identity(LARGEST, t).fields[0];
+      gaps[j] = max_start(t).value;
       if (j <= most / 2 || j < length)
         gaps[j] =
-            term_of(t, AS_IS, reads,
-                    read_element(tl, from + j * positions.step[INPUT], dtype_size(reads)), 0, 0)
-                .fields[0];
-      largest = merge(LARGEST_NUMBER, t, largest, (state){{gaps[j]}});
+            input_of(t, AS_IS, reads,
+                     read_element(tl, from + j * positions.step[INPUT], dtype_size(reads)), 0, 0)
+                .real;
+      max = max_combine_numbers(t, max, (max_accumulator){gaps[j]});
     }
-    uint64_t sum = 0, shift = shift_for(t, largest.fields[0]);
+    uint64_t sum = 0, shift = shift_for(t, max.value);
     EACH_UP_TO (j, most) {
       gaps[j] = minus(t, gaps[j], shift);
       powers[j] = exponential(t, reads, gaps[j]);
       sum = j ? plus(t, sum, powers[j]) : powers[j];
     }
-    uint64_t scale = scale_for(t, reads, takes_log, (state){{largest.fields[0], sum}});
+    uint64_t scale = scale_for(t, reads, takes_log, (online_softmax_accumulator){max.value, sum});
     EACH_UP_TO (j, most)
       if (j <= most / 2 || j < length)
         write_element(
@@ -136,23 +139,24 @@ OT_INLINE void softmax_lines(ot_dtype t, ot_dtype reads, line_plan_pointer plan,
   numbering lines = numbering_of(plan, LINES);
   uint32_t count = plan->sides[LINES].count, from = tile_start(plan, tl, INPUT),
            to = tile_start(plan, tl, OUTPUT);
-  bool has_states = plan->sides[LINES].target, takes_log = plan->reducer.endings & TAKES_LOG;
-  bool shares = !has_states && (g.bits || !is_first(tl) || !is_last(tl));
+  bool has_accumulators = plan->sides[LINES].target, takes_log = plan->reducer.finalize & TAKES_LOG;
+  bool shares = !has_accumulators && (g.bits || !is_first(tl) || !is_last(tl));
   s.positions.digit_count = 1;
   EACH_LINE (line, g, count) {
     bool has_elements = line < count && s.first < s.end;
     s.start = offset_of(&lines, INPUT, from, line);
-    state x = identity(EXPONENTIALS, t);
+    accumulator x = reducer_start(ONLINE_SOFTMAX, t);
     if (has_elements && !is_revisited(tl))
-      x = has_states ? fetched_state(t, tl, line) : fold(EXPONENTIALS, t, AS_IS, reads, &s);
+      x = has_accumulators ? fetched_accumulator(t, tl, line)
+                           : fold(ONLINE_SOFTMAX, t, AS_IS, reads, &s);
     if (shares)
-      x = shared_state(t, tl, &g, line, x);
+      x = shared_accumulator(t, tl, &g, line, x);
     if (!has_elements || !(is_last(tl) || is_revisited(tl)))
       continue;
     if (takes_log)
-      normalise_strand(t, reads, true, &s, offset_of(&lines, OUTPUT, to, line), x);
+      normalise_strand(t, reads, true, &s, offset_of(&lines, OUTPUT, to, line), x.online_softmax);
     else
-      normalise_strand(t, reads, false, &s, offset_of(&lines, OUTPUT, to, line), x);
+      normalise_strand(t, reads, false, &s, offset_of(&lines, OUTPUT, to, line), x.online_softmax);
   }
 }
 

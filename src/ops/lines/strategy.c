@@ -54,7 +54,7 @@ static int64_t count_parts(const tiling *t, const line_rule *rule) {
 
 static bool reduce_in_parts(const line_work *w, tiling *t, line_launch *launch, int64_t parts) {
   merge_plan merge = {0};
-  int64_t stride = state_bytes(&w->op.reducer);
+  int64_t stride = accumulator_bytes(&w->op.reducer);
   for (line_axis *a = t->axes; a < t->axes + t->rank; a++)
     if (a->side == LINES) {
       add_merge_axis(&merge, a->dim, a->target_stride);
@@ -65,21 +65,21 @@ static bool reduce_in_parts(const line_work *w, tiling *t, line_launch *launch, 
   fill_plan(t, plan);
   plan->tiles_per_team = (uint32_t)ceil_div(plan->position_blocks, parts);
   parts = ceil_div(plan->position_blocks, plan->tiles_per_team);
-  block *states = pool_acquire(w->stream, (size_t)(parts * stride), w->error);
-  if (!states)
+  block *accumulators = pool_acquire(w->stream, (size_t)(parts * stride), w->error);
+  if (!accumulators)
     return false;
-  plan->reducer.endings = KEEPS_STATE;
-  plan->sides[LINES].target = (uintptr_t)states->data;
+  plan->reducer.finalize = KEEPS_ACCUMULATOR;
+  plan->sides[LINES].target = (uintptr_t)accumulators->data;
   plan->part_stride = (uint64_t)stride;
-  bool done = run(w, launch, "split") && launch_merge(w, &merge, states, parts);
-  pool_release(w->stream, states);
+  bool done = run(w, launch, "split") && launch_merge(w, &merge, accumulators, parts);
+  pool_release(w->stream, accumulators);
   return done;
 }
 
 /* The bytes of the totals of one block of positions. */
 static int64_t totals_stride(const line_work *w, const tiling *t) {
   return count_blocks(t, LINES) * count_in_tile(t, LINES) * 2 *
-         dtype_size(w->op.reducer.accumulator);
+         dtype_size(w->op.reducer.accumulator_dtype);
 }
 
 static bool scan_looking_back(const line_work *w, const tiling *t, line_launch *launch) {
@@ -111,12 +111,12 @@ int64_t count_lines(const line_work *w) {
   return count;
 }
 
-line_work keeping_states(const line_work *w, uint64_t address) {
+line_work keeping_accumulators(const line_work *w, uint64_t address) {
   line_work reduction = *w;
   reduction.op.job = REDUCE;
-  reduction.op.reducer.endings = KEEPS_STATE;
+  reduction.op.reducer.finalize = KEEPS_ACCUMULATOR;
   reduction.target.address = address;
-  int64_t stride = state_bytes(&w->op.reducer);
+  int64_t stride = accumulator_bytes(&w->op.reducer);
   for (int axis = w->e->shape.rank - 1; axis >= 0; axis--)
     if (!is_position_axis(&w->op, axis)) {
       reduction.target.strides[axis] = stride;
@@ -126,14 +126,14 @@ line_work keeping_states(const line_work *w, uint64_t address) {
 }
 
 static bool softmax_in_two_passes(const line_work *w) {
-  block *states =
-      pool_acquire(w->stream, (size_t)(count_lines(w) * state_bytes(&w->op.reducer)), w->error);
-  if (!states)
+  block *accumulators = pool_acquire(
+      w->stream, (size_t)(count_lines(w) * accumulator_bytes(&w->op.reducer)), w->error);
+  if (!accumulators)
     return false;
-  line_work first = keeping_states(w, (uintptr_t)states->data), second = *w;
+  line_work first = keeping_accumulators(w, (uintptr_t)accumulators->data), second = *w;
   second.target = first.target;
   bool done = launch_strategy(&first) && launch_strategy(&second);
-  pool_release(w->stream, states);
+  pool_release(w->stream, accumulators);
   return done;
 }
 
@@ -151,7 +151,8 @@ static int64_t temporary_bytes(const line_work *w, const tiling *t, const line_r
   /* A seventh more is for the higher levels. */
   if (t->job == SCAN)
     return (blocks - 1) * totals_stride(w, t) / 7 * 8;
-  return count_all(t, LINES) * state_bytes(&w->op.reducer) * (t->job == REDUCE ? parts : 1) / 7 * 8;
+  return count_all(t, LINES) * accumulator_bytes(&w->op.reducer) * (t->job == REDUCE ? parts : 1) /
+         7 * 8;
 }
 
 /* A run that starts inside a sector shares it, so such runs should be longer. */
@@ -163,20 +164,21 @@ static bool has_misaligned_rows(const tiling *t) {
 }
 
 /* Returns whether the teams walk their lines. Shorter runs leave more room for positions, and so
-   need fewer states. */
+   need fewer accumulators. */
 static bool choose_within_memory(const line_work *w, tiling *t, const line_rule *rule) {
   int64_t size = t->size[INPUT] + (t->job == REDUCE ? 0 : t->size[OUTPUT]),
           factor = 1 + has_misaligned_rows(t);
   int64_t allowed =
       max_i64(FREE_TEMPORARY_BYTES, element_count(&w->e->shape) / TEMPORARY_SHARE * size);
-  bool fetches_states = t->job == SOFTMAX && w->target.address;
+  bool fetches_accumulators = t->job == SOFTMAX && w->target.address;
   tile_wishes wishes = {factor * rule->whole_run_bytes, factor * rule->run_bytes,
-                        takes_lone_rule(w, t) ? LONE_LINES : t->threads * (fetches_states ? 2 : 1),
-                        fetches_states};
+                        takes_lone_rule(w, t) ? LONE_LINES
+                                              : t->threads * (fetches_accumulators ? 2 : 1),
+                        fetches_accumulators};
   for (;; wishes.run_bytes /= 2) {
     choose_tile(t, &wishes);
     bool has_room = temporary_bytes(w, t, rule) <= allowed;
-    /* A softmax that keeps a state for each thread has too few lines for two sets of runs. */
+    /* A softmax with an accumulator for each thread has too few lines for two sets of runs. */
     if (t->job != REDUCE && !(t->job == SOFTMAX && t->transposes && has_room) &&
         walks_lines(w, t, has_room ? rule->teams : MIN_WALKING_TEAMS))
       return true;

@@ -4,6 +4,6 @@
 #include "ops/lines/line_work.h"
 
 bool launch_strategy(const line_work *w);
-/* The same work as a reduction that leaves a state for each line, in row-major order. */
-line_work keeping_states(const line_work *w, uint64_t address);
+/* The same work as a reduction that leaves an accumulator for each line, in row-major order. */
+line_work keeping_accumulators(const line_work *w, uint64_t address);
 int64_t count_lines(const line_work *w);

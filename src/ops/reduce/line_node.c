@@ -8,28 +8,28 @@ static ot_dtype signed_of_size(uint32_t size) {
 
 static uint64_t sign_bit(ot_dtype dtype) { return (uint64_t)1 << (8 * dtype_size(dtype) - 1); }
 
-reducer make_reducer(monoid m, term_kind term, ot_dtype dtype, bool inverts) {
-  ot_dtype accumulator = accumulator_for(m, term, dtype);
+reducer make_reducer(reducer_kind kind, input_kind input, ot_dtype dtype, bool inverts) {
+  ot_dtype wide = accumulator_dtype(kind, input, dtype);
   reducer r = {
-      .monoid = m, .term = term, .accumulator = accumulator, .reads = dtype, .gives = dtype};
-  if (term == NONZERO) {
+      .kind = kind, .input = input, .accumulator_dtype = wide, .reads = dtype, .gives = dtype};
+  if (input == NONZERO) {
     uint64_t signs = is_floating(dtype) ? sign_bit(part_dtype(dtype)) : 0;
     r.mask = ~(dtype == OT_C64 ? signs | signs << 32 : signs);
     r.reads = signed_of_size(dtype_size(dtype));
     r.gives = OT_I64;
-  } else if (term == KEYED && is_floating(dtype)) {
-    r.mask = inverts ? sign_bit(accumulator) : 0;
-  } else if (term == KEYED) {
+  } else if (input == KEYED && is_floating(dtype)) {
+    r.mask = inverts ? sign_bit(wide) : 0;
+  } else if (input == KEYED) {
     bool is_biased = dtype == OT_U32 || dtype == OT_U64;
     r.mask = (inverts ? UINT64_MAX : 0) ^ (is_biased ? sign_bit(dtype) : 0);
-    r.reads = is_biased ? accumulator : dtype;
-  } else if (term == SQUARED) {
+    r.reads = is_biased ? wide : dtype;
+  } else if (input == SQUARED) {
     r.gives = part_dtype(dtype);
   } else if (!is_floating(dtype)) {
     r.reads = dtype == OT_U64 ? OT_I64 : dtype;
     r.gives = dtype == OT_BOOL || is_signed(dtype) ? OT_I64 : OT_U64;
   }
-  if (m == FIRST_LARGEST)
+  if (kind == ARGMAX)
     r.gives = OT_I64;
   return r;
 }
@@ -51,7 +51,7 @@ bool launch_line_node(const node *n, expression *e, const program *p, const view
   placement *results = w.op.job == REDUCE ? &w.target : &w.output;
   results->address = (uintptr_t)first_element(destination);
   bool has_every_axis = destination->layout.rank == e->shape.rank;
-  int64_t index_stride = w.op.reducer.monoid == FIRST_LARGEST;
+  int64_t index_stride = w.op.reducer.kind == ARGMAX;
   for (int axis = e->shape.rank, kept = destination->layout.rank; axis--;) {
     bool is_position = is_position_axis(&w.op, axis);
     if (has_every_axis || !is_position)

@@ -4,8 +4,8 @@
 #include "core/node.h"
 #include "ops/lines/line_work.h"
 
-/* What `m` makes of `term`s of a dtype, with no ending. `inverts` asks for the smallest. */
-reducer make_reducer(monoid m, term_kind term, ot_dtype dtype, bool inverts);
+/* A reducer of `dtype`'s elements, with no step to finalize. `inverts` asks for the smallest. */
+reducer make_reducer(reducer_kind kind, input_kind input, ot_dtype dtype, bool inverts);
 ot_tensor *new_line_result(ot_scope *s, const line_op *op, ot_tensor *x, const layout *shape);
 /* Whether `st` is pending on such a node. */
 bool is_along_lines(const storage *st);

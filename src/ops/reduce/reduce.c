@@ -23,54 +23,54 @@ static bool begin_reduction(reduction *r, const char *function, uint32_t dtypes,
          read_axes(r->s, axes, count, r->x->layout.rank, &r->axes);
 }
 
-static int64_t term_count(const reduction *r) {
+static int64_t reduced_count(const reduction *r) {
   int64_t count = 1;
   for (int axis = 0; axis < r->x->layout.rank; axis++)
     count *= r->axes >> axis & 1 ? r->x->layout.dims[axis] : 1;
   return count;
 }
 
-/* Reduces `terms`, which has the shape of the call's operand, or is NULL after a failure. */
-static ot_tensor *reduce(const reduction *r, ot_tensor *terms, reducer how, double if_empty) {
+/* Reduces `input`, which has the shape of the call's operand, or is NULL after a failure. */
+static ot_tensor *reduce(const reduction *r, ot_tensor *input, reducer how, double if_empty) {
   layout shape = reduced_layout(&r->x->layout, r->axes, r->keeps_dims);
-  if (!terms || !check_shape(r->s, &shape))
+  if (!input || !check_shape(r->s, &shape))
     return NULL;
-  if (!term_count(r))
+  if (!reduced_count(r))
     return new_map_result(
         r->s, &(map_parameters){OP_CONSTANT, cast_element(OT_F64, how.gives, from_f64(if_empty))},
         NULL, 0, how.gives, &shape);
-  if (term_count(r) == 1 && terms == r->x && how.monoid <= LARGEST &&
-      (how.term == AS_IS || how.term == KEYED))
-    return new_cast(r->s, new_view(r->s, terms, &shape), how.gives);
-  return new_line_result(r->s, &(line_op){REDUCE, 0, r->axes, how}, terms, &shape);
+  if (reduced_count(r) == 1 && input == r->x && how.kind <= MAXIMUM &&
+      (how.input == AS_IS || how.input == KEYED))
+    return new_cast(r->s, new_view(r->s, input, &shape), how.gives);
+  return new_line_result(r->s, &(line_op){REDUCE, 0, r->axes, how}, input, &shape);
 }
 
 static reducer divided(reducer how, double divisor) {
-  how.endings |= DIVIDES;
-  how.operand = round_f64(part_dtype(how.accumulator), divisor).low;
+  how.finalize |= DIVIDES;
+  how.operand = round_f64(part_dtype(how.accumulator_dtype), divisor).low;
   return how;
 }
 
-static ot_tensor *sum(const reduction *r, ot_tensor *terms) {
-  return terms ? reduce(r, terms, make_reducer(ADD, AS_IS, terms->dtype, false), 0) : NULL;
+static ot_tensor *sum(const reduction *r, ot_tensor *input) {
+  return input ? reduce(r, input, make_reducer(SUM, AS_IS, input->dtype, false), 0) : NULL;
 }
 
 ot_tensor *sum_over(ot_scope *s, ot_tensor *x, uint32_t axes) {
   return sum(&(reduction){s, x, axes, false}, x);
 }
 
-static ot_tensor *extreme(const reduction *r, ot_tensor *terms, monoid m, bool smallest) {
-  if (!term_count(r))
+static ot_tensor *extreme(const reduction *r, ot_tensor *input, reducer_kind kind, bool smallest) {
+  if (!reduced_count(r))
     refuse(r->s, "x is %s, and an empty axis has no extreme", format_dims(&r->x->layout).text);
-  else if (terms)
-    return reduce(r, terms, make_reducer(m, KEYED, terms->dtype, smallest), 0);
+  else if (input)
+    return reduce(r, input, make_reducer(kind, KEYED, input->dtype, smallest), 0);
   return NULL;
 }
 
 /* Whether at least `least` elements are nonzero. */
 static ot_tensor *has_nonzero(const reduction *r, int64_t least) {
-  reducer how = make_reducer(ADD, NONZERO, r->x->dtype, false);
-  how.endings = COMPARES;
+  reducer how = make_reducer(SUM, NONZERO, r->x->dtype, false);
+  how.finalize = COMPARES;
   how.operand = (uint64_t)least;
   how.gives = OT_BOOL;
   return reduce(r, r->x, how, !least);
@@ -85,23 +85,23 @@ static ot_tensor *has_nonzero(const reduction *r, int64_t least) {
 
 static ot_tensor *mean(const reduction *r) {
   ot_tensor *x = r->x;
-  if (is_complex(x->dtype) && !term_count(r))
+  if (is_complex(x->dtype) && !reduced_count(r))
     return APPLY(r->s, OP_DIVIDE, sum(r, x), real_constant(r->s, 0, x->dtype));
-  return reduce(r, x, divided(make_reducer(ADD, AS_IS, x->dtype, false), (double)term_count(r)),
+  return reduce(r, x, divided(make_reducer(SUM, AS_IS, x->dtype, false), (double)reduced_count(r)),
                 NAN);
 }
 
 REDUCTION(ot_sum, ALL_DTYPES, sum(&r, x))
-REDUCTION(ot_prod, ALL_DTYPES, reduce(&r, x, make_reducer(MULTIPLY, AS_IS, x->dtype, false), 1))
+REDUCTION(ot_prod, ALL_DTYPES, reduce(&r, x, make_reducer(PRODUCT, AS_IS, x->dtype, false), 1))
 REDUCTION(ot_mean, INEXACT, mean(&r))
-REDUCTION(ot_max, ORDERED, extreme(&r, x, LARGEST, false))
-REDUCTION(ot_min, ORDERED, extreme(&r, x, LARGEST, true))
-REDUCTION(ot_all, ALL_DTYPES, has_nonzero(&r, term_count(&r)))
+REDUCTION(ot_max, ORDERED, extreme(&r, x, MAXIMUM, false))
+REDUCTION(ot_min, ORDERED, extreme(&r, x, MAXIMUM, true))
+REDUCTION(ot_all, ALL_DTYPES, has_nonzero(&r, reduced_count(&r)))
 REDUCTION(ot_any, ALL_DTYPES, has_nonzero(&r, 1))
 REDUCTION(ot_count_nonzero, ALL_DTYPES,
-          reduce(&r, x, make_reducer(ADD, NONZERO, x->dtype, false), 0))
+          reduce(&r, x, make_reducer(SUM, NONZERO, x->dtype, false), 0))
 REDUCTION(ot_logsumexp, FLOATS,
-          reduce(&r, x, make_reducer(EXPONENTIALS, AS_IS, x->dtype, false), -INFINITY))
+          reduce(&r, x, make_reducer(ONLINE_SOFTMAX, AS_IS, x->dtype, false), -INFINITY))
 
 static ot_tensor *arg_extreme(ot_scope *s, const char *function, ot_tensor *x, int64_t axis,
                               uint32_t flags, bool smallest) {
@@ -109,7 +109,7 @@ static ot_tensor *arg_extreme(ot_scope *s, const char *function, ot_tensor *x, i
   if (!begin_reduction(&r, function, ORDERED, flags & OT_FLAT ? NULL : &axis,
                        flags & OT_FLAT ? -1 : 1, flags & ~(uint32_t)OT_FLAT))
     return NULL;
-  return extreme(&r, x, FIRST_LARGEST, smallest);
+  return extreme(&r, x, ARGMAX, smallest);
 }
 
 ot_tensor *ot_argmax(ot_scope *s, ot_tensor *x, int64_t axis, uint32_t flags) {
@@ -120,21 +120,21 @@ ot_tensor *ot_argmin(ot_scope *s, ot_tensor *x, int64_t axis, uint32_t flags) {
   return arg_extreme(s, __func__, x, axis, flags, true);
 }
 
-static ot_tensor *variance(const reduction *r, ot_tensor *terms, double correction,
+static ot_tensor *variance(const reduction *r, ot_tensor *input, double correction,
                            bool takes_root) {
-  if (!terms)
+  if (!input)
     return NULL;
-  if (is_complex(terms->dtype)) {
+  if (is_complex(input->dtype)) {
     ot_tensor *both =
         APPLY(r->s, OP_ADD,
-              variance(r, new_cast(r->s, terms, part_dtype(terms->dtype)), correction, false),
-              variance(r, APPLY(r->s, OP_IMAG, terms), correction, false));
+              variance(r, new_cast(r->s, input, part_dtype(input->dtype)), correction, false),
+              variance(r, APPLY(r->s, OP_IMAG, input), correction, false));
     return takes_root ? APPLY(r->s, OP_SQRT, both) : both;
   }
-  reducer how = divided(make_reducer(MOMENTS, AS_IS, terms->dtype, false),
-                        fmax((double)term_count(r) - correction, 0));
-  how.endings |= takes_root ? ROOTS : 0;
-  return reduce(r, terms, how, NAN);
+  reducer how = divided(make_reducer(WELFORD, AS_IS, input->dtype, false),
+                        fmax((double)reduced_count(r) - correction, 0));
+  how.finalize |= takes_root ? ROOTS : 0;
+  return reduce(r, input, how, NAN);
 }
 
 static bool check_number(ot_scope *s, const char *name, double value) {
@@ -175,16 +175,16 @@ ot_tensor *ot_vector_norm(ot_scope *s, ot_tensor *x, const int64_t *axes, int64_
       !check_number(s, "order", order))
     return NULL;
   if (order == 2) {
-    reducer how = make_reducer(ADD, SQUARED, x->dtype, false);
-    how.endings = ROOTS;
+    reducer how = make_reducer(SUM, SQUARED, x->dtype, false);
+    how.finalize = ROOTS;
     return reduce(&r, x, how, 0);
   }
   if (order == 0)
     return sum(&r, new_cast(s, new_cast(s, x, OT_BOOL), part_dtype(x->dtype)));
   ot_tensor *magnitudes = APPLY(s, OP_ABS, x);
-  if (order == 1 || (order == INFINITY && !term_count(&r)))
+  if (order == 1 || (order == INFINITY && !reduced_count(&r)))
     return sum(&r, magnitudes);
-  return isinf(order) ? extreme(&r, magnitudes, LARGEST, order < 0)
+  return isinf(order) ? extreme(&r, magnitudes, MAXIMUM, order < 0)
                       : power_norm(&r, magnitudes, order);
 }
 

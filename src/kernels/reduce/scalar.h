@@ -1,4 +1,5 @@
-/* Arithmetic on one field of a state: the bits of a scalar of the constant dtype `t`. */
+/* Arithmetic on the fields of accumulators. Each is the bits of a real scalar or an integer, of the
+   constant dtype `t`, in a uint64_t: so one reducer serves every dtype. */
 #pragma once
 
 #include <omptensor/device/math.h>
@@ -6,6 +7,11 @@
 
 #define F32(bits) OT_BITCAST(float, (uint32_t)(bits))
 #define F64(bits) OT_BITCAST(double, (uint64_t)(bits))
+
+/* A real number or an integer has only the first. */
+typedef struct {
+  uint64_t real, imaginary;
+} scalar_parts;
 
 #pragma omp begin declare target
 
@@ -95,11 +101,6 @@ OT_INLINE double straight_exp(double x) {
 OT_INLINE uint64_t quick_exponential(ot_dtype t, uint64_t a) {
   return t == OT_F32 ? f32_bits(ot_fast_exp2(F32(a) * (float)(1 / OT_LN2)))
                      : f64_bits(straight_exp(F64(a)));
-}
-
-/* What to subtract before exponentiating. An infinity would make NaN of itself. */
-OT_INLINE uint64_t shift_for(ot_dtype t, uint64_t largest) {
-  return is_finite(t, largest) ? largest : 0;
 }
 
 /* A NaN beats every number. */

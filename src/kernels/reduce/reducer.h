@@ -1,0 +1,72 @@
+/* A plan's account of a reduction or a scan: each element becomes an input, a reducer combines the
+   inputs in an accumulator, and some steps finalize that into the result. */
+#pragma once
+
+#include "core/element.h"
+
+typedef enum {
+  SUM,
+  PRODUCT,
+  MAXIMUM,
+  MAXIMUM_NUMBER, /* quicker, for where a NaN shows anyway */
+  ARGMAX,
+  WELFORD,
+  ONLINE_SOFTMAX
+} reducer_kind;
+
+typedef enum {
+  AS_IS,
+  SQUARED, /* its magnitude */
+  NONZERO,
+  KEYED,      /* xor the mask, so that the wanted extreme is the largest signed or float value */
+  DEVIATION,  /* from a pivot, with its square as the imaginary part */
+  EXPONENTIAL /* of its difference from a shift */
+} input_kind;
+
+/* The steps that finalize, in their order. */
+enum { KEEPS_ACCUMULATOR = 1, COMPARES = 2, DIVIDES = 4, ROOTS = 8, TAKES_LOG = 16 };
+
+typedef struct {
+  uint32_t kind, input, finalize;
+  ot_dtype accumulator_dtype;
+  ot_dtype
+      reads; /* has the elements' size, and stands for every dtype that gives the same inputs */
+  ot_dtype gives;
+  uint64_t mask;    /* for KEYED; for NONZERO, the bits that count */
+  uint64_t operand; /* the least count that COMPARES true; or the divisor, as it is accumulated */
+} reducer;
+
+enum { MAX_ACCUMULATOR_WORDS = 4 };
+
+/* X(kind, accumulator's dtype) */
+/* clang-format off */
+#define EACH_ARITHMETIC(X, k) X(k, OT_I64) X(k, OT_F32) X(k, OT_F64) X(k, OT_C64) X(k, OT_C128)
+#define EACH_ORDER(X, k) X(k, OT_I32) X(k, OT_I64) X(k, OT_F32) X(k, OT_F64)
+#define EACH_SCAN_REDUCER(X) EACH_ARITHMETIC(X, SUM) EACH_ARITHMETIC(X, PRODUCT)
+#define EACH_REDUCER(X)                                                                            \
+  EACH_SCAN_REDUCER(X) EACH_ORDER(X, MAXIMUM) EACH_ORDER(X, ARGMAX)                                \
+  X(WELFORD, OT_F32) X(WELFORD, OT_F64) X(ONLINE_SOFTMAX, OT_F32) X(ONLINE_SOFTMAX, OT_F64)
+/* clang-format on */
+#define PAIR_CODE(kind, dtype) ((uint32_t)(kind) * 16 + (uint32_t)(dtype))
+
+#pragma omp begin declare target
+
+OT_INLINE ot_dtype accumulator_dtype(reducer_kind kind, input_kind input, ot_dtype reads) {
+  if (input == NONZERO)
+    return OT_I64;
+  if (is_floating(reads))
+    return is_half(reads) ? OT_F32 : input == SQUARED ? part_dtype(reads) : reads;
+  return kind >= MAXIMUM && dtype_size(reads) <= 4 ? OT_I32 : OT_I64;
+}
+
+/* An accumulator of dtype `t` uses so many words, each of 64 bits in memory. */
+OT_INLINE uint32_t accumulator_words(reducer_kind kind, ot_dtype t) {
+  return kind == WELFORD ? 4 : kind >= ARGMAX || is_complex(t) ? 2 : 1;
+}
+
+/* Whether a word uses more than its low 32 bits. */
+OT_INLINE bool is_wide_word(reducer_kind kind, ot_dtype t, uint32_t word) {
+  return dtype_size(part_dtype(t)) == 8 || (kind == ARGMAX && word);
+}
+
+#pragma omp end declare target
