@@ -17,6 +17,7 @@ endif()
 
 include(cmake/compiler.cmake)
 include(offload/vendors.cmake)
+include(offload/compiler.cmake)
 include(cmake/library.cmake)
 
 add_executable(omptensor-info tools/info.c)
@@ -26,6 +27,7 @@ include(cmake/install.cmake)
 
 if(OMPTENSOR_TESTS)
   enable_testing()
+  omptensor_add_compile_tool(omptensor-compile ${bitcode_object})
   find_package(MPI COMPONENTS C)
   include(cmake/sources.cmake)
   omptensor_add_source_targets(${PROJECT_SOURCE_DIR}/bindings/fortran ${PROJECT_SOURCE_DIR}/mpi)

@@ -2,11 +2,14 @@
 # whose only global symbols are the public ones.
 set(root ${PROJECT_SOURCE_DIR})
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/*.c ${root}/offload/*.c)
+list(FILTER sources EXCLUDE REGEX "/offload/compiler/[^/]*$")
+set(OMPTENSOR_BITCODE_SOURCES ${sources})
+list(FILTER OMPTENSOR_BITCODE_SOURCES INCLUDE REGEX "_bitcode\\.c$")
 set(OMPTENSOR_KERNEL_SOURCES ${sources})
 list(FILTER OMPTENSOR_KERNEL_SOURCES INCLUDE REGEX "_kernel\\.c$")
 # What only a real CPU runs. The emulator has lanes in its place.
 set(lone_sources ${root}/offload/host_teams.c ${root}/src/ops/lines/sheet.c)
-list(REMOVE_ITEM sources ${OMPTENSOR_KERNEL_SOURCES} ${lone_sources})
+list(REMOVE_ITEM sources ${OMPTENSOR_KERNEL_SOURCES} ${OMPTENSOR_BITCODE_SOURCES} ${lone_sources})
 
 add_library(omptensor_internal INTERFACE)
 target_include_directories(omptensor_internal INTERFACE
@@ -80,13 +83,17 @@ omptensor_add_kernels(kernels kernel_objects SOURCES ${OMPTENSOR_KERNEL_SOURCES}
   FLAGS $<IF:$<BOOL:${OMPTENSOR_SANITIZE}>,-O1,-O3> ${OMPTENSOR_OFFLOAD_FLAGS}
   COMPILE_FLAGS "SHELL:${kernel_flags}" LINK_FLAGS ${OMPTENSOR_KERNEL_LINK_FLAGS})
 
+omptensor_add_bitcode(omptensor_bitcode bitcode_object SOURCES ${OMPTENSOR_BITCODE_SOURCES}
+                      ARCHS ${OMPTENSOR_BUILT_ARCHS})
+
 set(whole ${PROJECT_BINARY_DIR}/omptensor.o)
-set(parts $<TARGET_OBJECTS:omptensor_host> $<TARGET_OBJECTS:omptensor_lone> ${kernel_objects})
+set(parts $<TARGET_OBJECTS:omptensor_host> $<TARGET_OBJECTS:omptensor_lone> ${kernel_objects}
+    ${bitcode_object})
 # gcc 12's runtime lacks some of the builtins that Clang calls, so they are linked in.
 add_custom_command(OUTPUT ${whole}
   COMMAND ld -r --force-group-allocation ${parts} ${OMPTENSOR_BUILTINS} -o ${whole}
   COMMAND objcopy -w --keep-global-symbol=ot_* --remove-section .llvm_addrsig ${whole}
-  DEPENDS omptensor_host omptensor_lone ${parts} COMMAND_EXPAND_LISTS VERBATIM)
+  DEPENDS omptensor_host omptensor_lone omptensor_bitcode ${parts} COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(omptensor_whole DEPENDS ${whole})
 
 add_library(omptensor STATIC ${whole})

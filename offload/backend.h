@@ -11,6 +11,19 @@ typedef struct {
   void *arguments;
 } region_call;
 
+/* Runs the compiler's output. Loading and unloading happen on any thread, with no stream. `device`
+   is a stream's `cuda_ordinal`. */
+typedef struct {
+  /* Sets the kernel's module and function. A zero byte follows the code. */
+  bool (*load)(int device, const char *code, size_t bytes, const char *symbol, loaded_kernel *k,
+               failure *error);
+  /* Waits for the work that may use it. */
+  void (*unload)(int device, const loaded_kernel *k);
+  /* `plan` is the host's copy of the kernel's first argument; on the CPU, the argument itself. */
+  void (*launch)(stream *s, const loaded_kernel *k, const void *plan, uint32_t first_tile,
+                 int teams);
+} kernel_loader;
+
 struct backend {
   void (*close)(stream *s);
   /* NULL when the device is full, which does not lose it. */
@@ -22,6 +35,8 @@ struct backend {
   void (*wait)(stream *s);
   /* NULL runs the region's host version. */
   void (*launch)(stream *s, const region_call *call);
+  /* NULL where only prebuilt kernels run. */
+  const kernel_loader *loader;
 };
 
 extern const backend cpu_backend;

@@ -1,4 +1,5 @@
 #include "backend.h"
+#include "cpu_loader.h"
 #include "tuning.h"
 
 #include <stdlib.h>
@@ -35,4 +36,5 @@ const backend cpu_backend = {.close = nothing,
                              .release = release,
                              .upload = copy,
                              .download = copy,
-                             .wait = nothing};
+                             .wait = nothing,
+                             .loader = &cpu_loader};

@@ -1,9 +1,11 @@
 #include "cuda_backend.h"
 #include "backend.h"
 #include "cuda_driver.h"
+#include "cuda_loader.h"
 #include "images.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -189,6 +191,17 @@ static void launch(stream *s, const region_call *call) {
   leave(c);
 }
 
+static void launch_loaded(stream *s, const loaded_kernel *k, const void *plan, uint32_t first_tile,
+                          int teams) {
+  cuda_stream *c = enter(s);
+  void *parameters[] = {(void *)plan, &first_tile};
+  check(s,
+        c->call->cuLaunchKernel(k->function, (unsigned)teams, 1, 1, (unsigned)k->threads, 1, 1, 0,
+                                c->stream, parameters, NULL),
+        "launch a compiled kernel");
+  leave(c);
+}
+
 static void close_stream(stream *s) {
   cuda_stream *c = enter(s);
   for (int i = 0; i < 2; i++)
@@ -203,7 +216,9 @@ static void close_stream(stream *s) {
 }
 
 bool cuda_backend_open(stream *s, int ordinal, failure *error) {
-  static const backend queued = {close_stream, allocate, release, upload, download, wait, launch};
+  static const kernel_loader loader = {cuda_load_ptx, cuda_unload, launch_loaded};
+  static const backend queued = {close_stream, allocate, release, upload,
+                                 download,     wait,     launch,  &loader};
   cuda_stream *c = calloc(1, sizeof *c);
   if (!c)
     return fail_host_memory(error);
@@ -212,6 +227,9 @@ bool cuda_backend_open(stream *s, int ordinal, failure *error) {
   c->ordinal = ordinal;
   s->driver_state = c;
   s->backend = &queued;
+  /* LLVM 19 knows nothing later, and later cards take this PTX. */
+  int sm = c->device->major * 10 + c->device->minor;
+  snprintf(s->arch, sizeof s->arch, "sm_%d", sm < 90 ? sm : 90);
   enter(s);
   int result = c->call->cuStreamCreate(&c->stream, CUDA_STREAM_NON_BLOCKING);
   for (int i = 0; i < 2 && result == CUDA_OK; i++)

@@ -17,6 +17,9 @@ enum {
   CUDA_WAITS_SLEEP = 4,
   CUDA_STREAM_NON_BLOCKING = 1,
   CUDA_EVENT_NO_TIMING = 2,
+  CUDA_JIT_INPUT_PTX = 1,
+  CUDA_JIT_ERROR_LOG = 5,
+  CUDA_JIT_ERROR_LOG_BYTES = 6,
 };
 
 /* clang-format off */
@@ -46,6 +49,12 @@ enum {
   X(cuMemFreeHost, void *data)                                                                     \
   X(cuMemcpyHtoDAsync_v2, void *to, const void *from, size_t bytes, void *stream)                  \
   X(cuMemcpyDtoHAsync_v2, void *to, const void *from, size_t bytes, void *stream)                  \
+  X(cuLinkCreate_v2, unsigned option_count, int *options, void **values, void **link)              \
+  X(cuLinkAddData_v2, void *link, int type, void *data, size_t bytes, const char *name,            \
+    unsigned option_count, int *options, void **values)                                            \
+  X(cuLinkComplete, void *link, void **image, size_t *bytes)                                       \
+  X(cuLinkDestroy, void *link)                                                                     \
+  X(cuModuleUnload, void *module)                                                                  \
   X(cuModuleLoadData, void **module, const void *image)                                            \
   X(cuModuleGetFunction, void **function, void *module, const char *name)                          \
   X(cuLaunchKernel, void *function, unsigned teams_x, unsigned teams_y, unsigned teams_z,          \

@@ -13,5 +13,8 @@ extern const int host_max_teams;
 /* Whether the kernels were compiled with OT_HAS_LANES. */
 extern const bool host_has_lanes;
 
+/* The team that the calling body runs as. */
+uint32_t host_team(void);
+
 void run_teams_on_host(team_body *body, const void *plan, uint32_t first_tile, uint32_t teams,
                        uint32_t threads);

@@ -66,4 +66,10 @@ static void launch(stream *s, const region_call *call) {
 
 static void nothing(stream *s) { (void)s; }
 
-const backend stock_backend = {nothing, allocate, release, upload, download, nothing, launch};
+const backend stock_backend = {.close = nothing,
+                               .allocate = allocate,
+                               .release = release,
+                               .upload = upload,
+                               .download = download,
+                               .wait = nothing,
+                               .launch = launch};

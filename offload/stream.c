@@ -1,4 +1,5 @@
 #include "backend.h"
+#include "compiler_process.h"
 #include "cuda_backend.h"
 #include "devices.h"
 #include "host_teams.h"
@@ -6,6 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 /* AMD counts a grid's threads in 32 bits, and libomptarget assumes teams of 1,024. */
 enum { MAX_TEAMS = (1 << 22) - 1, MAX_CUSTOM_ITEMS = 1 << 29 };
@@ -40,6 +43,7 @@ static bool open_device(stream *s, const char *device, failure *error) {
     s->backend = &cpu_backend;
     s->is_lone = !host_has_lanes;
     snprintf(s->name, sizeof s->name, "cpu");
+    snprintf(s->arch, sizeof s->arch, "cpu");
     return true;
   }
   if (automatic || !strcmp(device, "gpu"))
@@ -70,6 +74,34 @@ static bool choose_products(stream *s, failure *error) {
               choice);
 }
 
+bool choose_compile_mode(compile_mode *mode, failure *error) {
+  const char *choice = getenv("OMPTENSOR_COMPILE");
+  if (!choice || !*choice || !strcmp(choice, "auto"))
+    *mode = COMPILE_AUTO;
+  else if (!strcmp(choice, "always"))
+    *mode = COMPILE_ALWAYS;
+  else if (!strcmp(choice, "never"))
+    *mode = COMPILE_NEVER;
+  else
+    return fail(error, OT_BAD_ARGUMENT, "OMPTENSOR_COMPILE is '%s'; use auto, always or never",
+                choice);
+  return true;
+}
+
+static bool choose_dump_folder(stream *s, failure *error) {
+  const char *folder = getenv("OMPTENSOR_DUMP");
+  if (!folder || !*folder)
+    return true;
+  /* The dot makes anything but a folder fail. */
+  char inside[PATH_MAX + 2], cause[128];
+  snprintf(inside, sizeof inside, "%s/.", folder);
+  if ((!mkdir(folder, 0777) || errno == EEXIST) && !access(inside, W_OK) &&
+      realpath(folder, s->dump_folder))
+    return true;
+  return fail(error, OT_IO_ERROR, "OMPTENSOR_DUMP is '%s', which is no folder to write in: %s",
+              folder, strerror_r(errno, cause, sizeof cause));
+}
+
 bool stream_open(stream *s, const char *device, failure *error) {
   *s = (stream){0};
   if (!device)
@@ -77,8 +109,12 @@ bool stream_open(stream *s, const char *device, failure *error) {
   const char *trace = getenv("OMPTENSOR_TRACE");
   if (trace && *trace && strcmp(trace, "0") != 0)
     s->trace = print_trace;
-  return host_runs_kernels(error) && choose_products(s, error) && pool_open(&s->pool, error) &&
-         open_device(s, device && *device ? device : "auto", error);
+  bool opened = host_runs_kernels(error) && choose_products(s, error) &&
+                choose_compile_mode(&s->compile_mode, error) && choose_dump_folder(s, error) &&
+                pool_open(&s->pool, error) &&
+                open_device(s, device && *device ? device : "auto", error);
+  s->has_bitcode = bitcode_for(s->arch);
+  return opened;
 }
 
 void stream_close(stream *s) {
@@ -97,14 +133,17 @@ bool stream_upload(stream *s, void *to, const void *from, size_t bytes, failure 
 }
 
 bool stream_download(stream *s, void *to, const void *from, size_t bytes, failure *error) {
-  if (bytes && healthy(s, error))
+  if (bytes && healthy(s, error)) {
     s->backend->download(s, to, from, bytes);
+    s->busy_until = 0;
+  }
   return healthy(s, error);
 }
 
 bool stream_wait(stream *s, failure *error) {
   if (healthy(s, error))
     s->backend->wait(s);
+  s->busy_until = 0;
   return healthy(s, error);
 }
 
@@ -131,20 +170,49 @@ static const void *place_plan(stream *s, const void *plan, size_t bytes, block *
   return (*own_copy)->data;
 }
 
+static bool fit_a_launch(int64_t tiles, failure *error) {
+  return tiles <= UINT32_MAX ||
+         fail(error, OT_BAD_ARGUMENT, "the work has %lld tiles, above the limit of 2^32",
+              (long long)tiles);
+}
+
+/* Of the tiles that are left, those that one launch takes. */
+static int next_teams(const stream *s, int64_t left) {
+  int most = s->is_gpu ? MAX_TEAMS : host_max_teams;
+  return left < most ? (int)left : most;
+}
+
 bool stream_launch(stream *s, const kernel *k, int64_t tiles, const void *plan, size_t plan_bytes,
                    const char *detail, failure *error) {
   if (!tiles || !healthy(s, error))
     return healthy(s, error);
-  if (tiles > UINT32_MAX)
-    return fail(error, OT_BAD_ARGUMENT, "the work has %lld tiles, above the limit of 2^32",
-                (long long)tiles);
   block *own_copy = NULL;
-  if (!(plan = place_plan(s, plan, plan_bytes, &own_copy, error)))
+  if (!fit_a_launch(tiles, error) || !(plan = place_plan(s, plan, plan_bytes, &own_copy, error)))
     return false;
   stream_count_launch(s, k->name, tiles, detail);
-  int64_t most = s->is_gpu ? MAX_TEAMS : host_max_teams;
-  for (int64_t first = 0; first < tiles && s->lost.status == OT_OK; first += most)
-    enter_region(s, k, plan, (uint32_t)first, (int)(tiles - first < most ? tiles - first : most));
+  for (int64_t first = 0; first < tiles && s->lost.status == OT_OK; first += next_teams(s, tiles))
+    enter_region(s, k, plan, (uint32_t)first, next_teams(s, tiles - first));
+  pool_release(s, own_copy);
+  return healthy(s, error);
+}
+
+bool stream_launch_loaded(stream *s, const char *name, const loaded_kernel *k, int64_t tiles,
+                          const void *plan, const char *detail, failure *error) {
+  if (!tiles || !healthy(s, error))
+    return healthy(s, error);
+  if (!fit_a_launch(tiles, error))
+    return false;
+  block *own_copy = NULL;
+  const void *on_device;
+  if (s->is_gpu && k->plan_bytes > MAX_PLAN_BY_VALUE) {
+    if (!(on_device = place_plan(s, plan, k->plan_bytes, &own_copy, error)))
+      return false;
+    plan = (const void *)&on_device;
+  }
+  s->specialised_launches++;
+  stream_count_launch(s, name, tiles, detail);
+  for (int64_t first = 0; first < tiles && s->lost.status == OT_OK; first += next_teams(s, tiles))
+    s->backend->loader->launch(s, k, plan, (uint32_t)first, next_teams(s, tiles - first));
   pool_release(s, own_copy);
   return healthy(s, error);
 }

@@ -5,9 +5,12 @@
 #include "plan_cache.h"
 #include "pool.h"
 
+#include <linux/limits.h>
 #include <omptensor/extend.h>
 
 typedef struct backend backend;
+
+typedef enum { COMPILE_AUTO, COMPILE_ALWAYS, COMPILE_NEVER } compile_mode;
 
 typedef struct stream {
   const backend *backend;
@@ -23,10 +26,18 @@ typedef struct stream {
   failure lost; /* set once the device has failed */
   pool pool;
   plan_cache plans;
-  int64_t launches;
+  int64_t launches, specialised_launches, interpreted_launches;
+  compile_mode compile_mode;
+  char arch[16]; /* what the compiler makes code for */
+  bool has_bitcode;
+  double busy_until; /* when the prebuilt work that could have been specialised should end */
   void (*trace)(void *context, const char *line);
   void *trace_context;
+  char dump_folder[PATH_MAX]; /* or "" */
 } stream;
+
+/* Reads OMPTENSOR_COMPILE. */
+bool choose_compile_mode(compile_mode *mode, failure *error);
 
 /* `device` is as for ot_queue_open. A stream that failed to open needs no closing. */
 bool stream_open(stream *s, const char *device, failure *error);
@@ -56,8 +67,18 @@ typedef struct {
 bool stream_launch(stream *s, const kernel *k, int64_t tiles, const void *plan, size_t plan_bytes,
                    const char *detail, failure *error);
 
-/* The same for a region that is compiled into the program. libomptarget launches that, so this
-   waits both for the work before it and for its end. */
+/* A kernel that was compiled at run time. */
+typedef struct {
+  void *module, *function;
+  int threads;
+  size_t plan_bytes;
+} loaded_kernel;
+
+bool stream_launch_loaded(stream *s, const char *name, const loaded_kernel *k, int64_t tiles,
+                          const void *plan, const char *detail, failure *error);
+
+/* As stream_launch, for a region that is compiled into the program. libomptarget launches that, so
+   this waits both for the work before it and for its end. */
 bool stream_launch_custom(stream *s, const ot_custom_op *op, int64_t items,
                           const ot_custom_plan *plan, size_t plan_bytes, failure *error);
 

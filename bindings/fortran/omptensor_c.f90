@@ -21,6 +21,8 @@ module omptensor_c
   integer(c_int32_t), parameter :: OT_BYTES_IN_USE = 2
   integer(c_int32_t), parameter :: OT_BYTES_IDLE = 3
   integer(c_int32_t), parameter :: OT_PEAK_BYTES_IN_USE = 4
+  integer(c_int32_t), parameter :: OT_SPECIALISED_LAUNCHES = 5
+  integer(c_int32_t), parameter :: OT_INTERPRETED_LAUNCHES = 6
   integer(c_int32_t), parameter :: OT_BOOL = 1
   integer(c_int32_t), parameter :: OT_I8 = 2
   integer(c_int32_t), parameter :: OT_I16 = 3

@@ -98,6 +98,8 @@ int64_t ot_queue_counter(const ot_queue *q, ot_counter counter) {
   case OT_BYTES_IN_USE: return (int64_t)q->stream.pool.in_use;
   case OT_BYTES_IDLE: return (int64_t)q->stream.pool.idle;
   case OT_PEAK_BYTES_IN_USE: return (int64_t)q->stream.pool.peak;
+  case OT_SPECIALISED_LAUNCHES: return q->stream.specialised_launches;
+  case OT_INTERPRETED_LAUNCHES: return q->stream.interpreted_launches;
   default: return -1;
   }
 }

@@ -9,7 +9,9 @@ target_compile_options(emulator PUBLIC ${lanes} -U_FORTIFY_SOURCE -Wno-openmp-ta
 # A GPU faults on a misaligned access, so the emulated kernels do too.
 omptensor_add_kernels(emulated kernels SOURCES ${OMPTENSOR_KERNEL_SOURCES} FLAGS -O1
   COMPILE_FLAGS ${lanes} -I${CMAKE_CURRENT_SOURCE_DIR} -fsanitize=alignment -fsanitize-trap=alignment -Wno-openmp-target)
-add_library(omptensor_emulated SHARED ${kernels} $<TARGET_OBJECTS:omptensor_host>
+omptensor_add_bitcode(emulated_bitcode bitcode SOURCES ${OMPTENSOR_BITCODE_SOURCES}
+  FLAGS ${lanes} -I${CMAKE_CURRENT_SOURCE_DIR} -Wno-openmp-target)
+add_library(omptensor_emulated SHARED ${kernels} ${bitcode} $<TARGET_OBJECTS:omptensor_host>
             $<TARGET_OBJECTS:emulator>)
 target_link_libraries(omptensor_emulated PRIVATE omptensor_runtime ${OMPTENSOR_BUILTINS})
 target_link_options(omptensor_emulated PRIVATE LINKER:-Bsymbolic)

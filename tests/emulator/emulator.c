@@ -6,6 +6,7 @@
    default). EMULATOR_SKIP_BARRIERS removes every barrier, to show that the tests notice. */
 #include "host_teams.h"
 
+#include <dlfcn.h>
 #include <omptensor/offload/matrix.h>
 #include <pthread.h>
 #include <setjmp.h>
@@ -169,6 +170,15 @@ static ot_unit chosen_unit(void) {
     if (!strcmp(name, names[unit]) && (!unit || (unit == OT_UNIT_MFMA) == (emulated.wave == 64)))
       return unit;
   emulated_fault("EMULATOR_UNIT is no matrix unit for this wave");
+}
+
+uint32_t host_team(void) { return emulated.team; }
+
+/* Compiled kernels call into this library, which a program may have opened for itself alone. */
+__attribute__((constructor)) static void offer_symbols(void) {
+  Dl_info self;
+  if (dladdr(&random_state, &self))
+    dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
 }
 
 void run_teams_on_host(team_body *body, const void *plan, uint32_t first_tile, uint32_t teams,

@@ -7,8 +7,11 @@
 #define OT_WAVE 32U
 #define OT_GLOBAL __attribute__((address_space(1)))
 #define OT_LOCAL __attribute__((address_space(3)))
+#ifdef OT_SPECIALISED
+/* The plan is a kernel parameter, which only the compiler can address. */
+#define OT_CONSTANT
+#elif defined(OT_LONG_PLAN)
 /* A load of a plan queues behind the loads of data, which a long chain of them cannot afford. */
-#ifdef OT_LONG_PLAN
 #define OT_PLAN_IN_SHARED 1
 #define OT_CONSTANT OT_LOCAL
 #else

@@ -1,0 +1,37 @@
+/* The parts of the compiler: a program of its own, since LLVM ends its process on any trouble. */
+#pragma once
+
+#include "cxx_calls.h"
+#include "protocol.h"
+
+#include <llvm-c/Core.h>
+#include <stdio.h>
+
+/* Tells the library why the kernel failed, and ends the process. */
+__attribute__((noreturn, format(printf, 1, 2))) void give_up(const char *format, ...);
+
+typedef struct {
+  const char *pipeline;
+  const char *const *llvm_options; /* ends with NULL */
+  const char *features;
+  bool is_gpu;
+  /* Prints the IR of the kernel's entry, which calls run_tile. */
+  void (*print_entry)(FILE *ir, const kernel_options *options);
+  /* Mends what vendor-neutral IR cannot say. May be NULL. */
+  void (*adapt)(LLVMModuleRef module);
+  /* Turns an object into what can be loaded. NULL where that is the assembly. */
+  LLVMMemoryBufferRef (*link)(LLVMMemoryBufferRef object);
+} target;
+
+/* Starts LLVM's back end for it too. */
+const target *target_of(const char *arch);
+
+typedef struct {
+  LLVMMemoryBufferRef code, assembly; /* the assembly is NULL unless it is wanted */
+} compiled;
+
+/* Takes over `bitcode`. */
+compiled compile(const kernel_options *options, LLVMMemoryBufferRef bitcode, const char *ir);
+
+LLVMMemoryBufferRef link_code_object(LLVMMemoryBufferRef object);
+LLVMMemoryBufferRef link_shared_object(LLVMMemoryBufferRef object);

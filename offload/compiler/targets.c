@@ -1,0 +1,157 @@
+/* What differs between targets: the passes, the kernel's entry, and the link. */
+#include "compiler.h"
+
+#include <llvm-c/Target.h>
+#include <string.h>
+
+#define SIMPLIFY "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg"
+/* Constants prune a shell before it is inlined, so that no time goes on code that is dropped. */
+#define SPECIALISE                                                                                 \
+  "ipsccp,globaldce,function(" SIMPLIFY ",loop(loop-rotate,loop-unroll-full)," SIMPLIFY "),"       \
+  "globaldce,always-inline,globaldce,function(" SIMPLIFY "),"
+
+static const char nvptx_pipeline[] = SPECIALISE "default<O2>";
+static const char amdgcn_pipeline[] = SPECIALISE "default<O2>";
+static const char cpu_pipeline[] = SPECIALISE "default<O2>";
+
+/* Options outlast a compile, so each list sets them all. On GPUs, paired floats and hoisted
+   constants cost registers. */
+static const char *const nvptx_options[] = {"-vectorize-slp=false", "-disable-machine-licm=false",
+                                            NULL};
+static const char *const amdgcn_options[] = {"-vectorize-slp=false", "-disable-machine-licm=true",
+                                             NULL};
+static const char *const cpu_options[] = {"-vectorize-slp=true", "-disable-machine-licm=false",
+                                          NULL};
+
+static void print_gpu_body(FILE *ir, const char *plan, const char *team_function) {
+  fprintf(ir,
+          "{\n  %%team = call i32 @%s()\n  %%tile = add i32 %%first_tile, %%team\n"
+          "  %%generic = %s to ptr\n  call void @run_tile(ptr %%generic, i32 %%tile)\n"
+          "  ret void\n}\ndeclare i32 @%s()\n",
+          team_function, plan, team_function);
+}
+
+/* The metadata's numbers are beyond any that the kernel's own IR uses. */
+static void print_nvptx_entry(FILE *ir, const kernel_options *o) {
+  bool by_value = o->plan_bytes <= MAX_PLAN_BY_VALUE;
+  fprintf(ir, "define void @%s(", o->symbol);
+  if (by_value)
+    fprintf(ir, "ptr readonly byval([%zu x i8])", o->plan_bytes);
+  else
+    fprintf(ir, "ptr addrspace(1) noalias readonly");
+  fprintf(ir, " align 16 %%plan, i32 %%first_tile) convergent ");
+  print_gpu_body(ir, by_value ? "bitcast ptr %plan" : "addrspacecast ptr addrspace(1) %plan",
+                 "llvm.nvvm.read.ptx.sreg.ctaid.x");
+  fprintf(ir, "!nvvm.annotations = !{!1000000}\n");
+  fprintf(ir, "!1000000 = !{ptr @%s, !\"kernel\", i32 1, !\"maxntidx\", i32 %d", o->symbol,
+          o->threads);
+  if (o->min_teams)
+    fprintf(ir, ", !\"minctasm\", i32 %d", o->min_teams);
+  fprintf(ir, "%s}\n", by_value ? ", !\"grid_constant\", !{i32 1}" : "");
+}
+
+static void print_amdgcn_entry(FILE *ir, const kernel_options *o) {
+  fprintf(ir, "define protected amdgpu_kernel void @%s(ptr addrspace(4) ", o->symbol);
+  if (o->plan_bytes <= MAX_PLAN_BY_VALUE)
+    fprintf(ir, "byref([%zu x i8])", o->plan_bytes);
+  else
+    fprintf(ir, "noalias readonly");
+  fprintf(ir,
+          " align 16 %%plan, i32 %%first_tile) convergent \"uniform-work-group-size\"=\"true\" "
+          "\"amdgpu-flat-work-group-size\"=\"1,%d\" ",
+          o->threads);
+  /* No hint is made of min_teams: a bound on registers would be met with scratch. */
+  print_gpu_body(ir, "addrspacecast ptr addrspace(4) %plan", "llvm.amdgcn.workgroup.id.x");
+}
+
+static void print_cpu_entry(FILE *ir, const kernel_options *o) {
+  fprintf(ir,
+          "define void @%s(ptr noalias readonly dereferenceable(%zu) %%plan, i32 %%tile) {\n"
+          "  call void @run_tile(ptr %%plan, i32 %%tile)\n  ret void\n}\n",
+          o->symbol, o->plan_bytes);
+}
+
+enum { AMDGCN_CONSTANT_SPACE = 4 };
+
+static void move_constants(LLVMModuleRef module) {
+  for (LLVMValueRef old = LLVMGetLastGlobal(module), previous; old; old = previous) {
+    previous = LLVMGetPreviousGlobal(old);
+    if (!LLVMIsGlobalConstant(old) || LLVMIsDeclaration(old))
+      continue;
+    char name[256];
+    size_t length;
+    snprintf(name, sizeof name, "%s", LLVMGetValueName2(old, &length));
+    LLVMSetValueName2(old, "", 0);
+    LLVMValueRef moved = LLVMAddGlobalInAddressSpace(module, LLVMGlobalGetValueType(old), name,
+                                                     AMDGCN_CONSTANT_SPACE);
+    LLVMSetInitializer(moved, LLVMGetInitializer(old));
+    LLVMSetGlobalConstant(moved, true);
+    LLVMSetLinkage(moved, LLVMGetLinkage(old));
+    LLVMSetAlignment(moved, LLVMGetAlignment(old));
+    LLVMReplaceAllUsesWith(old, LLVMConstAddrSpaceCast(moved, LLVMTypeOf(old)));
+    LLVMDeleteGlobal(old);
+  }
+}
+
+/* The builder takes an alloca's address space from the data layout, as the parser does not. */
+static void move_allocas(LLVMBuilderRef builder, LLVMBasicBlockRef block) {
+  for (LLVMValueRef old = LLVMGetFirstInstruction(block), next; old; old = next) {
+    next = LLVMGetNextInstruction(old);
+    if (!LLVMIsAAllocaInst(old))
+      continue;
+    LLVMPositionBuilderBefore(builder, old);
+    LLVMValueRef moved =
+        LLVMBuildArrayAlloca(builder, LLVMGetAllocatedType(old), LLVMGetOperand(old, 0), "");
+    LLVMSetAlignment(moved, LLVMGetAlignment(old));
+    LLVMReplaceAllUsesWith(old, LLVMBuildAddrSpaceCast(builder, moved, LLVMTypeOf(old), ""));
+    LLVMInstructionEraseFromParent(old);
+  }
+}
+
+/* AMD has no variables in the generic address space. */
+static void give_address_spaces(LLVMModuleRef module) {
+  move_constants(module);
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+  for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
+    for (LLVMBasicBlockRef b = LLVMGetFirstBasicBlock(f); b; b = LLVMGetNextBasicBlock(b))
+      move_allocas(builder, b);
+  LLVMDisposeBuilder(builder);
+}
+
+#define START_BACK_END(name)                                                                       \
+  (LLVMInitialize##name##TargetInfo(), LLVMInitialize##name##Target(),                             \
+   LLVMInitialize##name##TargetMC(), LLVMInitialize##name##AsmPrinter())
+
+const target *target_of(const char *arch) {
+  /* PTX 7.8 is CUDA 11.8's, and the first with sm_90. */
+  static const target nvptx = {.pipeline = nvptx_pipeline,
+                               .llvm_options = nvptx_options,
+                               .features = "+ptx78",
+                               .is_gpu = true,
+                               .print_entry = print_nvptx_entry};
+  static const target amdgcn = {.pipeline = amdgcn_pipeline,
+                                .llvm_options = amdgcn_options,
+                                .features = "",
+                                .is_gpu = true,
+                                .print_entry = print_amdgcn_entry,
+                                .adapt = give_address_spaces,
+                                .link = link_code_object};
+  static const target cpu = {.pipeline = cpu_pipeline,
+                             .llvm_options = cpu_options,
+                             .features = "",
+                             .print_entry = print_cpu_entry,
+                             .link = link_shared_object};
+  if (!strncmp(arch, "sm_", 3)) {
+    START_BACK_END(NVPTX);
+    return &nvptx;
+  }
+  if (!strncmp(arch, "gfx", 3)) {
+    START_BACK_END(AMDGPU);
+    LLVMInitializeAMDGPUAsmParser();
+    return &amdgcn;
+  }
+  LLVMInitializeNativeTarget();
+  LLVMInitializeNativeAsmPrinter();
+  LLVMInitializeNativeAsmParser();
+  return &cpu;
+}
