@@ -33,7 +33,8 @@ def euler_step(xp: Space, q: Array) -> Results:
     w = xp.stack([rho, u, v, s, p])
     new = xp.copy(q)
     for axis in range(3):
-        line = w[(slice(None), *(slice(None) if a == axis else slice(2, -2) for a in range(3)))]
+        inner = tuple(slice(None) if a == axis else slice(2, -2) for a in range(3))
+        line = w[(slice(None), *inner)]
         jump = along(line, axis, 1, None) - along(line, axis, None, -1)
         a, b = along(jump, axis, None, -1), along(jump, axis, 1, None)
         slope = xp.where(a * b > 0, xp.where(a > 0, xp.minimum(a, b), xp.maximum(a, b)), 0.0)

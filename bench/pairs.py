@@ -18,7 +18,7 @@ SPECIAL_TOLERANCES = TOLERANCES | {"f32": 2e-4, "f64": 2e-6}
 # The peers round a quotient before they take its whole part, so a few come out one off.
 QUOTIENTS, QUOTIENTS_OFF = ("floor_divide", "truncate_divide"), 0.02
 # On the CPU, a library that would take longer than this for a call is timed on fewer elements.
-CPU_CALL_SECONDS, PROBE_COUNT = 0.02, 1 << 15
+CPU_CALL_SECONDS, PROBE_COUNT = 0.04, 1 << 16
 
 warnings.filterwarnings("ignore", "Casting complex values to real")
 
@@ -130,8 +130,8 @@ class PairBench:
             start = time.perf_counter()
             work()
             seconds.append(time.perf_counter() - start)
-        fitting = max(1, int(CPU_CALL_SECONDS / min(seconds))) * PROBE_COUNT
-        return count if 4 * fitting >= count else fitting
+        fitting = int(CPU_CALL_SECONDS / min(seconds)) * PROBE_COUNT
+        return count if fitting >= count else max(PROBE_COUNT, fitting // 8)
 
     def measure(self, pair: Pair, row: Figures) -> None:
         count, queue = pair.count(self.size), self.queue

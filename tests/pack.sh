@@ -8,7 +8,7 @@ root=$(realpath "$(dirname "$0")/..")
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 pack=$stage/omptensor-pack
-mkdir -p "$pack"/{build,lib}
+mkdir -p "$pack/build" "$stage/runtime/omptensor-pack/lib"
 
 (cd "$root" && cp -r --parents bench include tools tests/python tests/bindings "$pack")
 (cd "$build" && cp -P --parents libomptensor.so* omptensor-info tests/omptensor-tests \
@@ -17,8 +17,15 @@ mkdir -p "$pack"/{build,lib}
 
 left_out='c|m|stdc\+\+|gcc_s|omptensor'
 wanted=$([ "${3:-}" = --without-llvm ] && echo cmocka || echo .)
-ldd "$build/tests/omptensor-tests" | awk '/=>/ { print $3 }' | grep -Ev "/lib($left_out)\.so" |
-  grep "$wanted" | xargs cp -L -t "$pack/lib"
+libraries=$(ldd "$build/tests/omptensor-tests" | awk '/=>/ { print $3 }' |
+  grep -Ev "/lib($left_out)\.so" | grep "$wanted")
+# They take longest to compress and seldom change, so their part of the archive is kept.
+runtime=$root/.toolkits/pack-runtime-$(stat -L -c '%n %s %Y' $libraries | cksum | cut -d' ' -f1).tar.xz
+if [ ! -e "$runtime" ]; then
+  cp -L -t "$stage/runtime/omptensor-pack/lib" $libraries
+  tar -c -C "$stage/runtime" omptensor-pack | xz -T1 --x86 --lzma2=preset=4 >"$runtime.part"
+  mv "$runtime.part" "$runtime"
+fi
 
 grep -E '^(add_test|set_tests_properties)\(\W*(cpu|nvidia|amd|consumer)[-/]' -h \
   "$build"/tests/{,bindings/,consumer/,device/}CTestTestfile.cmake |
@@ -35,7 +42,9 @@ driver=$(/sbin/ldconfig -p | awk '/libcuda\.so\.1 / { print $NF; exit }')
 LD_LIBRARY_PATH=$PWD/build:$PWD/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} exec "$@"
 RUN
 chmod +x "$pack/run"
-# Each program holds a copy of the library, which a long dictionary finds.
-tar -c -C "$stage" omptensor-pack | xz -T1 --lzma2=preset=1,dict=256MiB >"$out.part"
+# Each program holds a copy of the library, which a long dictionary finds. Without its two closing
+# blocks, this part runs on into the next.
+tar -c -b 1 -C "$stage" omptensor-pack | head -c -1024 |
+  xz -T1 --lzma2=preset=1,dict=256MiB | cat - "$runtime" >"$out.part"
 mv "$out.part" "$out"
 echo "wrote $out"
