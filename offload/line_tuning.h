@@ -13,7 +13,8 @@ enum {
   MIN_LONE_BYTES = 1 << 20,
   LONE_LINES = 1024,           /* the most whose states a CPU thread keeps */
   LONE_TILE_BYTES = 32 << 10,  /* of input, in a full tile on the CPU */
-  FUSED_TILE_BYTES = 24 << 10, /* of which the program fills one slot */
+  FUSED_TILE_BYTES = 18 << 10, /* with its accumulators, nine teams fit an H100's multiprocessor */
+  FUSED_MIN_TEAMS = 4,
   /* Lines up to this many bytes are padded in shared memory, against bank conflicts. */
   MAX_PADDED_LINE = 1024,
   /* Up to this length, a reduction's tile must have runs in its output too. */

@@ -21,21 +21,6 @@ enum {
   /* A part of a move gets a launch of its own, if that suits it, from this size. */
   MIN_OWN_LAUNCH_BYTES = 1 << 20,
 
-  /* Map. A slot holds a live value, in shared memory: 8 KiB a team, and 4 in the general kernel. */
-  MAP_TILE_CHUNKS = 512,
-  HOT_THREADS = 128,
-  HOT_SLOTS = 3, /* with a fourth, only 6 teams fit a multiprocessor, and a cast slows by 3% */
-  SPACED_SLOTS = 4,
-  LIGHT_THREADS = 256,
-  LIGHT_SLOTS = 6,
-  GENERAL_THREADS = 256,
-  GENERAL_SLOTS = 8,
-  /* The accumulator of a CPU thread, long enough to hide the decoding of a step. */
-  HOST_CHUNKS = 64,
-  /* A tile that serves a transposed operand is this many chunks across. */
-  MAP_PATCH_COLUMNS = 16,
-  MAP_PATCH_ROWS = MAP_TILE_CHUNKS / MAP_PATCH_COLUMNS,
-
   /* On the CPU, a result this large would not stay in the caches, so its longer runs skip them. */
   MIN_STREAMED_BYTES = 32 << 20,
   MIN_STREAMED_RUN = 128,

@@ -64,8 +64,7 @@ if(OMPTENSOR_NVIDIA_ARCHS)
     endif()
   endforeach()
   # Bare regions have no launch bounds, and ptxas would trade resident teams for registers.
-  foreach(limit weave=48 hot=64 spaced=96 light=64 general=128 reduce=96 scan=96 softmax=96
-          rearrange=80 fused_hot=80 fused_spaced=96 fused_light=64 fused_general=128
+  foreach(limit weave=48 one_op=48 interpreted=128 reduce=96 scan=96 softmax=96 rearrange=80
           convolve=64 gather=64 direct_product=64 small_product=128 pipelined_product=168
           matrices_f32=96)
     string(REGEX MATCH "(.*)=(.*)" limit ${limit})

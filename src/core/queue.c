@@ -31,6 +31,7 @@ void release_queue(ot_queue *q) {
   recycler_empty(&q->tensors);
   recycler_empty(&q->storages);
   recycler_empty(&q->dependencies);
+  free(q->builder);
   free(q);
 }
 

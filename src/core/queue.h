@@ -15,6 +15,7 @@ struct ot_queue {
   uint64_t visit;          /* stamps the storages that a graph walk has seen */
   int64_t deleter_deferrals;
   shared_memory *awaiting_release; /* what storages have let go of since deleters were deferred */
+  struct builder *builder;         /* the planner's, from its first expression on */
   doubt_ledger ledger;
   recycler tensors, storages, dependencies;
   stream stream;

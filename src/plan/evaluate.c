@@ -25,19 +25,29 @@ static bool run_node(node *n, failure *error) {
   return done;
 }
 
-static fuse_outcome run_lines(storage *result, const view *destination, failure *error) {
-  if (!result->bytes) {
-    drop_producer(result);
-    return FUSED;
-  }
-  for (;;) {
-    storage *needed = NULL;
-    fuse_outcome outcome = fuse_lines(result, destination, &needed, error);
-    if (!needed)
+/* How far ahead to look for results that can share a launch. */
+enum { GROUP_WINDOW = 2 * MAX_OUTPUTS };
+
+/* Runs the first target, and with it those of the others that can share its pass. */
+static fuse_outcome run_lines(storage *const *targets, int64_t count, const view *destination,
+                              failure *error) {
+  if (!targets[0]->bytes)
+    drop_producer(targets[0]);
+  while (targets[0]->producer) {
+    storage *group[MAX_REDUCERS] = {targets[0]}, *needed = NULL;
+    int size = 1;
+    for (int64_t i = 1; i < count && i < GROUP_WINDOW; i++)
+      if (can_share_pass(group, size, targets[i]))
+        group[size++] = targets[i];
+    fuse_outcome outcome = fuse_lines(group, size, destination, &needed, error);
+    if (outcome == FUSE_TOO_LARGE && size > 1)
+      count = 1;
+    else if (!needed)
       return outcome;
-    if (!evaluate(&needed, 1, error))
+    else if (!evaluate(&needed, 1, error))
       return FUSE_FAILED;
   }
+  return FUSED;
 }
 
 static bool has_pending_input(const node *n) {
@@ -106,9 +116,6 @@ static bool run_group(storage **group, int count, failure *error) {
   return true;
 }
 
-/* How far ahead to look for results that can share a launch. */
-enum { GROUP_WINDOW = 32 };
-
 static int gather_group(storage *const *targets, int64_t count, storage **group) {
   int size = 0;
   for (int64_t i = 0; i < count && i < GROUP_WINDOW && size < MAX_OUTPUTS; i++) {
@@ -132,7 +139,7 @@ static bool run_targets(storage *const *targets, int64_t count, failure *error) 
     else if (is_elementwise(targets[i]))
       done = run_group(group, gather_group(targets + i, count - i, group), error);
     else if (is_along_lines(targets[i]))
-      done = run_lines(targets[i], NULL, error) == FUSED;
+      done = run_lines(targets + i, count - i, NULL, error) == FUSED;
     else if (targets[i]->producer)
       done = run_node(targets[i]->producer, error);
     if (!done)
@@ -211,7 +218,7 @@ static bool clashes_with_addend(const ot_tensor *addend, const view *destination
 static fuse_outcome redirect(storage *source, const view *destination, failure *error) {
   const node *n = source->producer;
   if (is_along_lines(source))
-    return run_lines(source, destination, error);
+    return run_lines(&source, 1, destination, error);
   if (is_elementwise(source)) {
     scaled_product found;
     fuse_outcome outcome = prepare_scaled_product(source, &found, error);

@@ -1,9 +1,8 @@
 /* Makes one launch of a graph of elementwise nodes. These never evaluate anything else: they name
-   what is in the way, and the caller tries again. That keeps their large frames out of recursion.
- */
+   what is in the way, and the caller tries again. So a queue needs only one builder. */
 #pragma once
 
-#include "ops/map/expression.h"
+#include "kernels/fused/expression.h"
 #include "ops/map/map_node.h"
 
 typedef enum {
@@ -18,7 +17,8 @@ fuse_outcome fuse_results(storage *const *results, int count, storage **needed, 
 /* See evaluate_into. */
 fuse_outcome fuse_into(ot_tensor *source, const view *destination, storage **needed,
                        failure *error);
-/* Runs a pending reduction or scan that is not empty, with its input inside it. It writes
-   `destination`, or if that is NULL, evaluates the result. If the destination overlaps an input it
-   is blocked, and needs nothing. */
-fuse_outcome fuse_lines(storage *result, const view *destination, storage **needed, failure *error);
+/* Runs a pending reduction or scan that is not empty, or several that can_share_pass, with their
+   inputs inside. It evaluates them, or else writes the only one to `destination`. If that overlaps
+   an input it is blocked, and needs nothing. */
+fuse_outcome fuse_lines(storage *const *results, int count, const view *destination,
+                        storage **needed, failure *error);

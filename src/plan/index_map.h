@@ -1,7 +1,7 @@
 /* Sees through a view of a pending result to the result's own inputs. */
 #pragma once
 
-#include "ops/map/expression.h"
+#include "kernels/fused/expression.h"
 
 index_map map_of_layout(const layout *l);
 /* Axes of size 1 do not count. */

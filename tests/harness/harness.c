@@ -73,6 +73,8 @@ uint64_t random_bits(void) {
   return z ^ z >> 31;
 }
 
+void seed_random(uint64_t seed) { random_state = seed; }
+
 int64_t random_between(int64_t low, int64_t high) {
   return low + (int64_t)(random_bits() % (uint64_t)(high - low + 1));
 }

@@ -49,6 +49,7 @@ void expect_one_launch(ot_tensor *x, const char *kernel);
 void *scratch(size_t bytes);
 /* Seeded by the test's name and by TEST_SEED. */
 uint64_t random_bits(void);
+void seed_random(uint64_t seed);
 int64_t random_between(int64_t low, int64_t high);
 /* How often a property test repeats. */
 int rounds(int when_small, int otherwise);

@@ -40,11 +40,9 @@ ot_tensor *from_source(ot_tensor *x, source how) {
   ot_dtype dtype = ot_dtype_of(x);
   if (how == FROM_TENSOR)
     return x;
-  if (how == FROM_LIGHT || dtype == OT_BOOL)
+  if (how == FROM_SEVERAL_OPS || dtype == OT_BOOL)
     return ot_where(s, ot_equal(s, x, x), x, x);
-  if (how == FROM_LEAN || dtype_is_complex(dtype))
-    return ot_subtract(s, x, ot_scalar_int(s, 0));
-  return dtype_is_float(dtype) ? ot_nextafter(s, x, x) : ot_floor_divide(s, x, ot_scalar_int(s, 1));
+  return ot_subtract(s, x, ot_scalar_int(s, 0));
 }
 
 array factor_array(ot_dtype dtype, shape dims, int64_t length) {
@@ -110,14 +108,17 @@ array fetch_or_assign(ot_tensor *x) {
   return found;
 }
 
-void expect_launches(ot_tensor *x, const char *launches) {
+void expect_launches(ot_tensor *x, const char *launches) { expect_launches_of(&x, 1, launches); }
+
+void expect_launches_of(ot_tensor *const *tensors, int64_t count, const char *launches) {
   take_trace();
-  ot_eval(s, &x, 1);
+  ot_eval(s, tensors, count);
   char found[256] = "";
   const char *trace = take_trace();
   for (const char *line = trace; *line; line = strchr(line, '\n') + 1) {
     char kernel[32], strategy[32];
-    bool has_strategy = sscanf(line, "%31[^,], %*d tiles: %31[a-z -]", kernel, strategy) == 2;
+    bool has_strategy = sscanf(line, "%31[^,], %*d tiles: %31[a-z -]", kernel, strategy) == 2 &&
+                        strcmp(kernel, "map") != 0;
     size_t used = strlen(found);
     snprintf(found + used, sizeof found - used, "%s%s%s%s", used ? " + " : "", kernel,
              has_strategy ? " " : "", has_strategy ? strategy : "");

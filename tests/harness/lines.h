@@ -16,9 +16,9 @@ uint32_t random_axes(int rank);
 /* Fills `list`, and returns its length. */
 int64_t list_axes(uint32_t axes, int64_t *list);
 
-/* Which kernel has to get the elements. */
-typedef enum { FROM_TENSOR, FROM_LEAN, FROM_LIGHT, FROM_GENERAL, SOURCES } source;
-/* The values of `x`, behind elementwise ops that need that kernel if the dtype has any. */
+/* Where a kernel gets its elements. */
+typedef enum { FROM_TENSOR, FROM_ONE_OP, FROM_SEVERAL_OPS, SOURCES } source;
+/* The values of `x`, behind such elementwise ops. */
 ot_tensor *from_source(ot_tensor *x, source how);
 
 /* Values whose product over `length` of them stays in range; integers are odd. */
@@ -36,3 +36,4 @@ void expect_near(array found, int64_t position, number expected, long double sla
 array fetch_or_assign(ot_tensor *x);
 /* Evaluates `x`, and checks the first words of each line of the trace, joined by " + ". */
 void expect_launches(ot_tensor *x, const char *launches);
+void expect_launches_of(ot_tensor *const *tensors, int64_t count, const char *launches);

@@ -1,5 +1,5 @@
+#include "fused_tuning.h"
 #include "harness/number.h"
-#include "tuning.h"
 
 #include <math.h>
 
@@ -46,11 +46,15 @@ TEST(SMALL, rows_around_the_length_of_a_chunk) {
 
 TEST(NORMAL, around_a_tile_and_a_patch) {
   for (int64_t extra = -1; extra <= 1; extra++) {
-    check_cast(interesting_array(OT_F32, SHAPE(MAP_TILE_CHUNKS * 4 + extra)), OT_F16, ROW_MAJOR);
-    for (int64_t half = 1; half <= 2; half++)
-      check_cast(interesting_array(OT_F32, SHAPE(MAP_PATCH_ROWS / (half * half) + extra,
-                                                 MAP_PATCH_COLUMNS * 4 / half + extra)),
-                 OT_F16, COLUMN_MAJOR);
+    const int64_t tiles[] = {MAP_THREADS * ONE_OP_UNROLL * 4, MAP_THREADS * MAX_VECTOR_UNROLL * 4,
+                             CPU_MAP_TILE};
+    EACH(tile, tiles)
+    check_cast(interesting_array(OT_F32, SHAPE(*tile + extra)), OT_F16, ROW_MAJOR);
+    const shape patches[] = {DIMS(MIN_PATCH_ROWS, MIN_PATCH_COLUMNS), DIMS(64, 32),
+                             DIMS(CPU_PATCH_ROWS, CPU_PATCH_COLUMNS)};
+    EACH(patch, patches)
+    check_cast(interesting_array(OT_F32, SHAPE(patch->dims[0] + extra, patch->dims[1] + extra)),
+               OT_F16, COLUMN_MAJOR);
   }
 }
 

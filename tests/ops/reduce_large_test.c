@@ -129,7 +129,7 @@ TEST(HUGE, more_than_2_to_the_32_elements) {
   ot_assign(s, ot_chip(s, flat, 0, peak), ot_scalar_int(s, 9));
   ot_assign(s, ot_chip(s, flat, 0, count - 1), ot_scalar_int(s, 9));
   ot_tensor *square = ot_reshape(s, flat, OT_LIST(rows, columns));
-  for (source from = FROM_TENSOR; from <= FROM_LEAN; from++) {
+  for (source from = FROM_TENSOR; from <= FROM_ONE_OP; from++) {
     describe_case("source %d", from);
     ot_tensor *x = from ? ot_add(s, square, ot_scalar_int(s, 0)) : square;
     expect_near(fetch(ot_sum(s, x, OT_ALL_AXES, 0)), 0, count + 16, 0);

@@ -134,7 +134,7 @@ static void check_any_reduction(ot_dtype dtype, shape dims, uint32_t axes) {
   while (!reduces_dtype(r.kind, dtype));
   check(r, input_for(r, dtype, dims),
         (placement[]){ROW_MAJOR, OFFSET, PITCHED}[random_between(0, 2)],
-        random_between(0, 3) ? FROM_TENSOR : FROM_LEAN);
+        random_between(0, 3) ? FROM_TENSOR : FROM_ONE_OP);
   next_scope();
 }
 

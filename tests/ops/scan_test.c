@@ -103,8 +103,8 @@ TEST(SMALL, every_scan_strategy) {
   } strategies[] = {{DIMS(700, 8), 1, "scan whole"},
                     {DIMS(3, 2000), 1, "scan whole"},
                     {DIMS(40, 300), 0, "scan whole"},
-                    {DIMS(20000), 0, "map_hot + scan look-back"},
-                    {DIMS(2400, 33), 0, "map_hot + scan look-back"}};
+                    {DIMS(20000), 0, "map + scan look-back"},
+                    {DIMS(2400, 33), 0, "map + scan look-back"}};
   EACH(strategy, strategies) {
     scan c = random_scan(strategy->axis);
     array a = input_for(c, OT_F32, strategy->dims);
@@ -206,7 +206,7 @@ TEST(NORMAL, many_long_lines_side_by_side) {
   EACH(dims, shapes) {
     int axis = dims->rank - 2;
     check_scan(random_scan(axis), OT_F32, *dims, OFFSET, FROM_TENSOR);
-    check_scan(random_scan(axis), OT_I64, *dims, PITCHED, FROM_LEAN);
+    check_scan(random_scan(axis), OT_I64, *dims, PITCHED, FROM_ONE_OP);
     array a = uniform_array(OT_F32, *dims, -9, 9);
     expect_softmax(false, axis, a, ot_softmax(s, place(a, ROW_MAJOR), axis));
     next_scope();
@@ -253,11 +253,11 @@ static void check_walk(bool is_softmax, ot_dtype dtype, int64_t length, source f
 TEST(SMALL, teams_walk_along_many_lines) {
   check_walk(false, OT_C128, 2301, FROM_TENSOR, "scan streamed");
   next_scope();
-  check_walk(true, OT_F32, 2051, FROM_LEAN, "fused_spaced streamed");
+  check_walk(true, OT_F32, 4739, FROM_ONE_OP, "fused_softmax streamed");
 }
 
 TEST(NORMAL, teams_walk_along_lines_of_many_tiles) {
-  check_walk(false, OT_I64, 19 * 1024 + 7, FROM_LEAN, "fused_spaced streamed");
+  check_walk(false, OT_I64, 19 * 1024 + 7, FROM_ONE_OP, "fused_scan streamed");
   next_scope();
   check_walk(true, OT_F64, 9001, FROM_TENSOR, "softmax streamed");
 }

@@ -1,6 +1,5 @@
 /* Fusion never changes a result, and costs what it should. */
 #include "harness/operations.h"
-#include "tuning.h"
 
 #include <string.h>
 #include <time.h>
@@ -113,31 +112,39 @@ TEST(SMALL, views_of_pending_results_and_casts_fuse) {
   ot_tensor *noise = ot_random_normal(s, 1, 0, OT_F64, OT_LIST(24));
   expect_one_launch(
       ot_multiply(s, ot_reshape(s, view, OT_LIST(2, 2, 6)), ot_reshape(s, noise, OT_LIST(2, 2, 6))),
-      "map_general");
+      "map");
 }
 
-TEST(SMALL, the_kernel_is_the_smallest_that_will_do) {
-  ot_tensor *a = numbers(SHAPE(8, 8));
-  expect_one_launch(ot_tanh(s, ot_add(s, a, a)), "map_hot");
-  expect_one_launch(ot_add(s, a, numbers(SHAPE(8))), "map_hot");
-  expect_one_launch(ot_add(s, a, ot_flip(s, a, OT_ALL_AXES)), "map_spaced");
-  expect_one_launch(ot_add(s, numbers(SHAPE(5, 3)), numbers(SHAPE(3))), "map_spaced");
-  expect_one_launch(ot_add(s, numbers(SHAPE(5, 3)), numbers(SHAPE(5, 1))), "map_light");
-  expect_one_launch(ot_sqrt(s, a), "map_spaced");
-  expect_one_launch(ot_floor(s, a), "map_light");
-  expect_one_launch(ot_sqrt(s, ot_asinh(s, a)), "map_general");
-}
-
-TEST(SMALL, more_inputs_than_slots_go_to_the_next_kernel) {
-  array a = uniform_array(OT_F32, SHAPE(9), 1, 1);
-  for (int waiting = HOT_SLOTS; waiting <= SPACED_SLOTS + 1; waiting++) {
-    ot_tensor *sum = place(a, ROW_MAJOR);
-    for (int i = 0; i < waiting; i++)
-      sum = ot_add(s, sum, place(a, ROW_MAJOR));
-    expect_one_launch(sum, waiting == HOT_SLOTS      ? "map_hot"
-                           : waiting == SPACED_SLOTS ? "map_spaced"
-                                                     : "map_light");
-    expect_bits(sum, uniform_array(OT_F32, SHAPE(9), waiting + 1, waiting + 1));
+/* The collision of a lattice with 27 velocities: every output needs every input. */
+TEST(SMALL, a_lattice_update_is_one_launch) {
+  enum { VELOCITIES = 27, CELLS = 37 };
+  array before[VELOCITIES];
+  ot_tensor *f[VELOCITIES], *after[VELOCITIES], *density = ot_scalar(s, 0), *flow = density;
+  for (int i = 0; i < VELOCITIES; i++) {
+    f[i] = place(before[i] = uniform_array(OT_F64, SHAPE(CELLS), 1, 2), ROW_MAJOR);
+    density = ot_add(s, density, f[i]);
+    flow = ot_add(s, flow, ot_multiply(s, f[i], ot_scalar(s, i % 3 - 1)));
+  }
+  ot_tensor *speed = ot_divide(s, flow, density);
+  for (int i = 0; i < VELOCITIES; i++) {
+    ot_tensor *weight = ot_add(s, ot_scalar(s, 1), ot_multiply(s, speed, ot_scalar(s, i + 0.5)));
+    ot_tensor *gap = ot_subtract(s, ot_multiply(s, density, weight), f[i]);
+    after[i] = ot_add(s, f[i], ot_multiply(s, gap, ot_scalar(s, 0.7)));
+  }
+  take_trace();
+  ot_eval(s, after, VELOCITIES);
+  assert_int_equal(occurrences(take_trace(), "\n"), 1);
+  for (int i = 0; i < VELOCITIES; i++) {
+    double expected[CELLS];
+    for (int cell = 0; cell < CELLS; cell++) {
+      double sum = 0, moment = 0, own = ((double *)before[i].data)[cell];
+      for (int k = 0; k < VELOCITIES; k++) {
+        sum += ((double *)before[k].data)[cell];
+        moment += ((double *)before[k].data)[cell] * (k % 3 - 1);
+      }
+      expected[cell] = own + (sum * (1 + moment / sum * (i + 0.5)) - own) * 0.7;
+    }
+    expect_bits(after[i], array_of(OT_F64, SHAPE(CELLS), expected));
   }
 }
 
@@ -147,18 +154,56 @@ static void expect_integer(ot_tensor *x, int64_t value) {
 
 static ot_tensor *integer(int64_t value) { return ot_from_host(s, &value, OT_I64, OT_NONE); }
 
-TEST(SMALL, too_many_inputs_or_live_values_are_cut) {
-  enum { TERMS = 70 };
-  ot_tensor *x = integer(3), *terms[TERMS], *sum = integer(0), *total = integer(0);
-  for (int i = 0; i < TERMS; i++) {
-    terms[i] = ot_add(s, x, ot_scalar_int(s, i));
-    sum = ot_add(s, sum, integer(i));
+/* Evaluates `x`, and tells whether that took one launch. */
+static bool is_one_launch(ot_tensor *x) {
+  int64_t before = ot_queue_counter(q, OT_LAUNCHES);
+  ot_eval(s, &x, 1);
+  return ot_queue_counter(q, OT_LAUNCHES) == before + 1;
+}
+
+TEST(SMALL, more_than_128_inputs_are_cut) {
+  for (int count = 128; count <= 129; count++) {
+    ot_tensor *sum = integer(0);
+    for (int i = 1; i < count; i++)
+      sum = ot_add(s, sum, integer(i));
+    assert_int_equal(is_one_launch(sum), count == 128);
+    expect_integer(sum, count * (count - 1) / 2);
   }
-  expect_integer(sum, TERMS * (TERMS - 1) / 2);
-  for (int pass = 0; pass < 2; pass++)
-    for (int i = 0; i < 20; i++)
-      total = ot_add(s, total, terms[i]);
-  expect_integer(total, (int64_t)2 * (20 * 3 + 190));
+}
+
+TEST(SMALL, more_than_64_live_values_are_cut) {
+  for (int count = 62; count <= 65; count += 3) {
+    ot_tensor *x = integer(3), *terms[65], *total = x;
+    for (int i = 0; i < count; i++)
+      terms[i] = ot_add(s, x, ot_scalar_int(s, i));
+    for (int i = 0; i < 2 * count; i++)
+      total = ot_add(s, total, terms[i % count]);
+    assert_int_equal(is_one_launch(total), count == 62);
+    expect_integer(total, 3 + count * (6 + count - 1));
+  }
+}
+
+static ot_tensor *sum_of_multiples(ot_tensor *x, int first, int count, int distinct) {
+  if (count > 1)
+    return ot_add(s, sum_of_multiples(x, first, count / 2, distinct),
+                  sum_of_multiples(x, first + count / 2, count - count / 2, distinct));
+  ot_tensor *shifted = ot_add(s, x, ot_scalar_int(s, first / distinct));
+  return ot_multiply(s, shifted, ot_scalar_int(s, first % distinct));
+}
+
+TEST(SMALL, more_than_1024_values_or_256_constants_are_cut) {
+  const struct {
+    int terms, constants;
+    bool fits;
+  } cases[] = {{256, 256, true}, {257, 257, false}, {480, 20, true}, {520, 20, false}};
+  EACH(c, cases) {
+    ot_tensor *sum = sum_of_multiples(integer(3), 0, c->terms, c->constants);
+    assert_int_equal(is_one_launch(sum), c->fits);
+    int64_t expected = 0;
+    for (int64_t i = 0; i < c->terms; i++)
+      expected += (3 + i / c->constants) * (i % c->constants);
+    expect_integer(sum, expected);
+  }
 }
 
 static double seconds_for_chain(int length) {

@@ -5,31 +5,29 @@ static ot_tensor *squared_difference(ot_tensor *a, ot_tensor *b) {
   return ot_square(s, ot_subtract(s, a, b));
 }
 
-TEST(SMALL, the_program_runs_inside_the_reduction) {
+TEST(SMALL, the_formula_runs_inside_the_reduction) {
   ot_tensor *a = place(uniform_array(OT_F32, SHAPE(30, 50), -1, 1), ROW_MAJOR);
   ot_tensor *others[] = {place(uniform_array(OT_F32, SHAPE(30, 50), -1, 1), ROW_MAJOR),
                          place(uniform_array(OT_F32, SHAPE(30, 50), -1, 1), OFFSET),
                          place(uniform_array(OT_F32, SHAPE(30, 50), -1, 1), COLUMN_MAJOR),
                          place(uniform_array(OT_F32, SHAPE(30, 1), -1, 1), ROW_MAJOR)};
   EACH(b, others) {
-    const char *lean = b == others ? "fused_hot whole" : "fused_spaced whole";
     const struct {
       ot_tensor *terms;
       reduction_kind kind;
-      const char *launches;
-    } cases[] = {{squared_difference(a, *b), SUM, lean},
-                 {ot_cast(s, squared_difference(a, *b), OT_F16), MAX, lean},
-                 {ot_permute_dims(s, ot_exp(s, ot_add(s, a, *b)), OT_LIST(1, 0)), ARGMIN, lean},
-                 {ot_less(s, a, *b), COUNT_NONZERO, "fused_light whole"},
-                 {ot_atan2(s, a, *b), VAR, "fused_general whole"}};
+    } cases[] = {{squared_difference(a, *b), SUM},
+                 {ot_cast(s, squared_difference(a, *b), OT_F16), MAX},
+                 {ot_permute_dims(s, ot_exp(s, ot_add(s, a, *b)), OT_LIST(1, 0)), ARGMIN},
+                 {ot_less(s, a, *b), COUNT_NONZERO},
+                 {ot_atan2(s, a, *b), VAR}};
     EACH(c, cases) {
       reduction r = {c->kind, 2, 0, false};
       ot_tensor *result = call_reduction(r, c->terms);
-      expect_launches(result, c->launches);
+      expect_launches(result, "fused_reduce whole");
       expect_reduction(r, fetch(c->terms), result);
     }
-    expect_launches(ot_cumulative_sum(s, squared_difference(a, *b), 0, 0), lean);
-    expect_launches(ot_softmax(s, squared_difference(a, *b), 1), lean);
+    expect_launches(ot_cumulative_sum(s, squared_difference(a, *b), 0, 0), "fused_scan whole");
+    expect_launches(ot_softmax(s, squared_difference(a, *b), 1), "fused_softmax whole");
   }
 }
 
@@ -51,20 +49,61 @@ TEST(SMALL, a_reduction_that_is_broadcast_back_runs_once) {
   ot_tensor *x = place(uniform_array(OT_F32, SHAPE(20, 70), -3, 3), ROW_MAJOR);
   ot_tensor *e = ot_exp(s, ot_subtract(s, x, ot_max(s, x, OT_LIST(-1), OT_KEEP_DIMS)));
   ot_tensor *p = ot_divide(s, e, ot_sum(s, e, OT_LIST(-1), OT_KEEP_DIMS));
-  expect_launches(p, "reduce whole + fused_spaced whole + map_spaced");
+  expect_launches(p, "reduce whole + fused_reduce whole + map");
   array found = fetch(p), expected = fetch(ot_softmax(s, x, -1));
   for (int64_t i = 0; i < found.count; i++)
     expect_near(found, i, get_number(expected, i), 1e-7);
 }
 
-TEST(SMALL, a_program_that_is_too_long_is_cut) {
+TEST(SMALL, a_formula_that_is_too_long_is_cut) {
   ot_tensor *x = place(random_array(OT_I64, SHAPE(9, 40)), ROW_MAJOR), *terms = x;
-  for (int i = 0; i < 150; i++)
-    terms = ot_add(s, ot_multiply(s, terms, x), ot_scalar_int(s, i));
+  for (int i = 0; i < 120; i++) {
+    ot_tensor *factor =
+        ot_add(s, ot_multiply(s, x, ot_scalar_int(s, 1000 + i)), ot_scalar_int(s, 2000 + i));
+    terms = ot_add(s, ot_multiply(s, terms, factor), ot_scalar_int(s, i));
+  }
   reduction r = {SUM, 2, 0, true};
   ot_tensor *result = call_reduction(r, terms);
   ot_eval(s, &result, 1);
   expect_reduction(r, fetch(terms), result);
+}
+
+TEST(SMALL, reductions_of_formulas_share_a_pass) {
+  const struct {
+    shape dims;
+    uint32_t axes;
+    const char *launches;
+  } cases[] = {{DIMS(30, 50), 2, "fused_reduce whole"},
+               {DIMS(7, 9, 11), 5, "fused_reduce whole"},
+               {DIMS(700, 3), 2, "fused_reduce whole"},
+               {DIMS(900, 10), 1, "fused_reduce split + merge + merge + merge"},
+               {DIMS(3, 5001), 2, "fused_reduce split + merge + merge + merge"}};
+  EACH(c, cases) {
+    describe_case("%s", shape_text(c->dims));
+    ot_tensor *a = place(uniform_array(OT_F32, c->dims, -1, 1), ROW_MAJOR),
+              *b = place(uniform_array(OT_F32, c->dims, -1, 1), any_placement());
+    ot_tensor *terms[] = {ot_cast(s, ot_multiply(s, a, ot_scalar(s, 99)), OT_I32),
+                          squared_difference(a, b), ot_add(s, a, b)},
+              *results[3];
+    const reduction kinds[] = {
+        {SUM, c->axes, 0, false}, {VAR, c->axes, 1, true}, {MIN, c->axes, 0, false}};
+    for (int i = 0; i < 3; i++)
+      results[i] = call_reduction(kinds[i], terms[i]);
+    expect_launches_of(results, 3, c->launches);
+    for (int i = 0; i < 3; i++)
+      expect_reduction(kinds[i], fetch(terms[i]), results[i]);
+  }
+}
+
+TEST(SMALL, a_reduction_does_not_share_a_pass_with_one_that_it_needs) {
+  ot_tensor *x = place(uniform_array(OT_F64, SHAPE(20, 70), -3, 3), ROW_MAJOR);
+  ot_tensor *y = ot_add(s, x, x), *mean = ot_mean(s, y, OT_LIST(1), OT_KEEP_DIMS);
+  ot_tensor *terms = squared_difference(y, mean);
+  reduction r = {SUM, 2, 0, false};
+  ot_tensor *results[] = {mean, call_reduction(r, terms)};
+  expect_launches_of(results, 2, "fused_reduce whole + fused_reduce whole");
+  expect_reduction((reduction){MEAN, 2, 0, true}, fetch(y), mean);
+  expect_reduction(r, fetch(terms), results[1]);
 }
 
 TEST(SMALL, a_result_may_overwrite_its_own_input) {
@@ -120,7 +159,7 @@ TEST(HUGE, states_take_little_memory) {
     ot_queue_limit_memory(q, 0);
     ot_tensor *x = ot_full_int(s, 1, c->dtype, OT_LIST(c->rows, c->columns));
     ot_eval(s, &x, 1);
-    x = from_source(x, turn % 2 ? FROM_GENERAL : FROM_TENSOR);
+    x = from_source(x, turn % 2 ? FROM_SEVERAL_OPS : FROM_TENSOR);
     ot_tensor *result = turn < 2                        ? ot_cumulative_sum(s, x, 0, 0)
                         : turn < 4 || c->dtype == OT_U8 ? ot_argmax(s, x, 0, 0)
                                                         : ot_softmax(s, x, 0);

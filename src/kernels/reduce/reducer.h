@@ -36,7 +36,7 @@ typedef struct {
   uint64_t operand; /* the least count that COMPARES true; or the divisor, as it is accumulated */
 } reducer;
 
-enum { MAX_ACCUMULATOR_WORDS = 4 };
+enum { MAX_ACCUMULATOR_WORDS = 4, PACKED_REDUCER_BITS = 16 };
 
 /* X(kind, accumulator's dtype) */
 /* clang-format off */
@@ -68,5 +68,19 @@ OT_INLINE uint32_t accumulator_words(reducer_kind kind, ot_dtype t) {
 OT_INLINE bool is_wide_word(reducer_kind kind, ot_dtype t, uint32_t word) {
   return dtype_size(part_dtype(t)) == 8 || (kind == ARGMAX && word);
 }
+
+OT_INLINE int64_t accumulator_bytes(const reducer *r) {
+  return accumulator_words((reducer_kind)r->kind, r->accumulator_dtype) * (int64_t)sizeof(uint64_t);
+}
+
+/* The part of a reducer that its code depends on, as one number that is never 0. */
+OT_INLINE uint64_t pack_reducer(const reducer *r) {
+  return r->kind | r->input << 4 | (uint32_t)r->accumulator_dtype << 8 | (uint32_t)r->reads << 12;
+}
+
+OT_INLINE reducer_kind packed_kind(uint64_t packed) { return (reducer_kind)(packed & 15); }
+OT_INLINE input_kind packed_input(uint64_t packed) { return (input_kind)(packed >> 4 & 15); }
+OT_INLINE ot_dtype packed_accumulator(uint64_t packed) { return (ot_dtype)(packed >> 8 & 15); }
+OT_INLINE ot_dtype packed_reads(uint64_t packed) { return (ot_dtype)(packed >> 12 & 15); }
 
 #pragma omp end declare target

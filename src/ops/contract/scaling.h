@@ -1,8 +1,8 @@
 /* alpha * product + beta * addend, rounded after each operation as the elementwise ops are. */
 #pragma once
 
+#include "kernels/fused/ops/apply.h"
 #include "ops/contract/product_plan.h"
-#include "ops/map/light_math.h"
 
 #include <omptensor/offload/matrix.h>
 
@@ -16,8 +16,7 @@ OT_INLINE bool has_scaling(const OT_CONSTANT product *p) {
 OT_INLINE element combine(bool adds, ot_dtype t, element a, element b) {
   if (is_half(t))
     return from_bits((adds ? ot_add_x2 : ot_multiply_x2)(t, (uint32_t)a.low, (uint32_t)b.low));
-  return adds ? apply_light(OP_ADD, SAME_DTYPE, t, a, b, b)
-              : apply_light(OP_MULTIPLY, SAME_DTYPE, t, a, b, b);
+  return adds ? apply_op(OP_ADD, t, a, b, b) : apply_op(OP_MULTIPLY, t, a, b, b);
 }
 
 /* Multiplies by the first element of `b`, or adds all of it. */

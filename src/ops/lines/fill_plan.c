@@ -51,7 +51,7 @@ static void fill_digits(tiling *t, int which, int order, line_plan *plan) {
     const line_axis *a = axis_in_order(t, order, i);
     if (a->side != which || a->extent == 1)
       continue;
-    int64_t pitch[TENSORS] = {signed_for(a, a->pitch[INPUT] >> plan->narrowing),
+    int64_t pitch[TENSORS] = {signed_for(a, a->pitch[INPUT]),
                               t->job == REDUCE ? 0 : a->pitch[OUTPUT]};
     digit d = {
         s->count > 1 ? small_inverse(s->count) : 0,
@@ -134,7 +134,7 @@ static void fill_rearrangement(tiling *t, line_plan *plan) {
   }
 }
 
-size_t bytes_for_rank(int rank) {
+static size_t bytes_for_rank(int rank) {
   const line_plan *plan = NULL;
   return (size_t)max_i64(MIN_PLAN_BYTES, (int64_t)offsetof(line_plan, tables) +
                                              rank * (int64_t)sizeof *plan->tables);
@@ -158,6 +158,5 @@ void fill_plan(tiling *t, line_plan *plan) {
      the last tile starts early: an extreme may be seen twice. */
   fill_digits(t, POSITIONS, plan->reducer.kind == ARGMAX ? OUTPUT : INPUT, plan);
   fill_group(t, plan);
-  plan->program_at = (uint32_t)bytes_for_rank(t->rank);
-  plan->bytes += plan->program_at;
+  plan->bytes = (uint32_t)bytes_for_rank(t->rank);
 }

@@ -1,5 +1,5 @@
-/* Combines the elements that one thread has of a line. The including file first defines IS_FUSED,
-   and UNROLLS: whether each dtype gets a loop of its own, in blocks. */
+/* Combines the elements that one thread has of a line. The including file first defines IS_FUSED:
+   without it, each dtype gets a loop of its own. */
 #pragma once
 
 #include "kernels/reduce/cascade.h"
@@ -7,7 +7,7 @@
 #include "ops/lines/line_tile.h"
 
 enum {
-  BLOCK = UNROLLS ? MAX_BLOCK : 1,
+  BLOCK = MAX_BLOCK,
   /* The most that a CPU thread combines in sequence. Lanes have less than this of a tile. */
   SEGMENT = 16 * BLOCK
 };
@@ -65,12 +65,12 @@ OT_INLINE accumulator fold_block(reducer_kind kind, ot_dtype t, input_kind input
 
 OT_INLINE accumulator fold_inputs(reducer_kind kind, ot_dtype t, input_kind input, ot_dtype reads,
                                   const strand *s, uint64_t shift) {
-  uint32_t block = dtype_size(reads) > 4 && BLOCK > 1 ? BLOCK / 2 : BLOCK, at = s->first;
+  uint32_t block = dtype_size(reads) > 4 ? BLOCK / 2 : BLOCK, at = s->first;
   accumulator x = reducer_start(kind, t);
   if (kind == ARGMAX)
     x.argmax.index = at;
   OT_NO_UNROLL
-  for (; block > 1 && at + (block - 1) * s->spacing < s->end; at += block * s->spacing)
+  for (; at + (block - 1) * s->spacing < s->end; at += block * s->spacing)
     x = combine_in_order(kind, t, x, fold_block(kind, t, input, reads, s, shift, at, block));
   OT_NO_UNROLL
   for (; at < s->end; at += s->spacing)
@@ -124,13 +124,10 @@ OT_INLINE accumulator fold(reducer_kind kind, ot_dtype t, input_kind input, ot_d
   }
 }
 
-#define IS_BUILT(kind_, dtype)                                                                     \
-  (!IS_FUSED || !UNROLLS || (LEAN_READS >> (dtype) & 1 && (kind_) != PRODUCT))
-
 /* Whether the local `kind`, `t`, `input` and `reads` are this combination. */
 #define IS_CASE(kind_, input_, dtype)                                                              \
-  (IS_BUILT(kind_, dtype) && kind == (kind_) && t == accumulator_dtype(kind_, input_, dtype) &&    \
-   input == (input_) && reads == (dtype))
+  (kind == (kind_) && t == accumulator_dtype(kind_, input_, dtype) && input == (input_) &&         \
+   reads == (dtype))
 
 /* A thread's share of a line, with its group's members interleaved. */
 OT_INLINE strand interleaved_strand(line_plan_pointer plan, const tile *t, const group *g) {
@@ -140,7 +137,7 @@ OT_INLINE strand interleaved_strand(line_plan_pointer plan, const tile *t, const
                   g->member,
                   1U << g->bits,
                   position_count(plan, t),
-                  plan->reducer.mask};
+                  t->reducer->mask};
 }
 
 /* Each of the thread's lines. If groups have several threads, there is one turn, which threads

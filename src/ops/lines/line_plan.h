@@ -65,22 +65,35 @@ typedef struct {
 
 enum { MAX_LOOK_BACK_LEVELS = 12 };
 
+/* The reducers of a fused reduction have so many words of accumulators between them. A scan needs
+   as many: it keeps two accumulators of two words, beside one that it exchanges. */
+enum { MAX_REDUCERS = 4, MAX_SHARED_WORDS = 6 };
+
+/* A reducer after the first. Its targets lie as the first's do, but are of their own size. */
 typedef struct {
   reducer reducer;
-  uint32_t bytes, program_at; /* the first counts the program too */
-  uint32_t job, flags;        /* OT_EXCLUSIVE and OT_REVERSE */
+  uint64_t target;
+  uint32_t from_shift, to_shift; /* log2 of the first's size, and of its own */
+} further_reducer;
+
+typedef struct {
+  reducer reducer;
+  uint32_t bytes, unused; /* a formula's plan comes after so many */
+  uint32_t job, flags;    /* OT_EXCLUSIVE and OT_REVERSE */
   divisor line_blocks;
   uint32_t position_blocks, tiles_per_team;
   uint32_t group_shift, group_bits;
-  uint32_t narrowing;   /* log2 of a program's widest element over its result */
-  uint64_t part_stride; /* between the accumulators of teams that share a line */
-  uint64_t begin, end;  /* of the memory that an input may be read from */
-                        /* A tile whose address is in this range reads well inside that. */
+  uint32_t part_bytes;      /* of a tile, for each reducer */
+  uint64_t packed_reducers; /* for the interpreter */
+  uint64_t part_stride;     /* between the accumulators of teams that share a line */
+  uint64_t begin, end;      /* of the memory that an input may be read from */
+                            /* A tile whose address is in this range reads well inside that. */
   uint64_t first_inner, inner_range;
   uint64_t ticket; /* the address of a counter, if a scan looks back */
   side sides[SIDES];
   mirror mirrors[TENSORS];
   union {
+    further_reducer further[MAX_REDUCERS - 1];
     struct {
       uint32_t radix_bits, level_count;
       uint64_t levels[MAX_LOOK_BACK_LEVELS]; /* the address of each one's totals */
@@ -101,22 +114,10 @@ typedef struct {
   } __attribute__((aligned(16))) tables[OT_MAX_RANK];
 } __attribute__((aligned(16))) line_plan;
 
-/* A short plan, with its program, can be copied to shared memory. Only the light and general
-   kernels take others. */
-enum { MIN_PLAN_BYTES = 1024, MAX_SHORT_PLAN = sizeof(line_plan) };
+enum { MIN_PLAN_BYTES = 1024 };
 
-/* The dtypes that the hot and spaced kernels have loops for, products aside. More would be slow to
-   build. */
-enum {
-  LEAN_READS = 1 << OT_U8 | 1 << OT_I32 | 1 << OT_I64 | 1 << OT_F16 | 1 << OT_BF16 | 1 << OT_F32 |
-               1 << OT_F64
-};
-
-/* These four read one tensor. The fused ones do the first three jobs, on the results of a map
-   program, which follows the plan; its input mirror counts bytes in a dense tensor of the widest
-   dtype. */
+/* These read one tensor. kernels/fused/lines_shell.h does the first three jobs on a formula. */
 extern const kernel reduce_kernel, scan_kernel, softmax_kernel, rearrange_kernel;
-extern const kernel fused_hot_kernel, fused_spaced_kernel, fused_light_kernel, fused_general_kernel;
 
 /* 2^32 / d, rounded up, for d > 1. */
 static inline uint32_t small_inverse(uint32_t d) { return UINT32_MAX / d + 1; }

@@ -8,11 +8,17 @@
 enum { MAX_BLOCK = 8 };
 
 /* A loop whose bound is a parameter would be unrolled in part before it is inlined, and never in
-   full. */
+   full. Beside the interpreter, small is better than quick. */
+#ifdef OT_INTERPRETED
+#define EACH_UP_TO(i, count)                                                                       \
+  OT_NO_UNROLL                                                                                     \
+  for (uint32_t(i) = 0; (i) < (count); (i)++)
+#else
 #define EACH_UP_TO(i, count)                                                                       \
   OT_ALWAYS_UNROLL                                                                                 \
   for (uint32_t(i) = 0; (i) < MAX_BLOCK; (i)++)                                                    \
     if ((i) < (count))
+#endif
 
 #pragma omp begin declare target
 
@@ -33,8 +39,16 @@ enum { PLACES = OT_HAS_LANES ? THREADS : LONE_LINES };
 /* Where a scan or a softmax keeps accumulators, after those of two words that it exchanges. */
 enum { KEPT_ACCUMULATORS = 2 * PLACES };
 
+/* Takes the first reducer's targets to another's. Zeros change nothing. */
+typedef struct {
+  uint64_t from, to;
+  uint32_t from_shift, to_shift;
+} target_rebase;
+
 typedef struct {
   tile_place at;
+  const OT_CONSTANT reducer *reducer;
+  target_rebase rebase;
   OT_LOCAL char *memory;
   OT_LOCAL uint64_t *accumulators; /* WORDS_A_PLACE for each of PLACES */
 } tile;
@@ -101,10 +115,15 @@ OT_INLINE uint64_t target_of(const numbering *n, const tile *t, uint32_t index) 
   return target;
 }
 
+OT_INLINE uint64_t result_address(const numbering *lines, const tile *t, uint32_t line) {
+  const target_rebase *r = &t->rebase;
+  return ((target_of(lines, t, line) - r->from) >> r->from_shift << r->to_shift) + r->to;
+}
+
 /* The offset in shared memory of the tile's first element. */
 OT_INLINE uint32_t tile_start(line_plan_pointer plan, const tile *t, uint32_t tensor) {
   uint32_t skew = (uint32_t)t->at.address[tensor] % CHUNK_BYTES;
-  return tensor == INPUT ? skew >> plan->narrowing : plan->mirrors[OUTPUT].at + skew;
+  return tensor == INPUT ? skew : plan->mirrors[OUTPUT].at + skew;
 }
 
 #define IN_TILE(type, t, offset) (*(OT_LOCAL type *)((t)->memory + (offset)))

@@ -1,8 +1,8 @@
 /* Halves work until a plan's indices can hold it. */
+#include "kernels/fused/map.h"
 #include "ops/lines/line_axes.h"
 #include "ops/lines/merge.h"
 #include "ops/lines/strategy.h"
-#include "ops/map/launch.h"
 
 /* Keeps the number of tiles below 2^31. Only a broadcast view has more. */
 #define MAX_TENSOR_ELEMENTS ((int64_t)1 << 37)
@@ -18,18 +18,17 @@ bool can_fuse_lines(const line_op *op, const layout *shape) {
   int axis = __builtin_ctz(op->axes);
   for (int later = axis + 1; later < shape->rank; later++)
     inner *= shape->dims[later];
-  return shape->dims[axis] * min_i64(inner, MIN_ADJACENT_LINES) <= MAX_MACHINE_ELEMENTS;
+  return shape->dims[axis] * min_i64(inner, MIN_ADJACENT_LINES) <= MAX_FORMULA_ELEMENTS;
 }
 
 static void move_inputs(expression *e, int axis, int64_t steps) {
-  for (value *v = e->values; v < e->values + e->value_count; v++)
-    if (is_placed(v->op))
-      v->map.offset += steps * v->map.strides[axis];
+  for (expression_input *in = e->inputs; in < e->inputs + e->input_count; in++)
+    in->map.offset += steps * in->map.strides[axis];
 }
 
 /* `second` differs from `first` only in where its results go. */
 static bool launch_halves(const line_work *first, line_work second, int axis) {
-  expression *e = first->e;
+  expression *e = &first->f->e;
   int64_t dim = e->shape.dims[axis], half = aligned_half(dim);
   second.output.address += (uint64_t)(half * second.output.strides[axis]);
   *(is_position_axis(&second.op, axis) ? &second.first_index : &second.target.address) +=
@@ -50,9 +49,9 @@ static bool halve_positions(const line_work *w, int axis) {
   if (!accumulators)
     return false;
   merge_plan merge = {0};
-  for (int other = w->e->shape.rank; other--;)
+  for (int other = w->f->e.shape.rank; other--;)
     if (!is_position_axis(&w->op, other))
-      add_merge_axis(&merge, w->e->shape.dims[other], w->target.strides[other]);
+      add_merge_axis(&merge, w->f->e.shape.dims[other], w->target.strides[other]);
   line_work first = keeping_accumulators(w, (uintptr_t)accumulators->data);
   bool done = launch_halves(&first, keeping_accumulators(w, first.target.address + bytes), axis) &&
               launch_merge(w, &merge, accumulators, 2);
@@ -61,16 +60,16 @@ static bool halve_positions(const line_work *w, int axis) {
 }
 
 bool launch_lines(const line_work *w) {
-  if (element_count(&w->e->shape) <=
-      (needs_program(w) ? MAX_MACHINE_ELEMENTS : MAX_TENSOR_ELEMENTS))
+  if (element_count(&w->f->e.shape) <=
+      (needs_formula(w) ? MAX_FORMULA_ELEMENTS : MAX_TENSOR_ELEMENTS))
     return launch_strategy(w);
   int axes[OT_MAX_RANK];
-  for (int i = order_in_memory(w->e, axes); i--;) {
+  for (int i = order_in_memory(&w->f->e, axes); i--;) {
     if (!is_position_axis(&w->op, axes[i]))
       return launch_halves(w, *w, axes[i]);
     if (w->op.job == REDUCE && count_lines(w) <= MAX_LINES_WITH_STATES)
       return halve_positions(w, axes[i]);
   }
   return fail(w->error, OT_BAD_ARGUMENT, "an axis of %s is too long to scan",
-              format_dims(&w->e->shape).text);
+              format_dims(&w->f->e.shape).text);
 }

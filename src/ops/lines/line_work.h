@@ -1,8 +1,8 @@
 /* A reduction, a scan or a softmax of an expression, on its way to being launched. */
 #pragma once
 
+#include "kernels/fused/formula.h"
 #include "ops/lines/line_plan.h"
-#include "ops/map/compile.h"
 
 typedef struct {
   line_job job;
@@ -20,13 +20,15 @@ typedef struct {
 typedef struct {
   stream *stream;
   failure *error;
-  expression *e; /* of one output, whose destination is unused */
-  const program *program;
+  formula *f; /* with an output for each reducer, whose destination is unused */
   line_op op;
   placement output; /* of a scan or a softmax, in bytes */
   /* Of each line's result or accumulator, in bytes. Along the other axes, it numbers positions. */
   placement target;
   uint64_t first_index;
+  /* For the other outputs of a reduction: see can_share_pass. Their shifts are set at the launch.
+   */
+  further_reducer further[MAX_REDUCERS - 1];
 } line_work;
 
 static inline bool is_position_axis(const line_op *op, int axis) {
@@ -34,11 +36,7 @@ static inline bool is_position_axis(const line_op *op, int axis) {
   return op->axes >> axis & 1;
 }
 
-static inline int64_t accumulator_bytes(const reducer *r) {
-  return accumulator_words((reducer_kind)r->kind, r->accumulator_dtype) * (int64_t)sizeof(uint64_t);
-}
-
 /* The expression must not be empty. */
 bool launch_lines(const line_work *w);
-/* False for the few scans that are too long for a program's indices. */
+/* False for the few scans that are too long for a formula's indices. */
 bool can_fuse_lines(const line_op *op, const layout *shape);

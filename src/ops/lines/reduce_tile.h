@@ -15,7 +15,7 @@ OT_INLINE accumulator reduce_share(reducer_kind kind, ot_dtype t, input_kind inp
                                    line_plan_pointer plan, const tile *tl, strand *s, uint32_t line,
                                    bool finishes) {
   numbering lines = numbering_of(plan, LINES);
-  finalizer f = read_finalizer(&plan->reducer);
+  finalizer f = read_finalizer(tl->reducer);
   uint32_t count = plan->sides[LINES].count, start = tile_start(plan, tl, INPUT);
   if (t == OT_F32 || t == OT_I32) {
     f.gives = part_dtype(reads);
@@ -29,7 +29,7 @@ OT_INLINE accumulator reduce_share(reducer_kind kind, ot_dtype t, input_kind inp
       x.argmax.index = target_of(&s->positions, tl, (uint32_t)x.argmax.index);
     if (!finishes)
       return x;
-    write_result(kind, t, &f, x, target_of(&lines, tl, line));
+    write_result(kind, t, &f, x, result_address(&lines, tl, line));
     if ((line += TEAM) >= count)
       return x;
   }
@@ -40,14 +40,12 @@ OT_INLINE accumulator reduce_share(reducer_kind kind, ot_dtype t, input_kind inp
     return reduce_share(kind_, accumulator_dtype(kind_, input_, dtype), input_, dtype, plan, tl,   \
                         s, line, finishes);
 
-OT_INLINE accumulator reduce_any_share(reducer_kind kind, ot_dtype t, line_plan_pointer plan,
-                                       const tile *tl, strand *s, uint32_t line, bool finishes) {
-  input_kind input = kind == SUM                         ? (input_kind)plan->reducer.input
-                     : kind == MAXIMUM || kind == ARGMAX ? KEYED
-                                                         : AS_IS;
-  ot_dtype reads = plan->reducer.reads;
+OT_INLINE accumulator reduce_any_share(reducer_kind kind, ot_dtype t, input_kind given,
+                                       ot_dtype reads, line_plan_pointer plan, const tile *tl,
+                                       strand *s, uint32_t line, bool finishes) {
+  input_kind input = kind == SUM ? given : kind == MAXIMUM || kind == ARGMAX ? KEYED : AS_IS;
   __builtin_assume(input <= KEYED);
-  if (!UNROLLS)
+  if (IS_FUSED)
     return reduce_share(kind, t, input, reads, plan, tl, s, line, finishes);
   SCAN_READS(SHARE_CASE, SUM)
   SCAN_READS(SHARE_CASE, PRODUCT)
@@ -79,23 +77,23 @@ OT_INLINE void keep_sheet(reducer_kind kind, ot_dtype t, const numbering *positi
 }
 
 /* Returns false, and does nothing, if the tile does not suit vectors. */
-OT_INLINE bool reduce_sheets(reducer_kind kind, ot_dtype t, line_plan_pointer plan,
-                             const tile *tl) {
+OT_INLINE bool reduce_sheets(reducer_kind kind, ot_dtype t, input_kind input, ot_dtype reads,
+                             line_plan_pointer plan, const tile *tl) {
   numbering lines = numbering_of(plan, LINES), positions = numbering_of(plan, POSITIONS);
-  uint32_t size = dtype_size(plan->reducer.reads), count = plan->sides[LINES].count;
+  uint32_t size = dtype_size(reads), count = plan->sides[LINES].count;
   uint32_t adjacent = lines.step[INPUT] != size ? 1
                       : lines.second_inverse    ? UINT32_MAX / (lines.second_inverse - 1)
                                                 : count;
   uint32_t widest = min_u32(adjacent, SHEET_WIDTH);
   sheet s = {position_count(plan, tl), positions.step[INPUT] / size, widest};
   if (kind > ARGMAX || is_complex(t) || positions.digit_count != 1 ||
-      !suits_vectors(&plan->reducer, &s))
+      !suits_vectors(kind, input, reads, &s))
     return false;
-  finalizer f = read_finalizer(&plan->reducer);
+  finalizer f = read_finalizer(tl->reducer);
   for (uint32_t line = 0; line < count; line += s.width) {
     sheet_accumulators accumulators;
     s.width = min_u32(widest, adjacent - line % adjacent);
-    fold_sheet(&plan->reducer, &s,
+    fold_sheet(kind, input, reads, f.mask, &s,
                tl->memory + offset_of(&lines, INPUT, tile_start(plan, tl, INPUT), line),
                &accumulators);
     uint64_t *kept = tl->accumulators + (is_first(tl) && is_last(tl) ? 0 : line);
@@ -105,15 +103,16 @@ OT_INLINE bool reduce_sheets(reducer_kind kind, ot_dtype t, line_plan_pointer pl
       keep_sheet(kind, t, &positions, tl, &accumulators, s.width, false, kept);
     for (uint32_t i = 0; is_last(tl) && i < s.width; i++)
       write_result(kind, t, &f, get_accumulator(kind, t, kept, PLACES, i),
-                   target_of(&lines, tl, line + i));
+                   result_address(&lines, tl, line + i));
   }
   return true;
 }
 #endif
 
-OT_INLINE void reduce_lines(reducer_kind kind, ot_dtype t, line_plan_pointer plan, const tile *tl) {
+OT_INLINE void reduce_lines(reducer_kind kind, ot_dtype t, input_kind input, ot_dtype reads,
+                            line_plan_pointer plan, const tile *tl) {
 #if !OT_HAS_LANES
-  if (reduce_sheets(kind, t, plan, tl))
+  if (reduce_sheets(kind, t, input, reads, plan, tl))
     return;
 #endif
   group g = find_group(plan->group_shift, plan->group_bits);
@@ -123,7 +122,7 @@ OT_INLINE void reduce_lines(reducer_kind kind, ot_dtype t, line_plan_pointer pla
   for (uint32_t line = g.line; OT_HAS_LANES || line < count; line++) {
     uint32_t place = OT_HAS_LANES ? ot_thread() : line;
     accumulator x = line < count && s.first < s.end
-                        ? reduce_any_share(kind, t, plan, tl, &s, line, finishes)
+                        ? reduce_any_share(kind, t, input, reads, plan, tl, &s, line, finishes)
                         : reducer_start(kind, t);
     if (finishes)
       return;
@@ -134,22 +133,20 @@ OT_INLINE void reduce_lines(reducer_kind kind, ot_dtype t, line_plan_pointer pla
     } else {
       x = combine_group(kind, t, &g, tl->accumulators, x, FOR_FIRST_MEMBER);
       numbering lines = numbering_of(plan, LINES);
-      finalizer f = read_finalizer(&plan->reducer);
+      finalizer f = read_finalizer(tl->reducer);
       if (line < count && !g.member)
-        write_result(kind, t, &f, x, target_of(&lines, tl, line));
+        write_result(kind, t, &f, x, result_address(&lines, tl, line));
     }
     if (OT_HAS_LANES)
       return;
   }
 }
 
-OT_INLINE void reduce_tile(line_plan_pointer plan, const tile *t) {
-#define REDUCE_CASE(kind, dtype)                                                                   \
-  case PAIR_CODE(kind, dtype):                                                                     \
-    if (IS_BUILT(kind, dtype))                                                                     \
-      reduce_lines(kind, dtype, plan, t);                                                          \
-    break;
-  switch (PAIR_CODE(plan->reducer.kind, plan->reducer.accumulator_dtype)) {
+OT_INLINE void reduce_tile(reducer_kind kind, ot_dtype t, input_kind input, ot_dtype reads,
+                           line_plan_pointer plan, const tile *tl) {
+#define REDUCE_CASE(kind_, dtype)                                                                  \
+  case PAIR_CODE(kind_, dtype): reduce_lines(kind_, dtype, input, reads, plan, tl); break;
+  switch (PAIR_CODE(kind, t)) {
     EACH_REDUCER(REDUCE_CASE)
   default: __builtin_unreachable();
   }

@@ -50,10 +50,10 @@ OT_INLINE accumulator scan_block(reducer_kind kind, ot_dtype t, ot_dtype reads, 
 
 OT_INLINE accumulator scan_segment(reducer_kind kind, ot_dtype t, ot_dtype reads, const tile *tl,
                                    stretch *s, accumulator before) {
-  uint32_t block = dtype_size(t) > 4 && BLOCK > 1 ? BLOCK / 2 : BLOCK;
+  uint32_t block = dtype_size(t) > 4 ? BLOCK / 2 : BLOCK;
   accumulator done = reducer_start(kind, t);
   OT_NO_UNROLL
-  while (block > 1 && s->left >= block)
+  while (s->left >= block)
     done = reducer_combine(
         kind, t, done,
         scan_block(kind, t, reads, tl, s, reducer_combine(kind, t, before, done), block));
@@ -106,7 +106,7 @@ OT_INLINE accumulator carry_on(reducer_kind kind, ot_dtype t, const tile *tl, ui
 
 OT_INLINE accumulator fold_any(reducer_kind kind, ot_dtype t, ot_dtype reads, const strand *s) {
   input_kind input = AS_IS;
-  if (!UNROLLS)
+  if (IS_FUSED)
     return fold(kind, t, input, reads, s);
   SCAN_READS(FOLD_CASE, SUM)
   SCAN_READS(FOLD_CASE, PRODUCT)
@@ -122,7 +122,7 @@ OT_INLINE accumulator fold_any(reducer_kind kind, ot_dtype t, ot_dtype reads, co
 OT_INLINE void scan_any(reducer_kind kind, ot_dtype t, ot_dtype reads, const tile *tl, stretch *s,
                         accumulator before) {
   input_kind input = AS_IS;
-  if (!UNROLLS) {
+  if (IS_FUSED) {
     scan_stretch(kind, t, reads, tl, s, before);
     return;
   }
@@ -180,13 +180,11 @@ OT_INLINE void scan_lines(reducer_kind kind, ot_dtype t, ot_dtype reads, line_pl
   }
 }
 
-OT_INLINE void scan_tile(line_plan_pointer plan, const tile *t) {
-#define SCAN_CASE(kind, dtype)                                                                     \
-  case PAIR_CODE(kind, dtype):                                                                     \
-    if (IS_BUILT(kind, dtype))                                                                     \
-      scan_lines(kind, dtype, plan->reducer.reads, plan, t);                                       \
-    break;
-  switch (PAIR_CODE(plan->reducer.kind, plan->reducer.accumulator_dtype)) {
+OT_INLINE void scan_tile(reducer_kind kind, ot_dtype t, ot_dtype reads, line_plan_pointer plan,
+                         const tile *tl) {
+#define SCAN_CASE(kind_, dtype)                                                                    \
+  case PAIR_CODE(kind_, dtype): scan_lines(kind_, dtype, reads, plan, tl); break;
+  switch (PAIR_CODE(kind, t)) {
     EACH_SCAN_REDUCER(SCAN_CASE)
   default: __builtin_unreachable();
   }

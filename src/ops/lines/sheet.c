@@ -5,7 +5,7 @@
 #include "line_tuning.h"
 #include "ops/common/lone.h"
 
-enum { THREADS = LINE_THREADS, TEAM = 1, IS_FUSED = false, UNROLLS = true };
+enum { THREADS = LINE_THREADS, TEAM = 1, IS_FUSED = false };
 
 #include "ops/lines/fold.h"
 
@@ -115,24 +115,25 @@ OT_INLINE void fold_columns(reducer_kind kind, input_kind input, ot_dtype reads,
   combine_halves(kind, t, s, joined, accumulators);
 }
 
-bool suits_vectors(const reducer *r, const sheet *s) {
+bool suits_vectors(reducer_kind kind, input_kind input, ot_dtype reads, const sheet *s) {
   if (s->period < s->width || s->rows * s->width < MIN_ELEMENTS)
     return false;
   uint32_t joined = rows_to_join(s);
 #define HAS_LOOP(input, dtype, kind) case LOOP_CODE(input, dtype, kind):
-  switch (LOOP_CODE(r->input, r->reads, r->kind)) {
+  switch (LOOP_CODE(input, reads, kind)) {
     EACH_VECTOR_LOOP(HAS_LOOP)
     return joined * s->width >= MIN_WIDTH && s->rows <= joined * MAX_ROWS;
   default: return false;
   }
 }
 
-void fold_sheet(const reducer *r, const sheet *s, char *first, sheet_accumulators *accumulators) {
+void fold_sheet(reducer_kind kind, input_kind input, ot_dtype reads, uint64_t mask, const sheet *s,
+                char *first, sheet_accumulators *accumulators) {
 #define RUN_LOOP(input, dtype, kind)                                                               \
   case LOOP_CODE(input, dtype, kind):                                                              \
-    fold_columns(kind, input, dtype, r->mask, s, first, accumulators);                             \
+    fold_columns(kind, input, dtype, mask, s, first, accumulators);                                \
     break;
-  switch (LOOP_CODE(r->input, r->reads, r->kind)) {
+  switch (LOOP_CODE(input, reads, kind)) {
     EACH_VECTOR_LOOP(RUN_LOOP)
   default: __builtin_unreachable();
   }

@@ -1,6 +1,6 @@
 /* How a lone thread plays the lanes of a reduction, as the elements of vectors. A sheet is lines
    that lie side by side, or one line, whose positions are evenly spaced rows. These loops are in a
-   file of their own, so that the five kernels that reduce share one build of them. */
+   file of their own, so that the kernels that reduce share one build of them. */
 #pragma once
 
 #include "kernels/reduce/accumulator.h"
@@ -22,6 +22,7 @@ typedef struct {
 } sheet_accumulators;
 
 /* False for a reducer with no vector loop, and for a sheet that would waste most of each vector. */
-bool suits_vectors(const reducer *r, const sheet *s);
+bool suits_vectors(reducer_kind kind, input_kind input, ot_dtype reads, const sheet *s);
 /* Gives the accumulator of each line. `first` is the first element. */
-void fold_sheet(const reducer *r, const sheet *s, char *first, sheet_accumulators *accumulators);
+void fold_sheet(reducer_kind kind, input_kind input, ot_dtype reads, uint64_t mask, const sheet *s,
+                char *first, sheet_accumulators *accumulators);

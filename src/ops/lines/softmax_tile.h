@@ -52,9 +52,9 @@ OT_INLINE void normalise_block(ot_dtype t, ot_dtype reads, bool takes_log, const
 OT_INLINE void normalise_strand(ot_dtype t, ot_dtype reads, bool takes_log, const strand *s,
                                 uint32_t to, online_softmax_accumulator x) {
   uint64_t shift = shift_for(t, x.max), scale = scale_for(t, reads, takes_log, x);
-  uint32_t block = t == OT_F64 && BLOCK > 1 ? BLOCK / 2 : BLOCK, at = s->first;
+  uint32_t block = t == OT_F64 ? BLOCK / 2 : BLOCK, at = s->first;
   OT_NO_UNROLL
-  for (; block > 1 && at + (block - 1) * s->spacing < s->end; at += block * s->spacing)
+  for (; at + (block - 1) * s->spacing < s->end; at += block * s->spacing)
     normalise_block(t, reads, takes_log, s, to, shift, scale, at, block);
   OT_NO_UNROLL
   for (; at < s->end; at += s->spacing)
@@ -173,8 +173,8 @@ OT_INLINE void softmax_of(ot_dtype t, ot_dtype reads, line_plan_pointer plan, co
     short_softmax_lines(t, reads, 8, plan, tl);
 }
 
-OT_INLINE void softmax_tile(line_plan_pointer plan, const tile *t) {
-  switch (plan->reducer.reads) {
+OT_INLINE void softmax_tile(ot_dtype reads, line_plan_pointer plan, const tile *t) {
+  switch (reads) {
   case OT_F16: softmax_of(OT_F32, OT_F16, plan, t); break;
   case OT_BF16: softmax_of(OT_F32, OT_BF16, plan, t); break;
   case OT_F32: softmax_of(OT_F32, OT_F32, plan, t); break;

@@ -1,14 +1,16 @@
 #include "ops/lines/strategy.h"
+#include "kernels/fused/kernels.h"
+#include "kernels/fused/lines.h"
+#include "kernels/fused/one_op.h"
 #include "ops/lines/choose_tile.h"
 #include "ops/lines/fill_plan.h"
 #include "ops/lines/line_axes.h"
 #include "ops/lines/merge.h"
-#include "ops/map/launch.h"
 
 #include <string.h>
 
 static bool takes_lone_rule(const line_work *w, const tiling *t) {
-  return w->stream->is_lone && element_count(&w->e->shape) >= MIN_LONE_BYTES / t->size[INPUT];
+  return w->stream->is_lone && element_count(&w->f->e.shape) >= MIN_LONE_BYTES / t->size[INPUT];
 }
 
 static const line_rule *find_rule(const line_work *w, const tiling *t) {
@@ -26,20 +28,18 @@ static const line_rule *find_rule(const line_work *w, const tiling *t) {
 }
 
 static bool run(const line_work *w, line_launch *launch, const char *strategy) {
-  const line_plan *plan = &launch->plan;
+  line_plan *plan = &launch->plan;
+  int64_t teams = plan->line_blocks.value * ceil_div(plan->position_blocks, plan->tiles_per_team);
   buffer detail = {0};
-  if (w->stream->trace) {
+  if (w->stream->trace)
     buffer_print(&detail, "%s, %u lines x %u; ", strategy, plan->sides[LINES].count,
                  plan->sides[POSITIONS].count);
-    describe_expression(w->e, &detail);
-  }
-  char *program = (char *)&launch->plan + plan->program_at;
-  memmove(program, &launch->program, launch->program_bytes);
-  memset(program + launch->program_bytes, 0,
-         plan->bytes - plan->program_at - launch->program_bytes);
-  int64_t teams = plan->line_blocks.value * ceil_div(plan->position_blocks, plan->tiles_per_team);
-  bool done =
-      stream_launch(w->stream, launch->kernel, teams, plan, plan->bytes, detail.data, w->error);
+  bool is_fused = launch->kernel == &interpreted_lines_kernel;
+  if (w->stream->trace && !is_fused)
+    describe_expression(&w->f->e, &detail);
+  bool done = is_fused ? launch_fused_lines(w->stream, w->f, plan, teams, detail.data, w->error)
+                       : stream_launch(w->stream, launch->kernel, teams, plan, plan->bytes,
+                                       detail.data, w->error);
   buffer_free(&detail);
   return done;
 }
@@ -52,27 +52,52 @@ static int64_t count_parts(const tiling *t, const line_rule *rule) {
   return ceil_div(blocks, min_i64(MAX_CHAIN, ceil_div(blocks * line_blocks, rule->teams)));
 }
 
+static const reducer *reducer_of(const line_work *w, int i) {
+  return i ? &w->further[i - 1].reducer : &w->op.reducer;
+}
+
+static bool merge_parts(const line_work *w, int i, merge_plan merge, const block *accumulators,
+                        int64_t parts) {
+  line_work one = *w;
+  one.op.reducer = *reducer_of(w, i);
+  one.target.address = i ? w->further[i - 1].target : w->target.address;
+  for (uint32_t axis = 0; axis < merge.rank; axis++)
+    merge.axes[axis].stride = merge.axes[axis].stride / dtype_size(w->op.reducer.gives) *
+                              dtype_size(one.op.reducer.gives);
+  return launch_merge(&one, &merge, accumulators, parts);
+}
+
 static bool reduce_in_parts(const line_work *w, tiling *t, line_launch *launch, int64_t parts) {
   merge_plan merge = {0};
-  int64_t stride = accumulator_bytes(&w->op.reducer);
+  int64_t lines = 1, size = accumulator_bytes(&w->op.reducer);
   for (line_axis *a = t->axes; a < t->axes + t->rank; a++)
     if (a->side == LINES) {
       add_merge_axis(&merge, a->dim, a->target_stride);
-      a->target_stride = stride;
-      stride *= a->dim;
+      a->target_stride = lines * size;
+      lines *= a->dim;
     }
   line_plan *plan = &launch->plan;
   fill_plan(t, plan);
   plan->tiles_per_team = (uint32_t)ceil_div(plan->position_blocks, parts);
+  plan->part_stride = (uint64_t)(lines * size);
   parts = ceil_div(plan->position_blocks, plan->tiles_per_team);
-  block *accumulators = pool_acquire(w->stream, (size_t)(parts * stride), w->error);
-  if (!accumulators)
-    return false;
-  plan->reducer.finalize = KEEPS_ACCUMULATOR;
-  plan->sides[LINES].target = (uintptr_t)accumulators->data;
-  plan->part_stride = (uint64_t)stride;
-  bool done = run(w, launch, "split") && launch_merge(w, &merge, accumulators, parts);
-  pool_release(w->stream, accumulators);
+  block *accumulators[MAX_REDUCERS] = {NULL};
+  int count = w->f->e.output_count;
+  bool done = true;
+  for (int i = 0; i < count && done; i++) {
+    reducer *r = i ? &plan->further[i - 1].reducer : &plan->reducer;
+    r->finalize = KEEPS_ACCUMULATOR;
+    accumulators[i] =
+        pool_acquire(w->stream, (size_t)(parts * lines * accumulator_bytes(r)), w->error);
+    if ((done = accumulators[i]))
+      *(i ? &plan->further[i - 1].target : &plan->sides[LINES].target) =
+          (uintptr_t)accumulators[i]->data;
+  }
+  done = done && run(w, launch, "split");
+  for (int i = 0; i < count; i++) {
+    done = done && merge_parts(w, i, merge, accumulators[i], parts);
+    pool_release(w->stream, accumulators[i]);
+  }
   return done;
 }
 
@@ -106,8 +131,8 @@ static bool scan_looking_back(const line_work *w, const tiling *t, line_launch *
 
 int64_t count_lines(const line_work *w) {
   int64_t count = 1;
-  for (int axis = 0; axis < w->e->shape.rank; axis++)
-    count *= is_position_axis(&w->op, axis) ? 1 : w->e->shape.dims[axis];
+  for (int axis = 0; axis < w->f->e.shape.rank; axis++)
+    count *= is_position_axis(&w->op, axis) ? 1 : w->f->e.shape.dims[axis];
   return count;
 }
 
@@ -117,10 +142,10 @@ line_work keeping_accumulators(const line_work *w, uint64_t address) {
   reduction.op.reducer.finalize = KEEPS_ACCUMULATOR;
   reduction.target.address = address;
   int64_t stride = accumulator_bytes(&w->op.reducer);
-  for (int axis = w->e->shape.rank - 1; axis >= 0; axis--)
+  for (int axis = w->f->e.shape.rank - 1; axis >= 0; axis--)
     if (!is_position_axis(&w->op, axis)) {
       reduction.target.strides[axis] = stride;
-      stride *= w->e->shape.dims[axis];
+      stride *= w->f->e.shape.dims[axis];
     }
   return reduction;
 }
@@ -151,8 +176,10 @@ static int64_t temporary_bytes(const line_work *w, const tiling *t, const line_r
   /* A seventh more is for the higher levels. */
   if (t->job == SCAN)
     return (blocks - 1) * totals_stride(w, t) / 7 * 8;
-  return count_all(t, LINES) * accumulator_bytes(&w->op.reducer) * (t->job == REDUCE ? parts : 1) /
-         7 * 8;
+  int64_t bytes = 0;
+  for (int i = 0; i < w->f->e.output_count; i++)
+    bytes += accumulator_bytes(reducer_of(w, i));
+  return count_all(t, LINES) * bytes * (t->job == REDUCE ? parts : 1) / 7 * 8;
 }
 
 /* A run that starts inside a sector shares it, so such runs should be longer. */
@@ -169,7 +196,7 @@ static bool choose_within_memory(const line_work *w, tiling *t, const line_rule 
   int64_t size = t->size[INPUT] + (t->job == REDUCE ? 0 : t->size[OUTPUT]),
           factor = 1 + has_misaligned_rows(t);
   int64_t allowed =
-      max_i64(FREE_TEMPORARY_BYTES, element_count(&w->e->shape) / TEMPORARY_SHARE * size);
+      max_i64(FREE_TEMPORARY_BYTES, element_count(&w->f->e.shape) / TEMPORARY_SHARE * size);
   bool fetches_accumulators = t->job == SOFTMAX && w->target.address;
   tile_wishes wishes = {factor * rule->whole_run_bytes, factor * rule->run_bytes,
                         takes_lone_rule(w, t) ? LONE_LINES

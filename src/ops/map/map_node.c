@@ -3,12 +3,6 @@
 
 #include <omptensor/move.h>
 
-const operation_info operations[OPERATION_COUNT] = {
-#define DESCRIBE(operation, ...) [operation] = {__VA_ARGS__},
-    EACH_OPERATION(DESCRIBE)
-#undef DESCRIBE
-};
-
 static const node_kind map_kind = {0};
 
 bool is_elementwise(const storage *st) { return st->producer && st->producer->kind == &map_kind; }

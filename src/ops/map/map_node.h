@@ -3,7 +3,7 @@
 
 #include "core/element.h"
 #include "core/node.h"
-#include "ops/map/operations.h"
+#include "kernels/fused/op_table.h"
 
 typedef struct {
   operation op;

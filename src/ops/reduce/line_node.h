@@ -9,6 +9,9 @@ reducer make_reducer(reducer_kind kind, input_kind input, ot_dtype dtype, bool i
 ot_tensor *new_line_result(ot_scope *s, const line_op *op, ot_tensor *x, const layout *shape);
 /* Whether `st` is pending on such a node. */
 bool is_along_lines(const storage *st);
-/* `e` and `p` compute the node's input. */
-bool launch_line_node(const node *n, expression *e, const program *p, const view *destination,
-                      failure *error);
+/* Whether the pending result `st` can be found in one pass with the `count` results of a group. */
+bool can_share_pass(storage *const *group, int count, const storage *st);
+/* The formula has an output for each result: its node's input. The first goes to `destination`, and
+   the others to their own memory. */
+bool launch_line_nodes(storage *const *results, formula *f, const view *destination,
+                       failure *error);

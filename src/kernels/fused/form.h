@@ -1,0 +1,25 @@
+/* Chooses between the forms of a kernel, which all give the same bits, and launches one. */
+#pragma once
+
+#include "kernels/fused/formula.h"
+#include "specialise.h"
+
+typedef struct {
+  const kernel *interpreted; /* has the name and the threads of every form */
+  int min_teams;
+  int64_t elements;
+  bool has_prebuilt; /* the build has instantiated this formula */
+} form_request;
+
+typedef struct {
+  specialised_kernel *specialised;
+  const char *why; /* there is none */
+} form;
+
+/* The formula is encoded, and its key has the shell. If this gives a specialised kernel, the key
+   has its geometry, and launch_form must follow. */
+bool choose_form(stream *s, formula *f, const form_request *request, form *chosen, failure *error);
+/* Launches the specialised kernel, or else the interpreter. `strategy` is for the trace, or NULL.
+ */
+bool launch_form(stream *s, formula *f, const kernel *interpreted, const form *chosen,
+                 int64_t tiles, const char *strategy, failure *error);

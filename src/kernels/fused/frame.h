@@ -1,0 +1,46 @@
+/* What a shell gives to a formula, and the loop in which a CPU thread calls one. */
+#pragma once
+
+#include "kernels/fused/access.h"
+
+typedef struct {
+  formula_plan_pointer plan;
+  OT_LOCAL char *tile;
+  vector_place places[OT_HAS_LANES ? MAX_UNROLL : 1];
+} frame;
+
+/* Does the vectors at the frame's places. */
+typedef void formula_function(const frame *f);
+
+/* A loop whose bound is a parameter would be unrolled in part before it is inlined. */
+#define EACH_VECTOR(u, unroll)                                                                     \
+  OT_ALWAYS_UNROLL                                                                                 \
+  for (uint32_t(u) = 0; (u) < MAX_UNROLL; (u)++)                                                   \
+    if ((u) < (unroll))
+
+#pragma omp begin declare target
+
+OT_INLINE vector_place place_at(formula_plan_pointer plan, uint32_t first, bool exists,
+                                uint32_t in_tile) {
+  return (vector_place){exists ? first : 0, exists ? plan->count - first : 0, in_tile, 0};
+}
+
+#if !OT_HAS_LANES
+/* Plays a lane for each of `count` elements, as the elements of a vector loop along each row. No
+   element is read after another has written it. */
+OT_INLINE void run_lanes(formula_plan_pointer restrict plan, formula_function *formula,
+                         uint32_t first, uint32_t count, char *tile, uint32_t in_tile) {
+  const divisor *row = IN_PLAN(divisor, plan, sizeof *plan);
+  uint32_t rest = first, column = peel(&rest, row);
+  for (uint32_t length; count; first += length, in_tile += length, count -= length, column = 0) {
+    length = min_u32(row->value - column, count);
+#ifndef OT_INTERPRETED
+#pragma clang loop vectorize(assume_safety) unroll(disable)
+#endif
+    for (size_t step = 0; step < length; step++)
+      formula(&(frame){plan, tile, {{first, 1, in_tile, step}}});
+  }
+}
+#endif
+
+#pragma omp end declare target

@@ -1,0 +1,9 @@
+/* Chooses how the threads of a specialised kernel share the elements. */
+#pragma once
+
+#include "kernels/fused/formula.h"
+
+/* Sets the key's geometry, and its accesses to match. It follows encode_formula. */
+void choose_geometry(formula *f, bool has_lanes);
+/* Whether each vector of `width` elements along `axis` is aligned. The stride there is 1. */
+bool has_aligned_vectors(const space *sp, const space_operand *o, int axis, int width);

@@ -1,0 +1,32 @@
+/* Each shell, with the interpreter as its formula. They are in one file so that it is built once.
+ */
+#define OT_INTERPRETED
+#include "kernels/fused/interpreter.h"
+#include "kernels/fused/kernels.h"
+#include "kernels/fused/lines_shell.h"
+#include "kernels/fused/map_shell.h"
+
+#pragma omp begin declare target
+
+OT_INLINE void interpret_lines(const void *argument, uint32_t team) {
+  line_plan_pointer plan = IN_PLAN(line_plan, (uintptr_t)argument, 0);
+  run_fused_lines((line_job)plan->job, plan, team,
+                  &(fused_lines){interpreted_formula, plan->bytes, 1, 1, plan->packed_reducers});
+}
+
+#pragma omp end declare target
+
+static void interpreted_map_region(const void *plan, uint32_t first_tile, int teams, int threads) {
+#pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
+  run_map(IN_PLAN(formula_plan, (uintptr_t)plan, 0), first_tile + ot_team(), 1, 1, false,
+          interpreted_formula);
+}
+
+static void interpreted_lines_region(const void *plan, uint32_t first_tile, int teams,
+                                     int threads) {
+#pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
+  interpret_lines(plan, first_tile + ot_team());
+}
+
+const kernel interpreted_lines_kernel = {"fused", interpreted_lines_region, LINE_THREADS};
+const kernel interpreted_map_kernel = {"map", interpreted_map_region, MAP_THREADS};

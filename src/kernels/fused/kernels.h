@@ -1,0 +1,6 @@
+/* The shells that the build instantiates. */
+#pragma once
+
+#include "stream.h"
+
+extern const kernel interpreted_map_kernel, interpreted_lines_kernel, one_op_kernel;

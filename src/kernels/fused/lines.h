@@ -1,0 +1,10 @@
+/* Launches a formula inside a reduction, a scan or a softmax. */
+#pragma once
+
+#include "kernels/fused/formula.h"
+#include "ops/lines/line_plan.h"
+
+/* The formula is laid out, and has an output for each of the plan's reducers. `strategy` starts the
+   trace, and may be NULL. */
+bool launch_fused_lines(stream *s, formula *f, line_plan *plan, int64_t teams, const char *strategy,
+                        failure *error);

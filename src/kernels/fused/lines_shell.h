@@ -1,0 +1,116 @@
+/* The shell that reduces, scans or normalises the results of a formula. They fill the tiles that
+   the plain kernels would copy, as if from a dense tensor, so the order of summation is the plan's
+   alone. A reduction may have several reducers, each with an output and a part of the tile. */
+#pragma once
+
+#include "kernels/fused/frame.h"
+#include "line_tuning.h"
+#include "ops/lines/line_plan.h"
+
+enum {
+  JOBS = 1 << REDUCE | 1 << SCAN | 1 << SOFTMAX,
+  THREADS = LINE_THREADS,
+  TEAM = OT_TEAM_SIZE(THREADS),
+  TILE_MEMORY = FUSED_TILE_BYTES / CHUNK_BYTES,
+  CHUNKS = 2,
+  IS_FUSED = true
+};
+
+#include "ops/lines/line_team.h"
+
+/* Constants, in a specialised kernel. */
+typedef struct {
+  formula_function *formula;
+  uint32_t formula_at, vector_width, unroll;
+  uint64_t reducers; /* as pack_reducer gives them, the first lowest */
+} fused_lines;
+
+#pragma omp begin declare target
+
+OT_INLINE uint32_t element_shift(const fused_lines *c) {
+  return (uint32_t)__builtin_ctz(dtype_size(packed_reads(c->reducers)));
+}
+
+#if OT_HAS_LANES
+OT_INLINE void fill_from_formula(line_plan_pointer plan, tile *t, const void *context) {
+  const fused_lines *c = context;
+  runs r = find_runs(plan, t, INPUT);
+  uint32_t shift = element_shift(c), bytes = c->vector_width << shift;
+  frame f;
+  f.plan = IN_PLAN(formula_plan, plan, c->formula_at);
+  f.tile = t->memory;
+  OT_NO_UNROLL
+  for (uint32_t at = ot_thread() * bytes; at < r.chunks * CHUNK_BYTES;
+       at += c->unroll * TEAM * bytes) {
+    mirrored_chunk found[MAX_UNROLL];
+    EACH_VECTOR (u, c->unroll) {
+      uint32_t own = at + u * TEAM * bytes;
+      found[u] = (mirrored_chunk){r.address + own, own + bytes - 1 - r.skew, true};
+    }
+    OT_NO_UNROLL
+    for (uint32_t i = 0; i < r.axis_count; i++) {
+      const OT_CONSTANT run_axis *axis = &plan->tables[i].runs[INPUT];
+      EACH_VECTOR (u, c->unroll)
+        step_to_run(&found[u], axis->inverse_pitch, axis->pitch,
+                    axis->extent - t->at.missing * axis->is_cut, (uint64_t)axis->jump);
+    }
+    bool has_work = false;
+    EACH_VECTOR (u, c->unroll) {
+      bool exists = found[u].exists && found[u].last < r.run + bytes - 1;
+      f.places[u] = place_at(f.plan, (uint32_t)(found[u].address >> shift), exists,
+                             (at + u * TEAM * bytes) >> shift);
+      has_work |= exists;
+    }
+    if (has_work)
+      c->formula(&f);
+  }
+}
+#else
+OT_INLINE void fill_from_formula(line_plan_pointer plan, tile *t, const void *context) {
+  const fused_lines *c = context;
+  uint32_t shift = element_shift(c);
+  run_cursor run = first_run(plan, t, INPUT);
+  do
+    run_lanes(IN_PLAN(formula_plan, plan, c->formula_at), c->formula,
+              (uint32_t)(run.address >> shift), run.bytes >> shift, t->memory, run.offset >> shift);
+  while (next_run(plan, t, INPUT, &run));
+}
+#endif
+
+OT_INLINE void reduce_each_output(line_plan_pointer plan, const tile *first, uint64_t reducers) {
+  tile t = *first;
+  UNROLL_IF_SPECIALISED
+  for (uint32_t i = 0; i < MAX_REDUCERS; i++) {
+    uint64_t r = reducers >> PACKED_REDUCER_BITS * i;
+    if (!r)
+      break;
+    if (i) {
+      const OT_CONSTANT further_reducer *further = &plan->further[i - 1];
+      t.memory += plan->part_bytes;
+      t.reducer = &further->reducer;
+      t.rebase = (target_rebase){plan->sides[LINES].target, further->target, further->from_shift,
+                                 further->to_shift};
+    }
+    reduce_tile(packed_kind(r), packed_accumulator(r), packed_input(r), packed_reads(r), plan, &t);
+    t.accumulators += (size_t)accumulator_words(packed_kind(r), packed_accumulator(r)) * PLACES;
+  }
+}
+
+OT_INLINE void finish_fused(line_job job, line_plan_pointer plan, const tile *t,
+                            const void *context) {
+  uint64_t r = ((const fused_lines *)context)->reducers;
+  if (job == REDUCE)
+    reduce_each_output(plan, t, r);
+  else if (job == SCAN)
+    scan_tile(packed_kind(r), packed_accumulator(r), packed_reads(r), plan, t);
+  else
+    softmax_tile(packed_reads(r), plan, t);
+}
+
+OT_INLINE void run_fused_lines(line_job job, line_plan_pointer plan, uint32_t team,
+                               const fused_lines *c) {
+  __builtin_assume(job != REARRANGE);
+  run_lines(job, plan, team, fill_from_formula, finish_fused, c);
+}
+
+#pragma omp end declare target

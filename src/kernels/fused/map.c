@@ -1,0 +1,75 @@
+#include "kernels/fused/map.h"
+#include "kernels/fused/form.h"
+#include "kernels/fused/kernels.h"
+#include "kernels/fused/map_shell.h"
+#include "kernels/fused/one_op.h"
+#include "ops/move/copy.h"
+#include "ops/move/tiled.h"
+#include "ops/move/weave.h"
+
+/* Returns the number of tiles. */
+static int64_t plan_tiles(const stream *s, const space *sp, geometry g, formula_plan *plan) {
+  int64_t elements = s->is_lone ? CPU_MAP_TILE : MAP_THREADS * g.vector_width * g.unroll;
+  if (!g.in_patches)
+    return ceil_div(plan->count, elements);
+  int64_t columns = s->is_lone ? CPU_PATCH_COLUMNS : patch_threads(g.vector_width) * g.vector_width,
+          rows = s->is_lone ? CPU_PATCH_ROWS : elements / columns;
+  plan->rows = (uint32_t)(plan->count / sp->dims[0]);
+  plan->patches_across = make_divisor((uint64_t)ceil_div(sp->dims[0], columns));
+  return plan->patches_across.value * ceil_div(plan->rows, rows);
+}
+
+static bool launch_once(stream *s, formula *f, failure *error) {
+  one_op_plan one_op;
+  form_request request = {&interpreted_map_kernel, 0, space_count(&f->space),
+                          plan_one_op(f, &one_op)};
+  encode_formula(f, 0);
+  f->key.shell = MAP_SHELL;
+  f->key.shell_arguments[f->key.shell_argument_count++] = f->space.in_patches;
+  form chosen;
+  if (!choose_form(s, f, &request, &chosen, error))
+    return false;
+  if (!chosen.specialised && request.has_prebuilt)
+    return launch_one_op(s, &one_op, &f->e, error);
+  geometry g = chosen.specialised ? f->key.geometry : (geometry){.vector_width = 1, .unroll = 1};
+  return launch_form(s, f, request.interpreted, &chosen, plan_tiles(s, &f->space, g, plan_of(f)),
+                     NULL, error);
+}
+
+static bool launch_in_halves(stream *s, formula *f, failure *error) {
+  space *sp = &f->space;
+  if (space_count(sp) <= MAX_FORMULA_ELEMENTS)
+    return launch_once(s, f, error);
+  int outer = sp->rank - 1;
+  while (sp->dims[outer] == 1)
+    outer--;
+  int64_t dim = sp->dims[outer], half = aligned_half(dim);
+  sp->dims[outer] = half;
+  bool done = launch_in_halves(s, f, error);
+  sp->dims[outer] = dim - half;
+  shift_space(sp, outer, half);
+  done = done && launch_in_halves(s, f, error);
+  shift_space(sp, outer, -half);
+  sp->dims[outer] = dim;
+  return done;
+}
+
+/* The move kernels are better at a plain copy, unless its elements have to be gathered singly. */
+static bool as_move(const expression *e, box *b) {
+  const expression_input *input = copied_input(e);
+  if (!input)
+    return false;
+  view from = input_view(e, input);
+  box_between(&from, &e->outputs[0].destination, b);
+  simplify_box(b);
+  return b->run >= CHUNK_BYTES || box_transposes(b) || box_suits_tiles(b);
+}
+
+bool launch_map(stream *s, formula *f, failure *error) {
+  box b;
+  if (as_move(&f->e, &b))
+    return copy_box(s, &b, error);
+  lay_out(&f->e, &f->space);
+  choose_patches(&f->space);
+  return launch_in_halves(s, f, error);
+}

@@ -1,0 +1,22 @@
+/* Each shell, around the formula that is printed at run time. All but the first two arguments are
+   constants there. */
+#include "kernels/fused/lines_shell.h"
+#include "kernels/fused/map_shell.h"
+
+#pragma omp begin declare target
+
+void formula_body(const frame *f);
+
+void map_shell(const void *plan, uint32_t tile, uint32_t vector_width, uint32_t unroll,
+               uint32_t in_patches) {
+  run_map((formula_plan_pointer)plan, tile, vector_width, unroll, in_patches, formula_body);
+}
+
+void lines_shell(const void *plan, uint32_t team, uint32_t vector_width, uint32_t unroll,
+                 uint32_t job, uint32_t formula_at, uint32_t low_reducers, uint32_t high_reducers) {
+  run_fused_lines((line_job)job, (line_plan_pointer)plan, team,
+                  &(fused_lines){formula_body, formula_at, vector_width, unroll,
+                                 low_reducers | (uint64_t)high_reducers << 32});
+}
+
+#pragma omp end declare target

@@ -1,0 +1,108 @@
+#include "kernels/fused/space.h"
+#include "fused_tuning.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int64_t address_unit(const space_operand *o) { return o->op == OP_INPUT ? o->size : 1; }
+
+static void add_operand(space *sp, operation op, ot_dtype dtype, uint64_t base, int64_t offset,
+                        const int64_t *strides, const int *axes) {
+  int64_t *own = sp->strides[sp->strides_count];
+  own[0] = 1;
+  for (int i = 0; i < sp->rank; i++)
+    own[i] = strides[axes[i]];
+  int same = 0;
+  while (memcmp(sp->strides[same], own, (size_t)sp->rank * sizeof *own) != 0)
+    same++;
+  sp->strides_count += same == sp->strides_count;
+  space_operand *o = &sp->operands[sp->operand_count++];
+  *o = (space_operand){0, dtype_size(dtype), (uint16_t)same, (uint8_t)op};
+  o->address = base + (uint64_t)(offset * address_unit(o));
+}
+
+static void merge_axes(space *sp) {
+  int last = 0;
+  for (int axis = 1; axis < sp->rank; axis++) {
+    bool continues = true;
+    for (int i = 0; i < sp->strides_count; i++)
+      continues = continues && sp->strides[i][axis] == sp->strides[i][last] * sp->dims[last];
+    if (continues) {
+      sp->dims[last] *= sp->dims[axis];
+      continue;
+    }
+    sp->dims[++last] = sp->dims[axis];
+    for (int i = 0; i < sp->strides_count; i++)
+      sp->strides[i][last] = sp->strides[i][axis];
+  }
+  sp->rank = last + 1;
+}
+
+void lay_out(const expression *e, space *sp) {
+  int axes[OT_MAX_RANK];
+  const layout *first = &e->outputs[0].destination.layout;
+  sp->rank = order_by_strides(first, first->strides, axes);
+  sp->operand_count = sp->strides_count = 0;
+  sp->in_patches = false;
+  sp->dims[0] = 1;
+  for (int i = 0; i < sp->rank; i++)
+    sp->dims[i] = e->shape.dims[axes[i]];
+  for (int i = 0; i < e->output_count; i++) {
+    const view *v = &e->outputs[i].destination;
+    add_operand(sp, OP_INPUT, v->dtype, (uintptr_t)v->base, v->layout.offset, v->layout.strides,
+                axes);
+  }
+  for (const expression_input *in = e->inputs; in < e->inputs + e->input_count; in++)
+    add_operand(sp, in->op, in->dtype,
+                in->op == OP_INPUT ? (uintptr_t)in->base : in->first_position, in->map.offset,
+                in->map.strides, axes);
+  merge_axes(sp);
+}
+
+static void swap_i64(int64_t *a, int64_t *b) {
+  int64_t old = *a;
+  *a = *b;
+  *b = old;
+}
+
+void choose_patches(space *sp) {
+  if (sp->dims[0] < MIN_PATCH_COLUMNS)
+    return;
+  for (const space_operand *o = sp->operands; o < sp->operands + sp->operand_count; o++) {
+    const int64_t *strides = sp->strides[o->strides];
+    for (int axis = 1; axis < sp->rank && llabs(strides[0]) * o->size >= SECTOR_BYTES; axis++) {
+      if (o->op != OP_INPUT || !strides[axis] || llabs(strides[axis]) * o->size >= SECTOR_BYTES ||
+          sp->dims[axis] < MIN_PATCH_ROWS)
+        continue;
+      swap_i64(&sp->dims[1], &sp->dims[axis]);
+      for (int i = 0; i < sp->strides_count; i++)
+        swap_i64(&sp->strides[i][1], &sp->strides[i][axis]);
+      sp->in_patches = true;
+      return;
+    }
+  }
+}
+
+int64_t space_count(const space *sp) {
+  int64_t count = 1;
+  for (int axis = 0; axis < sp->rank; axis++)
+    count *= sp->dims[axis];
+  return count;
+}
+
+void shift_space(space *sp, int axis, int64_t steps) {
+  for (space_operand *o = sp->operands; o < sp->operands + sp->operand_count; o++)
+    o->address += (uint64_t)(steps * sp->strides[o->strides][axis] * address_unit(o));
+}
+
+access_kind access_of(const space *sp, const int64_t *strides) {
+  bool is_dense = true, is_uniform = true;
+  int64_t count = 1;
+  for (int axis = 0; axis < sp->rank; count *= sp->dims[axis++]) {
+    is_dense = is_dense && strides[axis] == count;
+    is_uniform = is_uniform && !strides[axis];
+  }
+  if (is_dense || is_uniform)
+    return is_dense ? DENSE : UNIFORM;
+  return strides[0] == 1 ? CONTIGUOUS : strides[0] ? STRIDED : BROADCAST;
+}

@@ -1,0 +1,34 @@
+/* The order in which a launch visits its elements, and where each input and output has them. */
+#pragma once
+
+#include "kernels/fused/expression.h"
+#include "kernels/fused/formula_plan.h"
+
+enum { MAX_OPERANDS = MAX_OUTPUTS + MAX_INPUTS };
+
+typedef struct {
+  uint64_t address; /* of the first element; a generator has a position */
+  uint32_t size;
+  uint16_t strides; /* which of the space's */
+  uint8_t op;       /* OP_INPUT for all that are in memory */
+} space_operand;
+
+/* Innermost axis first; a row is a run along that. The outputs are the first operands. Operands
+   with the same strides share them, and so the arithmetic that finds an element. */
+typedef struct {
+  int rank, operand_count, strides_count;
+  bool in_patches;
+  int64_t dims[OT_MAX_RANK];
+  space_operand operands[MAX_OPERANDS];
+  int64_t strides[MAX_OPERANDS][OT_MAX_RANK];
+} space;
+
+/* In the order of the first output's strides. */
+void lay_out(const expression *e, space *sp);
+/* An operand that is contiguous along an outer axis is read in patches of that axis and axis 0. */
+void choose_patches(space *sp);
+int64_t space_count(const space *sp);
+/* Moves every operand along an axis. */
+void shift_space(space *sp, int axis, int64_t steps);
+/* Never TRANSPOSED. It says nothing of alignment. */
+access_kind access_of(const space *sp, const int64_t *strides);
