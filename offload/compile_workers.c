@@ -1,11 +1,15 @@
 #include "compile_workers.h"
 
+#include <limits.h>
+#include <linux/futex.h>
 #include <math.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <time.h>
+#include <unistd.h>
 
 #ifndef IDLE_SECONDS
 #define IDLE_SECONDS 5
@@ -22,7 +26,8 @@ typedef struct {
 static worker workers[MAX_WORKERS];
 static int worker_count, busy_count, waiting_count;
 static TAILQ_HEAD(, compile_job) waiting = TAILQ_HEAD_INITIALIZER(waiting);
-static pthread_cond_t job_added = PTHREAD_COND_INITIALIZER, progress = PTHREAD_COND_INITIALIZER;
+static pthread_cond_t job_added = PTHREAD_COND_INITIALIZER;
+static uint32_t progress; /* counts the jobs and workers that have ended */
 static bool is_stopping, stops_at_exit;
 
 static int max_workers;
@@ -40,8 +45,21 @@ static struct timespec time_after(double seconds) {
   return (struct timespec){t.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
 }
 
-static bool wait_until(pthread_cond_t *condition, const struct timespec *deadline) {
-  return !pthread_cond_clockwait(condition, &cache_lock, CLOCK_MONOTONIC, deadline);
+/* A futex, since a condition variable jams if a signal handler calls exit in one of its waiters.
+   False once the deadline, which may be NULL, has passed. */
+static bool await_progress(const struct timespec *deadline) {
+  uint32_t seen = progress;
+  pthread_mutex_unlock(&cache_lock);
+  bool in_time = !syscall(SYS_futex, &progress, FUTEX_WAIT_BITSET_PRIVATE, seen, deadline, NULL,
+                          FUTEX_BITSET_MATCH_ANY) ||
+                 errno != ETIMEDOUT;
+  pthread_mutex_lock(&cache_lock);
+  return in_time;
+}
+
+static void announce_progress(void) {
+  progress++;
+  syscall(SYS_futex, &progress, FUTEX_WAKE_PRIVATE, INT_MAX);
 }
 
 static compile_job *take_job(void) {
@@ -105,7 +123,7 @@ static void do_job(worker *w) {
   }
   record_outcome(w->job, &error);
   w->job = NULL;
-  pthread_cond_broadcast(&progress);
+  announce_progress();
   unload_surplus();
   busy_count--;
 }
@@ -118,7 +136,8 @@ static void *work(void *argument) {
   pthread_mutex_lock(&cache_lock);
   while (has_work() || w->compiler.pid) {
     struct timespec deadline = time_after(IDLE_SECONDS);
-    while (!waiting_count && !is_stopping && wait_until(&job_added, &deadline)) {
+    while (!waiting_count && !is_stopping &&
+           !pthread_cond_clockwait(&job_added, &cache_lock, CLOCK_MONOTONIC, &deadline)) {
     }
     if (has_work()) {
       w->job = take_job();
@@ -131,23 +150,26 @@ static void *work(void *argument) {
   }
   w->exists = false;
   worker_count--;
-  pthread_cond_broadcast(&progress);
+  announce_progress();
   pthread_mutex_unlock(&cache_lock);
   return NULL;
 }
 
 /* It leaves all as at the start, since a later exit handler may use the library. */
 static void stop_workers(void) {
-  pthread_mutex_lock(&cache_lock);
+  /* A signal handler may have called exit while this thread held the lock. */
+  struct timespec deadline = time_after(1);
+  if (pthread_mutex_clocklock(&cache_lock, CLOCK_MONOTONIC, &deadline))
+    return;
   is_stopping = true;
   pthread_cond_broadcast(&job_added);
   for (int i = 0; i < MAX_WORKERS; i++)
     interrupt_compiler(&workers[i].compiler);
   while (worker_count)
-    pthread_cond_wait(&progress, &cache_lock);
+    await_progress(NULL);
   cancel_waiting_jobs();
   is_stopping = stops_at_exit = false;
-  pthread_cond_broadcast(&progress);
+  announce_progress();
   pthread_mutex_unlock(&cache_lock);
 }
 
@@ -195,7 +217,7 @@ void await_kernel(const specialised_kernel *k, double seconds) {
     TAILQ_INSERT_HEAD(&waiting, job, in_queue);
   }
   struct timespec deadline = time_after(seconds);
-  while (k->state == KERNEL_COMPILING && wait_until(&progress, &deadline)) {
+  while (k->state == KERNEL_COMPILING && await_progress(&deadline)) {
   }
 }
 
@@ -221,7 +243,6 @@ static void after_fork_in_child(void) {
   worker_count = busy_count = 0;
   is_stopping = false;
   pthread_cond_init(&job_added, NULL);
-  pthread_cond_init(&progress, NULL);
   after_fork();
 }
 

@@ -4,7 +4,7 @@
 
 #include "compile_job.h"
 
-/* Call it before cache_lock is first taken. */
+/* Call it before cache_lock or fork_guard is first taken. */
 void prepare_workers(void);
 /* Why the compiler never will start; NULL until that has been seen. */
 const char *missing_compiler(void);

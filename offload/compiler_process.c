@@ -179,6 +179,28 @@ void end_compiler(compiler_process *p) {
   }
 }
 
+static failure trial;
+
+static void run_trial(void) {
+  static const char ir[] = "define void @run_tile(ptr %plan, i32 %tile) { ret void }";
+  kernel_options options = name_kernel("cpu", "trial");
+  options.plan_bytes = 1;
+  compiler_process p = {0};
+  compiled_code result = {0};
+  if (!bitcode_for(options.arch))
+    record_failure(&trial, OT_NO_DEVICE, "the library was built with no bitcode");
+  else if (start_compiler(&p, getenv("LD_LIBRARY_PATH"), &trial))
+    run_compiler(&p, &options, ir, sizeof ir - 1, &result, &trial);
+  end_compiler(&p);
+  free(result.code);
+}
+
+const char *try_compiler(void) {
+  static pthread_once_t tried = PTHREAD_ONCE_INIT;
+  pthread_once(&tried, run_trial);
+  return trial.status == OT_OK ? NULL : trial.message;
+}
+
 void interrupt_compiler(const compiler_process *p) {
   pthread_mutex_lock(&fork_guard);
   if (p->pid)

@@ -34,6 +34,10 @@ bool run_compiler(compiler_process *p, const kernel_options *options, const char
                   size_t ir_bytes, compiled_code *result, failure *error);
 void end_compiler(compiler_process *p);
 
+/* Compiles an empty kernel in a process of its own, on the first call. NULL if that worked, and
+   else why not. */
+const char *try_compiler(void);
+
 /* From another thread: makes a compile fail at once. */
 void interrupt_compiler(const compiler_process *p);
 /* In a forked process: lets go of the parent's compiler. */

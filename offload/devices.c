@@ -1,5 +1,6 @@
 #include "devices.h"
 #include "backend.h"
+#include "compile_workers.h"
 #include "cuda_driver.h"
 #include "images.h"
 #include "probe_kernel.h"
@@ -103,6 +104,47 @@ __attribute__((format(printf, 2, 3))) static void say(report *r, const char *for
   va_end(arguments);
 }
 
+/* `obstacle` is why no compiled kernel runs there, or NULL. */
+static void say_form(report *r, compile_mode mode, const char *obstacle) {
+  if (!obstacle)
+    say(r, "specialised, %s\n",
+        mode == COMPILE_ALWAYS ? "from their first launch"
+                               : "once they are large or repeat; prebuilt until then");
+  else if (mode == COMPILE_ALWAYS)
+    say(r, "refused (OMPTENSOR_COMPILE=always, and %s)\n", obstacle);
+  else
+    say(r, "prebuilt (%s)\n", obstacle);
+}
+
+static void say_compiler(report *r) {
+  compile_mode mode;
+  failure error = {0};
+  if (!choose_compile_mode(&mode, &error)) {
+    say(r, "compiler: %s\n", error.message);
+    return;
+  }
+  const char *obstacle = "OMPTENSOR_COMPILE=never";
+  if (mode == COMPILE_NEVER) {
+    say(r, "compiler: not started; OMPTENSOR_COMPILE is never\n");
+  } else {
+    prepare_workers();
+    const char *problem = try_compiler();
+    say(r, "compiler: %s; OMPTENSOR_COMPILE is %s\n", problem ? problem : "a test kernel compiled",
+        mode == COMPILE_ALWAYS ? "always" : "auto");
+    obstacle = problem ? "no compiler" : NULL;
+  }
+  for (int i = 0; i < gpu_count(); i++) {
+    say(r, "fused kernels on gpu:%d: ", i);
+    say_form(r, mode,
+             obstacle                   ? obstacle
+             : gpus[i].cuda_ordinal < 0 ? "AMD cards load no compiled kernels"
+             : wants_stock_launches()   ? "stock launches"
+                                        : NULL);
+  }
+  say(r, "fused kernels on cpu: ");
+  say_form(r, mode, obstacle);
+}
+
 size_t device_report(char *text, size_t size) {
   report r = {.size = size};
   r.text = text;
@@ -120,5 +162,6 @@ size_t device_report(char *text, size_t size) {
       say(&r, "unusable: %s: %s\n", machine.cards[i].name, machine.cards[i].obstacle);
   if (!machine_has_gpu())
     say(&r, "no GPU found\n");
+  say_compiler(&r);
   return r.length;
 }

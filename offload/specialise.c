@@ -12,6 +12,8 @@ static const double COMPILES_WORTH_WAITING = 2;
 /* A wait that was only meant to save time ends, should the compiler be stuck. */
 static const double PATIENCE_SECONDS = 2;
 
+static const char NO_MEMORY[] = "the host is out of memory";
+
 static const char *obstacle(const stream *s) {
   if (!s->backend->loader)
     return s->cuda_ordinal < 0 ? "AMD cards load no compiled kernels" : "stock launches";
@@ -51,7 +53,7 @@ static bool start_compile(const stream *s, const kernel_request *r, specialised_
 
 /* The host may have more room, or the dump's folder be mended, by the next time. */
 static bool report_failure(const stream *s, specialised_kernel *k, failure *error) {
-  const char *problem = k->problem ? k->problem : "the host is out of memory";
+  const char *problem = k->problem ? k->problem : NO_MEMORY;
   bool may_pass = k->status == OT_OUT_OF_MEMORY || k->status == OT_IO_ERROR;
   if (may_pass) {
     k->used_seconds = 0;
@@ -110,11 +112,14 @@ static bool compile_if_worthwhile(stream *s, const kernel_request *r, specialise
 
 static const char *reason(const specialised_kernel *k) {
   if (k->state == KERNEL_FAILED)
-    return missing_compiler() ? "no compiler" : "the compile failed";
+    return missing_compiler()              ? "no compiler"
+           : k->status == OT_OUT_OF_MEMORY ? NO_MEMORY
+                                           : "the compile failed";
   if (k->state == KERNEL_COMPILING)
     return "compiling";
-  return k->used_seconds < WORTH_COMPILING_SECONDS ? "too small to compile"
-                                                   : "the compiler is busy";
+  if (k->used_seconds < WORTH_COMPILING_SECONDS)
+    return "too small to compile";
+  return workers_are_swamped() ? "the compiler is busy" : NO_MEMORY;
 }
 
 static bool advance(stream *s, const kernel_request *r, specialised_kernel *k, const char **why,
@@ -151,7 +156,7 @@ bool find_specialised(stream *s, const kernel_request *r, specialised_kernel **f
     else
       k->holders--;
   } else {
-    *why = "the host is out of memory";
+    *why = NO_MEMORY;
     done = !always || fail_host_memory(error);
   }
   pthread_mutex_unlock(&cache_lock);

@@ -17,9 +17,14 @@ static bool healthy(const stream *s, failure *error) {
   return s->lost.status == OT_OK || fail(error, s->lost.status, "%s", s->lost.message);
 }
 
+bool wants_stock_launches(void) {
+  const char *launch = getenv("OMPTENSOR_LAUNCH");
+  return launch && !strcmp(launch, "stock");
+}
+
 static bool open_gpu(stream *s, long index, failure *error) {
   const char *launch = getenv("OMPTENSOR_LAUNCH");
-  bool stock = launch && !strcmp(launch, "stock");
+  bool stock = wants_stock_launches();
   if (launch && *launch && !stock && strcmp(launch, "queued") != 0)
     return fail(error, OT_BAD_ARGUMENT, "OMPTENSOR_LAUNCH is '%s'; use queued or stock", launch);
   const gpu *device = find_gpu(index, error);

@@ -36,6 +36,8 @@ typedef struct stream {
   char dump_folder[PATH_MAX]; /* or "" */
 } stream;
 
+/* Whether OMPTENSOR_LAUNCH asks for libomptarget's launches. */
+bool wants_stock_launches(void);
 /* Reads OMPTENSOR_COMPILE. */
 bool choose_compile_mode(compile_mode *mode, failure *error);
 

@@ -26,8 +26,8 @@ static bool read_heading(const char *ir, const char *arch, kernel_options *optio
   int threads, min_teams;
   size_t plan_bytes;
   char name[48];
-  /* NOLINTNEXTLINE(cert-err34-c): the compiler checks the numbers */
-  if (sscanf(ir, IR_HEADING "%47[^\n]", &threads, &min_teams, &plan_bytes, name) != 4)
+  if (sscanf(ir, IR_HEADING "%47[^\n]", &threads, &min_teams, &plan_bytes, name) != 4 ||
+      threads < 1 || min_teams < 0 || !plan_bytes)
     return fail(error, OT_BAD_ARGUMENT, "the IR lacks the first line that OMPTENSOR_DUMP writes");
   *options = name_kernel(arch, name);
   options->threads = threads;
