@@ -172,7 +172,7 @@ class Elementwise(unittest.TestCase):
                 check(name)
 
     def test_the_table_is_whole(self):
-        functions = {name for name in vars(ot._elementwise) if name in ot.__all__}
+        functions = {*vars(ot._elementwise), *ot._operations.__all__} & set(ot.__all__)
         self.assertEqual(functions - {"Array", "where"}, set(ELEMENTWISE))
 
     @given(st.data(), st.sampled_from("add sub mul floordiv mod and_ or_ xor".split()))

@@ -6,6 +6,7 @@ import unittest
 from pathlib import Path
 
 import make_fortran
+import make_operations
 import numpy as np
 import record_interface
 from omptensor_ctypes import BUILD, ROOT, SIGNATURES
@@ -33,6 +34,10 @@ class Build(unittest.TestCase):
     def test_the_fortran_declarations_are_those_of_the_headers(self):
         text = (ROOT / "bindings/fortran/omptensor_c.f90").read_text()
         self.assertTrue(text == make_fortran.module(), "run `make generated`")
+
+    def test_the_python_functions_are_those_of_the_table_of_ops(self):
+        text = (ROOT / "bindings/python/omptensor/_operations.py").read_text()
+        self.assertTrue(text == make_operations.module(), "run `make generated`")
 
     def test_the_example_joins_files(self):
         arrays = [np.arange(6 * n, dtype=np.int16).reshape(2, 3, n) for n in (1, 0, 4)]

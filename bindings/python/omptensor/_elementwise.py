@@ -1,4 +1,4 @@
-"""Elementwise and special functions. Operands broadcast, and are promoted to one dtype."""
+"""Elementwise functions beyond the table of ops. Operands broadcast, and share one dtype."""
 
 from collections.abc import Callable
 
@@ -6,15 +6,15 @@ from ._array import Array, Operand, elementwise, need_arrays, operand_handles, s
 from ._library import lib
 
 
-def _unary(name: str) -> Callable[[Array], Array]:
+def unary(name: str) -> Callable[[Array], Array]:
     return lambda x, /: elementwise(name, x)
 
 
-def _binary(name: str) -> Callable[[Operand, Operand], Array]:
+def binary(name: str) -> Callable[[Operand, Operand], Array]:
     return lambda x1, x2, /: elementwise(name, x1, x2)
 
 
-def _ternary(name: str) -> Callable[[Operand, Operand, Operand], Array]:
+def ternary(name: str) -> Callable[[Operand, Operand, Operand], Array]:
     return lambda x1, x2, x3, /: elementwise(name, x1, x2, x3)
 
 
@@ -26,104 +26,18 @@ def where(condition: Array, x1: Operand, x2: Operand, /) -> Array:
 
 
 def clip(x: Array, /, min: "Operand | None" = None, max: "Operand | None" = None) -> Array:
-    x = positive(x) if min is None else maximum(x, min)
-    return x if max is None else minimum(x, max)
+    x = positive(x) if min is None else elementwise("maximum", x, min)
+    return x if max is None else elementwise("minimum", x, max)
 
 
-add = _binary("add")
-subtract = _binary("subtract")
-multiply = _binary("multiply")
-negative = _unary("negative")
-positive = _unary("positive")
-abs = _unary("abs")
-sign = _unary("sign")
-square = _unary("square")
-cube = _unary("cube")
-divide = _binary("divide")
-reciprocal = _unary("reciprocal")
-sqrt = _unary("sqrt")
-rsqrt = _unary("rsqrt")
-floor_divide = _binary("floor_divide")
-remainder = _binary("remainder")
-truncate_divide = _binary("truncate_divide")
-fmod = _binary("fmod")
-pow = _binary("pow")
-fma = _ternary("fma")
-maximum = _binary("maximum")
-minimum = _binary("minimum")
-floor = _unary("floor")
-ceil = _unary("ceil")
-trunc = _unary("trunc")
-round = _unary("round")
-equal = _binary("equal")
-not_equal = _binary("not_equal")
-less = _binary("less")
-less_equal = _binary("less_equal")
-greater = _binary("greater")
-greater_equal = _binary("greater_equal")
-isnan = _unary("isnan")
-isinf = _unary("isinf")
-isfinite = _unary("isfinite")
-logical_and = _binary("logical_and")
-logical_or = _binary("logical_or")
-logical_xor = _binary("logical_xor")
-logical_not = _unary("logical_not")
-bitwise_and = _binary("bitwise_and")
-bitwise_or = _binary("bitwise_or")
-bitwise_xor = _binary("bitwise_xor")
-bitwise_invert = _unary("bitwise_invert")
-bitwise_left_shift = _binary("bitwise_left_shift")
-bitwise_right_shift = _binary("bitwise_right_shift")
-real = _unary("real")
-imag = _unary("imag")
-conj = _unary("conj")
-exp = _unary("exp")
-expm1 = _unary("expm1")
-log = _unary("log")
-log1p = _unary("log1p")
-log2 = _unary("log2")
-log10 = _unary("log10")
-sin = _unary("sin")
-cos = _unary("cos")
-tan = _unary("tan")
-sinh = _unary("sinh")
-cosh = _unary("cosh")
-tanh = _unary("tanh")
-asin = _unary("asin")
-acos = _unary("acos")
-atan = _unary("atan")
-asinh = _unary("asinh")
-acosh = _unary("acosh")
-atanh = _unary("atanh")
-sigmoid = _unary("sigmoid")
-signbit = _unary("signbit")
-atan2 = _binary("atan2")
-hypot = _binary("hypot")
-logaddexp = _binary("logaddexp")
-copysign = _binary("copysign")
-nextafter = _binary("nextafter")
-lgamma = _unary("lgamma")
-digamma = _unary("digamma")
-polygamma = _binary("polygamma")
-zeta = _binary("zeta")
-erf = _unary("erf")
-erfc = _unary("erfc")
-erfinv = _unary("erfinv")
-ndtri = _unary("ndtri")
-igamma = _binary("igamma")
-igammac = _binary("igammac")
-igamma_der_a = _binary("igamma_der_a")
-gamma_sample_der_alpha = _binary("gamma_sample_der_alpha")
-betainc = _ternary("betainc")
-bessel_i0 = _unary("bessel_i0")
-bessel_i0e = _unary("bessel_i0e")
-bessel_i1 = _unary("bessel_i1")
-bessel_i1e = _unary("bessel_i1e")
-bessel_j0 = _unary("bessel_j0")
-bessel_j1 = _unary("bessel_j1")
-bessel_k0 = _unary("bessel_k0")
-bessel_k0e = _unary("bessel_k0e")
-bessel_k1 = _unary("bessel_k1")
-bessel_k1e = _unary("bessel_k1e")
-bessel_y0 = _unary("bessel_y0")
-bessel_y1 = _unary("bessel_y1")
+positive = unary("positive")
+square = unary("square")
+cube = unary("cube")
+reciprocal = unary("reciprocal")
+greater = binary("greater")
+greater_equal = binary("greater_equal")
+logical_and = binary("logical_and")
+logical_or = binary("logical_or")
+logical_xor = binary("logical_xor")
+logical_not = unary("logical_not")
+real = unary("real")

@@ -2,6 +2,7 @@
 #include "core/checks.h"
 #include "ops/create/scalar.h"
 #include "ops/map/apply.h"
+#include "ops/map/power.h"
 
 #include <omptensor/elementwise.h>
 #include <omptensor/special.h>
@@ -9,22 +10,14 @@
 #define NAMES(...)                                                                                 \
   (const char *const[]) { __VA_ARGS__ }
 
-#define UNARY(function, op)                                                                        \
-  ot_tensor *function(ot_scope *s, ot_tensor *x) { return call(s, __func__, op, &x, NAMES("x")); }
-#define BINARY(function, op, a, b)                                                                 \
-  ot_tensor *function(ot_scope *s, ot_tensor *(a), ot_tensor *(b)) {                               \
-    return call(s, __func__, op, (ot_tensor *[]){a, b}, NAMES(#a, #b));                            \
-  }
-#define TERNARY(function, op, a, b, c)                                                             \
-  ot_tensor *function(ot_scope *s, ot_tensor *(a), ot_tensor *(b), ot_tensor *(c)) {               \
-    return call(s, __func__, op, (ot_tensor *[]){a, b, c}, NAMES(#a, #b, #c));                     \
-  }
-
 static ot_tensor *call_for(ot_scope *s, const char *function, operation op, uint32_t dtypes,
                            ot_tensor **operands, const char *const *names) {
+  const ot_tensor *exponent = op == OP_POW ? operands[1] : NULL;
   if (!begin_call(s, function) ||
       !unify_operands(s, operands, names, operations[op].operands, dtypes))
     return NULL;
+  if (exponent && is_small_power(operands[0]->dtype, exponent))
+    return small_power(s, operands[0], exponent);
   return apply(s, op, operands);
 }
 
@@ -102,90 +95,27 @@ ot_tensor *ot_logical_not(ot_scope *s, ot_tensor *x) {
   return call_for(s, __func__, OP_BITWISE_INVERT, BOOLS, &x, NAMES("x"));
 }
 
-BINARY(ot_add, OP_ADD, a, b)
-BINARY(ot_subtract, OP_SUBTRACT, a, b)
-BINARY(ot_multiply, OP_MULTIPLY, a, b)
-UNARY(ot_negative, OP_NEGATIVE)
-UNARY(ot_abs, OP_ABS)
-UNARY(ot_sign, OP_SIGN)
-BINARY(ot_divide, OP_DIVIDE, a, b)
-UNARY(ot_sqrt, OP_SQRT)
-UNARY(ot_rsqrt, OP_RSQRT)
-BINARY(ot_floor_divide, OP_FLOOR_DIVIDE, a, b)
-BINARY(ot_remainder, OP_REMAINDER, a, b)
-BINARY(ot_truncate_divide, OP_TRUNCATE_DIVIDE, a, b)
-BINARY(ot_fmod, OP_FMOD, a, b)
-BINARY(ot_pow, OP_POW, a, b)
-TERNARY(ot_fma, OP_FMA, a, b, c)
-BINARY(ot_maximum, OP_MAXIMUM, a, b)
-BINARY(ot_minimum, OP_MINIMUM, a, b)
-UNARY(ot_floor, OP_FLOOR)
-UNARY(ot_ceil, OP_CEIL)
-UNARY(ot_trunc, OP_TRUNC)
-UNARY(ot_round, OP_ROUND)
-BINARY(ot_equal, OP_EQUAL, a, b)
-BINARY(ot_not_equal, OP_NOT_EQUAL, a, b)
-BINARY(ot_less, OP_LESS, a, b)
-BINARY(ot_less_equal, OP_LESS_EQUAL, a, b)
-UNARY(ot_isnan, OP_ISNAN)
-UNARY(ot_isinf, OP_ISINF)
-UNARY(ot_isfinite, OP_ISFINITE)
-BINARY(ot_bitwise_and, OP_BITWISE_AND, a, b)
-BINARY(ot_bitwise_or, OP_BITWISE_OR, a, b)
-BINARY(ot_bitwise_xor, OP_BITWISE_XOR, a, b)
-UNARY(ot_bitwise_invert, OP_BITWISE_INVERT)
-BINARY(ot_bitwise_left_shift, OP_BITWISE_LEFT_SHIFT, a, b)
-BINARY(ot_bitwise_right_shift, OP_BITWISE_RIGHT_SHIFT, a, b)
-UNARY(ot_imag, OP_IMAG)
-UNARY(ot_conj, OP_CONJ)
-UNARY(ot_exp, OP_EXP)
-UNARY(ot_expm1, OP_EXPM1)
-UNARY(ot_log, OP_LOG)
-UNARY(ot_log1p, OP_LOG1P)
-UNARY(ot_log2, OP_LOG2)
-UNARY(ot_log10, OP_LOG10)
-UNARY(ot_sin, OP_SIN)
-UNARY(ot_cos, OP_COS)
-UNARY(ot_tan, OP_TAN)
-UNARY(ot_sinh, OP_SINH)
-UNARY(ot_cosh, OP_COSH)
-UNARY(ot_tanh, OP_TANH)
-UNARY(ot_asin, OP_ASIN)
-UNARY(ot_acos, OP_ACOS)
-UNARY(ot_atan, OP_ATAN)
-UNARY(ot_asinh, OP_ASINH)
-UNARY(ot_acosh, OP_ACOSH)
-UNARY(ot_atanh, OP_ATANH)
-UNARY(ot_sigmoid, OP_SIGMOID)
-UNARY(ot_signbit, OP_SIGNBIT)
-BINARY(ot_atan2, OP_ATAN2, a, b)
-BINARY(ot_hypot, OP_HYPOT, a, b)
-BINARY(ot_logaddexp, OP_LOGADDEXP, a, b)
-BINARY(ot_copysign, OP_COPYSIGN, a, b)
-BINARY(ot_nextafter, OP_NEXTAFTER, a, b)
+/* The table's calls. Their headers declare them. */
+#define CALL_OF_1(function, op, x)                                                                 \
+  ot_tensor *function(ot_scope *s, ot_tensor *(x)) {                                               \
+    return call(s, __func__, op, &(x), NAMES(#x));                                                 \
+  }
+#define CALL_OF_2(function, op, a, b)                                                              \
+  ot_tensor *function(ot_scope *s, ot_tensor *(a), ot_tensor *(b)) {                               \
+    return call(s, __func__, op, (ot_tensor *[]){a, b}, NAMES(#a, #b));                            \
+  }
+#define CALL_OF_3(function, op, a, b, c)                                                           \
+  ot_tensor *function(ot_scope *s, ot_tensor *(a), ot_tensor *(b), ot_tensor *(c)) {               \
+    return call(s, __func__, op, (ot_tensor *[]){a, b, c}, NAMES(#a, #b, #c));                     \
+  }
+#define FORM_OF_CALL(...) DEFINE_CALL, __VA_ARGS__
+#define FORM_OF_NO_CALL DEFINE_NOTHING, unused
+#define DEFINE_CALL(maker, ...) maker(__VA_ARGS__)
+#define DEFINE_NOTHING(...)
+#define IN_FORM(maker, function, op, form, ...) form(maker, function, op, __VA_ARGS__)
+#define WITH_EXPANDED(macro, ...) macro(__VA_ARGS__)
+#define DEFINE_ROW(op, name, operands, result, dtypes, f32, f64, c128, public)                     \
+  WITH_EXPANDED(IN_FORM, CALL_OF_##operands, ot_##name, op, FORM_OF_##public)
 
-UNARY(ot_lgamma, OP_LGAMMA)
-UNARY(ot_digamma, OP_DIGAMMA)
-BINARY(ot_polygamma, OP_POLYGAMMA, n, x)
-BINARY(ot_zeta, OP_ZETA, x, q)
-UNARY(ot_erf, OP_ERF)
-UNARY(ot_erfc, OP_ERFC)
-UNARY(ot_erfinv, OP_ERFINV)
-UNARY(ot_ndtri, OP_NDTRI)
-BINARY(ot_igamma, OP_IGAMMA, a, x)
-BINARY(ot_igammac, OP_IGAMMAC, a, x)
-BINARY(ot_igamma_der_a, OP_IGAMMA_DER_A, a, x)
-BINARY(ot_gamma_sample_der_alpha, OP_GAMMA_SAMPLE_DER_ALPHA, a, x)
-TERNARY(ot_betainc, OP_BETAINC, a, b, x)
-UNARY(ot_bessel_i0, OP_BESSEL_I0)
-UNARY(ot_bessel_i0e, OP_BESSEL_I0E)
-UNARY(ot_bessel_i1, OP_BESSEL_I1)
-UNARY(ot_bessel_i1e, OP_BESSEL_I1E)
-UNARY(ot_bessel_j0, OP_BESSEL_J0)
-UNARY(ot_bessel_j1, OP_BESSEL_J1)
-UNARY(ot_bessel_k0, OP_BESSEL_K0)
-UNARY(ot_bessel_k0e, OP_BESSEL_K0E)
-UNARY(ot_bessel_k1, OP_BESSEL_K1)
-UNARY(ot_bessel_k1e, OP_BESSEL_K1E)
-UNARY(ot_bessel_y0, OP_BESSEL_Y0)
-UNARY(ot_bessel_y1, OP_BESSEL_Y1)
+#pragma clang diagnostic error "-Wmissing-prototypes"
+EACH_COMPUTED(DEFINE_ROW)
