@@ -1,83 +1,186 @@
 """Prints include/omptensor/device/coefficients.h, before clang-format. It needs mpmath.
 
-Each table is the shortest Chebyshev interpolant that meets the tolerance, as powers of a variable
-that runs over [-1, 1].
+Each fit is the shortest polynomial that meets the tolerance, by weighted least squares on Chebyshev
+nodes, which is close to minimax.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import mpmath as mp
 
-mp.mp.dps = 60
+mp.mp.dps = 50
 Real = Any
 Function = Callable[[Real], Real]
 
-NODES = 56
-TOLERANCE = {"double": mp.mpf(2) ** -56, "float": mp.mpf(2) ** -25}
+NODES = [mp.cospi((k + mp.mpf(0.5)) / 64) for k in range(64)]
 
 
-def interpolate(f: Function, low: Real, high: Real, tolerance: Real, scale: Real) -> list[Real]:
-    angles = [mp.pi * (k + mp.mpf(0.5)) / NODES for k in range(NODES)]
-    values = [f((low + high) / 2 + (high - low) / 2 * mp.cos(angle)) for angle in angles]
-    series = [
-        mp.fsum(v * mp.cos(n * a) for v, a in zip(values, angles, strict=True))
-        * min(n + 1, 2)
-        / NODES
-        for n in range(NODES)
-    ]
-    budget = tolerance * (scale or min(map(abs, values)))
-    while abs(series[-1]) < budget:
-        budget -= abs(series.pop())
-    assert len(series) < NODES - 8, "the interval is too wide"
-    powers = [mp.mpf(0)] * len(series)
-    current, previous = [1], [0, 1]
-    for coefficient in series:
-        for n, weight in enumerate(current):
-            powers[n] += coefficient * weight
-        padded = [*previous, 0, 0]
-        current, previous = [2 * c - padded[n] for n, c in enumerate([0, *current])], current
-    return powers
+@dataclass
+class Precision:
+    name: str
+    c_type: str
+    tolerance: float
+
+    def literals(self, values: Sequence[Real]) -> str:
+        single = self.c_type == "float"
+        return ", ".join(f"{float(v):.9e}F" if single else repr(float(v)) for v in values)
 
 
-def literals(values: Sequence[Real], kind: str = "double") -> str:
-    return ", ".join(f"{float(v):.9e}F" if kind == "float" else repr(float(v)) for v in values)
+F32, F64 = Precision("f32", "float", 2**-25), Precision("f64", "double", 2**-54)
 
 
-def fit(name: str, note: str, f: Function, low: Real, high: Real, scale: Real = 0) -> str:
-    kind = "float" if name.endswith("_f32") else "double"
-    low, high = mp.mpf(low), mp.mpf(high)
-    powers = interpolate(f, low, high, TOLERANCE[kind], scale)
-    header = [2 / (high - low), -(low + high) / (high - low)]
-    interval = f"[{mp.nstr(low, 6)}, {mp.nstr(high, 6)}]"
+def least_squares(values: list[Real], allowed: list[Real], slope: Real, shift: Real) -> list[Real]:
+    """Powers of u, where slope u + shift runs over NODES. Forsythe's recurrence adds one degree at
+    a time, until each error is within what is allowed."""
+    residual = [v / a for v, a in zip(values, allowed, strict=True)]
+    # An orthogonal polynomial is its weighted values at the nodes, followed by its powers.
+    size = len(NODES)
+    current = [1 / a for a in allowed] + [1] + [0] * size
+    previous, previous_norm = [0] * len(current), 1
+    powers = [mp.mpf(0)] * (size + 1)
+    for degree in range(size // 2 + 8):
+        at_nodes, terms = current[:size], current[size:]
+        norm = mp.fdot(at_nodes, at_nodes)
+        share = mp.fdot(residual, at_nodes) / norm
+        residual = [r - share * p for r, p in zip(residual, at_nodes, strict=True)]
+        powers = [c + share * p for c, p in zip(powers, terms, strict=True)]
+        if max(map(abs, residual)) < 1:
+            return powers[: degree + 1]
+        raised = [t * p for t, p in zip(NODES, at_nodes, strict=True)]
+        centre = mp.fdot(raised, at_nodes) / norm
+        raised += [slope * a + shift * b for a, b in zip([0, *terms[:-1]], terms, strict=True)]
+        following = [
+            r - centre * p - norm / previous_norm * q
+            for r, p, q in zip(raised, current, previous, strict=True)
+        ]
+        current, previous, previous_norm = following, current, norm
+    raise ValueError("the interval is too wide")
+
+
+def fit(
+    name: str,
+    note: str,
+    f: Function,
+    interval: tuple[Real, Real],
+    scale: Function | None = None,
+    *,
+    centred: bool = False,
+    precisions: Sequence[Precision] = (F32, F64),
+) -> Iterator[str]:
+    """The error at x is measured against scale(x), or else against f(x). A centred fit is in powers
+    of the distance from the interval's middle."""
+    low, high = map(mp.mpf, interval)
+    middle, radius = (low + high) / 2, (high - low) / 2
+    points = [middle + radius * t for t in NODES]
+    values = [f(x) for x in points]
+    scales = [abs(s) for s in (map(scale, points) if scale else values)]
+    for p in precisions:
+        allowed = [p.tolerance * s for s in scales]
+        powers = least_squares(values, allowed, 1 / radius, 0 if centred else -middle / radius)
+        variable = f"x - {p.literals([middle])}" if centred else "x"
+        yield (
+            f"/* {note}, on [{mp.nstr(low, 6)}, {mp.nstr(high, 6)}] */\n"
+            f"OT_INLINE {p.c_type} ot_fit_{name}_{p.name}({p.c_type} x) {{\n"
+            f"static const {p.c_type} powers[] = {{{p.literals(powers)}}};\n"
+            f"return ot_horner_{p.name}(powers, {len(powers)}, {variable});\n}}"
+        )
+
+
+def table(name: str, note: str, rows: Sequence[Sequence[Real]]) -> str:
+    text = ", ".join(f"{{{F64.literals(row)}}}" for row in rows)
     return (
-        f"/* {note}, on {interval} */\n"
-        f"static const {kind} ot_fit_{name}[] = {{{literals([*header, *powers], kind)}}};"
+        f"/* {note} */\nOT_INLINE double ot_{name}(uint64_t row, int column) {{\n"
+        f"static const double rows[][{len(rows[0])}] = {{{text}}};\nreturn rows[row][column];\n}}"
     )
 
 
-def table(name: str, note: str, values: Sequence[Real]) -> str:
-    return f"/* {note} */\nstatic const double ot_{name}[] = {{{literals(values)}}};"
+def in_square(f: Function) -> Function:
+    return lambda u: f(mp.sqrt(u))
 
 
-def lgamma_quotient(x: Real) -> Real:
-    return mp.loggamma(x) / ((x - 1) * (x - 2))
+def in_inverse(f: Function) -> Function:
+    return lambda v: f(1 / v)
 
 
-def gamma_tables() -> Iterator[str]:
-    note = "lgamma(x) / ((x - 1) (x - 2))"
-    yield fit("lgamma", note, lgamma_quotient, 1, 3)
-    yield fit("lgamma_f32", note, lgamma_quotient, 1, 4)
+def in_doubles(value: Real, count: int) -> list[float]:
+    parts: list[float] = []
+    for _ in range(count):
+        parts.append(float(value - mp.fsum(parts)))
+    return parts
+
+
+def odd_fit(name: str, high: Real) -> Iterator[str]:
+    f = getattr(mp, name)
+    note = f"({name}(x) - x) / x^3 in x^2"
+    rest = in_square(lambda x: (f(x) - x) / x**3)
+    return fit(name, note, rest, (0, high**2), lambda u: 0.5 / u)
+
+
+def elementary_fits() -> Iterator[str]:
+    note = "(expm1(x) - x) / x^2"
+    yield from fit(
+        "expm1", note, lambda x: (mp.expm1(x) - x) / x**2, (-0.35, 0.35), lambda x: 0.6 / x
+    )
+    yield from odd_fit("atanh", 0.172)
+    yield from fit(
+        "atanh_rest",
+        "(atanh(x) - x - x^3 / 3) / x^5 in x^2",
+        in_square(lambda x: (mp.atanh(x) - x - x**3 / 3) / x**5),
+        (0, 0.172**2),
+        lambda u: 2**-12 / u**2,
+        precisions=[F64],
+    )
+    for name, high in ("sinh", 1), ("sin", 0.8), ("asin", 0.5), ("atan", 1):
+        yield from odd_fit(name, high)
+    cosine = in_square(lambda x: (mp.cos(x) - 1) / x**2)
+    yield from fit("cos", "(cos(x) - 1) / x^2 in x^2", cosine, (0, 0.64), lambda u: 0.25 / u)
+    sine = in_square(lambda x: mp.sinpi(x) / x)
+    yield from fit("sin_pi", "sin(pi x) / x in x^2", sine, (0, 0.25))
+
+
+def reduction_tables() -> Iterator[str]:
+    """2 / pi, without the leading bits that give whole turns for a row's exponents."""
+    with mp.workprec(1400):
+        narrow = [in_doubles(mp.fmod(2 / mp.pi, mp.ldexp(1, 24 - 16 * n)), 2) for n in range(8)]
+        wide = []
+        for n in range(32):
+            bits = mp.fmod(mp.ldexp(2 / mp.pi, 32 * n), 2**53)
+            wide.append([mp.nint(bits), *in_doubles(bits - mp.nint(bits), 3)])
+    yield table("two_over_pi_f32", "2 / pi modulo 2^(24 - 16 row), as a sum", narrow)
+    note = "2^(32 row) 2 / pi modulo 2^53, as a sum that starts with a whole number"
+    yield table("two_over_pi_f64", note, wide)
+
+
+def gamma_fits() -> Iterator[str]:
+    def stirling(x: Real) -> Real:
+        return (mp.loggamma(x) - (x - 0.5) * mp.log(x) + x - mp.log(2 * mp.pi) / 2) * x
+
+    def in_inverse_square(f: Function) -> Function:
+        return in_square(in_inverse(f))
+
+    note = "lgamma(1 + x) / (x (x - 1))"
+    yield from fit(
+        "lgamma", note, lambda x: mp.loggamma(1 + x) / (x * (x - 1)), (0, 2), centred=True
+    )
+    note = "x (lgamma(x) - (x - 1/2) log(x) + x - log(2 pi) / 2) in 1/x^2"
+    yield from fit("stirling", note, in_inverse_square(stirling), (0, 1 / 16), lambda _: 1)
     root = mp.findroot(mp.digamma, 1.46)
-    yield table("digamma_root", "The positive root, in two parts", [root, root - float(root)])
-    yield fit("digamma", "digamma(x) / (x - root)", lambda x: mp.digamma(x) / (x - root), 1, 2)
-    yield table("bernoulli", "B2, B4, ...", [mp.bernoulli(2 * k) for k in range(1, 13)])
-    yield fit(
-        "log_f32", "(log1p(x) - x) / x^2", lambda x: (mp.log1p(x) - x) / x**2, -1 / 3, 1 / 3, 3
-    )
-    yield fit(
-        "sin_pi_f32", "sin(pi x) / x in x^2", lambda u: mp.sinpi(mp.sqrt(u)) / mp.sqrt(u), 0, 0.25
-    )
+    note = "digamma(x) / (x - its positive root)"
+    yield from fit("digamma", note, lambda x: mp.digamma(x) / (x - root), (1, 2), centred=True)
+    note = "x^2 (log(x) - digamma(x) - 1 / (2 x)) in 1/x^2"
+    far = in_inverse_square(lambda x: (mp.log(x) - mp.digamma(x) - 0.5 / x) * x**2)
+    yield from fit("digamma_far", note, far, (0, 1 / 9), lambda u: 0.5 / u)
+    note = "x^3 (trigamma(x) - 1 / x - 1 / (2 x^2)) in 1/x^2"
+    far = in_inverse_square(lambda x: (mp.psi(1, x) - 1 / x - 0.5 / x**2) * x**3)
+    yield from fit("trigamma_far", note, far, (0, 1 / 9), lambda u: 2 / u)
+    bernoulli = [mp.bernoulli(2 * k) / mp.factorial(2 * k) for k in range(1, 13)]
+    yield table("bernoulli", "B2 / 2!, B4 / 4!, ...", [bernoulli])
+    note = "(atanh(x) - x) / x^3 in x^2"
+    rest = in_square(lambda x: (mp.atanh(x) - x) / x**3)
+    yield from fit("atanh_wide", note, rest, (0, 1 / 9), precisions=[F64])
 
 
 def temme_tables() -> Iterator[str]:
@@ -93,13 +196,11 @@ def temme_tables() -> Iterator[str]:
         eta_over_u.append(-mp.fsum(u[k + 1] * eta_over_u[n - k] for k in range(1, n + 1)))
     c, rows = eta_over_u[1:], []
     for _ in range(6):
-        rows.append(f"{{{literals(c[:17])}}}")
+        rows.append(c[:17])
         slope = [n * value for n, value in enumerate(c)][1:]
         c = [slope[n] - slope[0] * eta_over_u[n] for n in range(1, len(slope))]
-    yield (
-        "/* Temme's c_k(eta), as power series */\n"
-        f"static const double ot_temme[][17] = {{{', '.join(rows)}}};"
-    )
+    yield f"enum {{ OT_TEMME_ROWS = {len(rows)}, OT_TEMME_COLUMNS = {len(rows[0])} }};"
+    yield table("temme", "Temme's c_k(eta), as power series", rows)
 
 
 def erfinv_quotient(w: Real) -> Real:
@@ -111,37 +212,42 @@ def erfinv_quotient(w: Real) -> Real:
     return mp.findroot(lambda y: mp.log(mp.erfc(y)) - log_complement, mp.sqrt(w)) / x
 
 
-def erf_tables() -> Iterator[str]:
-    def quotient(u: Real) -> Real:
-        return mp.erf(mp.sqrt(u)) / mp.sqrt(u)
+def erf_fits() -> Iterator[str]:
+    def logarithm(x: Real) -> Real:
+        return -mp.log(mp.erfc(x)) / x - 1
 
-    def scaled(x: Real) -> Real:
-        return mp.erfc(x) * mp.exp(x * x)
+    def scaled(t: Real) -> Real:
+        x = 4 * t / (1 - t)
+        return mp.erfc(x) * mp.exp(x * x) * (x + 4)
 
-    yield fit("erf", "erf(x) / x in x^2", quotient, 0, 1)
-    yield fit("erf_f32", "erf(x) / x in x^2", quotient, 0, 1)
-    yield fit("log_erfc_f32", "log2(erfc(x))", lambda x: mp.log(mp.erfc(x), 2), 1, 4, 4)
-    yield fit("erfc_near", "erfc(x) exp(x^2)", scaled, 0.5, 2.5)
-    yield fit("erfc_far", "x erfc(x) exp(x^2) in 1/x", lambda v: scaled(1 / v) / v, 1 / 28, 0.4)
+    def tail(u: Real) -> Real:
+        return erfinv_quotient(mp.exp(u)) * mp.exp(-u / 2)
+
+    for precision, erf_end, erfc_end, tail_end in (F32, 4, 0.75, 4.75), (F64, 6, 0.875, 6.75):
+        only = [precision]
+        yield from fit(
+            "erf",
+            "-log(erfc(x)) / x - 1",
+            logarithm,
+            (0, erf_end),
+            lambda x: mp.erf(x) / mp.erfc(x) / x,
+            precisions=only,
+        )
+        note = "(x + 4) erfc(x) exp(x^2) in x / (x + 4)"
+        yield from fit("erfc", note, scaled, (0, erfc_end), centred=True, precisions=only)
+        note = "erfinv(x) / (x sqrt(w)) in log(w)"
+        yield from fit("erfinv_far", note, tail, (3, tail_end), centred=True, precisions=only)
     note = "erfinv(x) / x in w = -log(1 - x^2)"
-    yield fit("erfinv", note, erfinv_quotient, 0, 4)
-    yield fit("erfinv_f32", note, erfinv_quotient, 0, 6.25, 2)
+    yield from fit("erfinv", note, erfinv_quotient, (0, 6.25), lambda _: 2, centred=True)
     note = "erfinv(x) / x in sqrt(w)"
-    yield fit("erfinv_tail_f32", note, lambda r: erfinv_quotient(r * r), 2.5, 4.75)
-    for name, low, high in [("near", 2, 4), ("middle", 4, 10), ("far", 10, 28)]:
-        yield fit(f"erfinv_{name}", note, lambda r: erfinv_quotient(r * r), low, high)
+    yield from fit("erfinv_tail", note, lambda r: erfinv_quotient(r * r), (2.5, 4.75), centred=True)
 
 
-def bessel_tables(n: int) -> Iterator[str]:
-    def in_square(f: Function) -> Function:
-        return lambda u: f(mp.sqrt(u))
-
-    def in_inverse(f: Function) -> Function:
-        return lambda v: f(1 / v)
-
+def bessel_fits(n: int) -> Iterator[str]:
+    @cache
     def hankel(x: Real) -> Real:
         wave = mp.mpc(mp.besselj(n, x), mp.bessely(n, x))
-        return wave * mp.sqrt(mp.pi * x / 2) * mp.expj((2 * n + 1) * mp.pi / 4 - x)
+        return wave * mp.sqrt(x / 2) * mp.expj((2 * n + 1) * mp.pi / 4 - x)
 
     def scaled_k(x: Real) -> Real:
         return mp.besselk(n, x) * mp.exp(x) * mp.sqrt(x)
@@ -150,35 +256,42 @@ def bessel_tables(n: int) -> Iterator[str]:
         return (mp.besselk(n, x) + (-1) ** n * mp.log(x) * mp.besseli(n, x)) * x**n
 
     def regular_y(x: Real) -> Real:
-        return (mp.bessely(n, x) - 2 / mp.pi * mp.log(x) * mp.besselj(n, x)) * x**n
+        at_zero = 2 / mp.pi * (-1 / x if n else mp.euler - mp.ln2)
+        singular = 2 / mp.pi * mp.log(x) * mp.besselj(n, x)
+        return (mp.bessely(n, x) - singular - at_zero) * x ** (n - 2)
 
     over, times = " / x" * n, "x " * n
-    yield table(
-        f"i{n}_series",
-        f"I{n}(x){over}, as a power series in x^2",
-        [1 / (2 ** (2 * k + n) * mp.factorial(k) * mp.factorial(k + n)) for k in range(22)],
-    )
+    small_i = in_square(lambda x: mp.besseli(n, x) / x**n)
+    yield from fit(f"i{n}", f"I{n}(x){over} in x^2", small_i, (0, 64))
+    yield from fit(f"i{n}_small", f"I{n}(x){over} in x^2", small_i, (0, 1))
     scaled_i = in_inverse(lambda x: mp.besseli(n, x) * mp.exp(-x) * mp.sqrt(x))
-    yield fit(f"i{n}_far", f"sqrt(x) I{n}(x) exp(-x) in 1/x", scaled_i, 0, 0.125)
+    note = f"sqrt(x) I{n}(x) exp(-x) in 1/x"
+    yield from fit(f"i{n}_far", note, scaled_i, (0, 0.125), centred=True)
     note = f"{times}K{n}(x), less its logarithmic term, in x^2"
-    yield fit(f"k{n}", note, in_square(regular_k), 0, 1)
-    for name, low, high in [("near", 0.375, 1), ("far", 0, 0.375)]:
-        note = f"sqrt(x) K{n}(x) exp(x) in 1/x"
-        yield fit(f"k{n}_{name}", note, in_inverse(scaled_k), low, high)
+    yield from fit(f"k{n}", note, in_square(regular_k), (0, 1), lambda _: 0.4)
+    note = f"sqrt(x) K{n}(x) exp(x) in 1 / sqrt(x)"
+    yield from fit(f"k{n}_far", note, lambda r: scaled_k(r**-2), (0, 1), centred=True)
     small_j = in_square(lambda x: mp.besselj(n, x) / x**n)
-    yield fit(f"j{n}", f"J{n}(x){over} in x^2", small_j, 0, 9, 0.1)
-    note = f"{times}Y{n}(x), less its logarithmic term, in x^2"
-    yield fit(f"y{n}", note, in_square(regular_y), 0, 9, 0.1)
-    yield fit(f"p{n}", f"Hankel's P{n} in 1/x", in_inverse(lambda x: hankel(x).real), 0, 1 / 3)
-    yield fit(f"q{n}", f"Hankel's Q{n} in 1/x", in_inverse(lambda x: hankel(x).imag), 0, 1 / 3, 1)
+    note = f"J{n}(x){over} in x^2"
+    yield from fit(f"j{n}", note, small_j, (0, 16), lambda _: 0.25 / 4**n, centred=True)
+    note = f"{times}Y{n}(x) / x^2, less its singular terms, in x^2"
+    yield from fit(
+        f"y{n}", note, in_square(regular_y), (0, 16), lambda _: 0.01 * 5**n, centred=True
+    )
+    note = f"Hankel's P{n}(x) / sqrt(pi) in 1/x^2"
+    yield from fit(f"p{n}", note, in_square(in_inverse(lambda x: hankel(x).real)), (0, 1 / 16))
+    note = f"Hankel's x Q{n}(x) / sqrt(pi) in 1/x^2"
+    across = in_square(in_inverse(lambda x: hankel(x).imag * x))
+    yield from fit(f"q{n}", note, across, (0, 1 / 16), lambda u: 0.5 / mp.sqrt(u))
 
 
 def main() -> None:
-    print("/* Written by tools/make_coefficients.py. For the layout of a fit, see polynomial.h. */")
+    print("/* Written by tools/make_coefficients.py. */")
     print("#ifndef OMPTENSOR_DEVICE_COEFFICIENTS_H\n#define OMPTENSOR_DEVICE_COEFFICIENTS_H\n")
-    print("#pragma omp begin declare target\n")
-    for tables in gamma_tables(), temme_tables(), erf_tables(), bessel_tables(0), bessel_tables(1):
-        print("\n".join(tables), end="\n\n")
+    print("#include <omptensor/device/polynomial.h>\n\n#pragma omp begin declare target\n")
+    families = elementary_fits(), reduction_tables(), gamma_fits(), temme_tables(), erf_fits()
+    for family in *families, bessel_fits(0), bessel_fits(1):
+        print("\n\n".join(family), end="\n\n")
     print("#pragma omp end declare target\n\n#endif")
 
 

@@ -5,14 +5,17 @@
 #include <string.h>
 
 #define SIMPLIFY "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg"
-/* Constants prune a shell before it is inlined, so that no time goes on code that is dropped. */
-#define SPECIALISE                                                                                 \
-  "ipsccp,globaldce,function(" SIMPLIFY ",loop(loop-rotate,loop-unroll-full)," SIMPLIFY "),"       \
-  "globaldce,always-inline,globaldce,function(" SIMPLIFY "),"
+#define UNROLL "loop(loop-rotate,loop-unroll-full),"
+/* Constants prune a shell before it is inlined, so that no time goes on code that is dropped.
+   Unrolling its loop over the reducers makes more constants. */
+#define PRUNE "ipsccp,globaldce,function(simplifycfg," UNROLL "sroa,instsimplify,simplifycfg),"
+#define SPECIALISE PRUNE PRUNE "always-inline,globaldce,"
 
-static const char nvptx_pipeline[] = SPECIALISE "default<O2>";
-static const char amdgcn_pipeline[] = SPECIALISE "default<O2>";
-static const char cpu_pipeline[] = SPECIALISE "default<O2>";
+/* The ops come optimised. This gives the machine code that O2 does, in a third of the time. */
+static const char gpu_pipeline[] =
+    SPECIALISE "function(" SIMPLIFY "," UNROLL SIMPLIFY
+               ",gvn,loop-mssa(licm),adce,instcombine<no-verify-fixpoint>,simplifycfg)";
+static const char cpu_pipeline[] = SPECIALISE "function(" SIMPLIFY "),default<O2>";
 
 /* Options outlast a compile, so each list sets them all. On GPUs, paired floats and hoisted
    constants cost registers. */
@@ -124,12 +127,12 @@ static void give_address_spaces(LLVMModuleRef module) {
 
 const target *target_of(const char *arch) {
   /* PTX 7.8 is CUDA 11.8's, and the first with sm_90. */
-  static const target nvptx = {.pipeline = nvptx_pipeline,
+  static const target nvptx = {.pipeline = gpu_pipeline,
                                .llvm_options = nvptx_options,
                                .features = "+ptx78",
                                .is_gpu = true,
                                .print_entry = print_nvptx_entry};
-  static const target amdgcn = {.pipeline = amdgcn_pipeline,
+  static const target amdgcn = {.pipeline = gpu_pipeline,
                                 .llvm_options = amdgcn_options,
                                 .features = "",
                                 .is_gpu = true,

@@ -2,6 +2,7 @@
 #include "harness/operations.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define EACH_OPERATION(op)                                                                         \
@@ -121,15 +122,20 @@ TEST(NORMAL, all_65536_inputs_of_each_one_argument_op) {
   }
 }
 
-/* The CPU has its own forms of these. The step is a prime near 2^15. */
-TEST(NORMAL, exp_log_and_tanh_across_every_exponent_of_f32) {
+/* The step is a prime near 2^15. In f64, every other element has an exponent near zero. */
+TEST(NORMAL, each_one_argument_op_across_every_exponent) {
   EACH_OPERATION(op) {
-    if (!is(op, "exp") && !is(op, "log") && !is(op, "tanh"))
-      continue;
-    array spread = zero_array(OT_F32, SHAPE(UINT32_MAX / 32749));
-    for (int64_t i = 0; i < spread.count; i++)
-      ((uint32_t *)spread.data)[i] = i * 32749;
-    check(op, &spread, ROW_MAJOR);
+    for (ot_dtype dtype = OT_F32; dtype <= OT_F64 && op->operands == 1 && op->of_reals; dtype++) {
+      array spread = zero_array(dtype, SHAPE(UINT32_MAX / 32749 / (dtype == OT_F64 ? 4 : 1)));
+      for (int64_t i = 0; i < spread.count; i++)
+        if (dtype == OT_F32)
+          ((uint32_t *)spread.data)[i] = i * 32749;
+        else if (i % 2)
+          ((uint64_t *)spread.data)[i] = random_bits();
+        else
+          set_number(spread, i, ldexpl((int64_t)random_bits(), (int)random_between(-70, -52)));
+      check(op, &spread, ROW_MAJOR);
+    }
   }
 }
 
@@ -150,28 +156,99 @@ TEST(NORMAL, real_ops_on_every_pair_of_edges_and_where_they_bend) {
   }
 }
 
-TEST(NORMAL, complex_functions_on_cuts_at_infinity_and_at_extremes) {
+static void check_complex_functions(array (*make)(ot_dtype)) {
   static const char *const names[] = {
       "abs",  "sqrt", "exp",  "log",   "sin",   "cos",   "tan",   "sinh",  "cosh",    "tanh",
       "asin", "acos", "atan", "asinh", "acosh", "atanh", "isnan", "isinf", "isfinite"};
-  static const long double parts[] = {0,       1,     0.5,   2,      25,       710,
-                                      1e-300L, 1e-9L, 1e10L, 1e300L, INFINITY, NAN};
-  enum { N = 2 * COUNT(parts), PAIRS = N * N };
   EACH_OPERATION(op) {
     EACH(name, names) {
-      if (!is(op, *name))
-        continue;
-      array z = zero_array(OT_C128, SHAPE(PAIRS));
-      for (int i = 0; i < PAIRS; i++) {
-        long double re = parts[i / N / 2] * (i / N % 2 ? -1 : 1),
-                    im = parts[i % N / 2] * (i % 2 ? -1 : 1);
-        number exact = op->of_complex(__builtin_complex(re, im), 0);
-        /* C leaves open the sign of an infinity that stands beside a NaN. */
-        bool is_open = isinf(cabsl(exact)) && (isnan(creall(exact)) || isnan(cimagl(exact)));
-        set_number(z, i, is_open ? 1 + I : __builtin_complex(re, im));
+      for (ot_dtype dtype = OT_C64; dtype <= OT_C128 && is(op, *name); dtype++) {
+        array z = make(dtype);
+        for (int64_t i = 0; i < z.count; i++) {
+          number exact = op->of_complex(get_number(z, i), 0);
+          /* C leaves open the sign of an infinity that stands beside a NaN. */
+          if (isinf(cabsl(exact)) && (isnan(creall(exact)) || isnan(cimagl(exact))))
+            set_number(z, i, 1 + I);
+        }
+        check(op, &z, ROW_MAJOR);
       }
-      check(op, &z, ROW_MAJOR);
     }
+  }
+}
+
+static array complex_edges(ot_dtype dtype) {
+  bool is_wide = dtype == OT_C128;
+  const long double parts[] = {0,
+                               1,
+                               0.5,
+                               2,
+                               25,
+                               is_wide ? 710 : 89,
+                               is_wide ? 1e-300L : 1e-37L,
+                               1e-9L,
+                               1e10L,
+                               is_wide ? 1e300L : 1e37L,
+                               INFINITY,
+                               NAN};
+  enum { N = 2 * COUNT(parts), PAIRS = N * N };
+  array z = zero_array(dtype, SHAPE(PAIRS));
+  for (int i = 0; i < PAIRS; i++)
+    set_number(z, i,
+               __builtin_complex(parts[i / N / 2] * (i / N % 2 ? -1 : 1),
+                                 parts[i % N / 2] * (i % 2 ? -1 : 1)));
+  return z;
+}
+
+TEST(NORMAL, complex_functions_on_cuts_at_infinity_and_at_extremes) {
+  check_complex_functions(complex_edges);
+}
+
+static array complex_spread(ot_dtype dtype) {
+  array z = uniform_array(dtype, SHAPE(6000), -1, 1);
+  for (int64_t i = 0; i < z.count; i++) {
+    int reach = i % 2 ? 8 : dtype == OT_C128 ? 1023 : 127;
+    number parts = get_number(z, i);
+    set_number(z, i,
+               __builtin_complex(ldexpl(creall(parts), (int)random_between(-reach - 20, reach)),
+                                 ldexpl(cimagl(parts), (int)random_between(-reach - 20, reach))));
+  }
+  return z;
+}
+
+TEST(NORMAL, complex_functions_across_every_exponent) { check_complex_functions(complex_spread); }
+
+static void check_power(const operation *op, ot_dtype dtype, int halves) {
+  describe_case("pow of %s to %g", ot_dtype_name(dtype), halves / 2.0);
+  int64_t count = rounds(40, 1500);
+  array in[] = {input_for(dtype, count), zero_array(dtype, SHAPE(count))};
+  static const long double edges[] = {0, -0.0L, 1, -1, -2, INFINITY, -INFINITY, NAN};
+  int range = dtype == OT_F64 ? 1080 : dtype == OT_F16 ? 26 : 152;
+  for (int64_t i = 0; i < count; i++) {
+    set_number(in[1], i, halves / 2.0);
+    /* Results that lie about the ends of the dtype's range. */
+    long double exponent = range * (1 - random_between(0, 1000) / 5e3L) * (i % 4 < 2 ? 2 : -2);
+    if (dtype_is_float(dtype) && !dtype_is_complex(dtype) && (i < COUNT(edges) || i % 2))
+      set_number(in[0], i, i < COUNT(edges) ? edges[i] : exp2l(exponent / (halves + !halves)));
+  }
+  ot_tensor *e = halves % 2 ? ot_scalar(s, halves / 2.0) : ot_scalar_int(s, halves / 2);
+  ot_tensor *result = ot_pow(s, place(in[0], ROW_MAJOR), e);
+  take_trace();
+  (dtype_is_float(dtype) ? check_floats : check_integers)(op, in, result);
+  if (halves == 4 || halves == 6 || (abs(halves) == 1 && !dtype_is_complex(dtype)))
+    assert_null(strstr(take_trace(), "pow"));
+  next_scope();
+}
+
+TEST(SMALL, small_scalar_powers_are_products_with_the_edges_of_pow) {
+  const operation *op = operations;
+  while (!is(op, "pow"))
+    op++;
+  const ot_dtype dtypes[] = {OT_I8, OT_I64, OT_F16, OT_BF16, OT_F32, OT_F64, OT_C64};
+  int reach = rounds(4, 34);
+  EACH(dtype, dtypes) {
+    for (int halves = -reach; halves <= reach; halves++)
+      if (halves % 2 == 0 || dtype_is_float(*dtype))
+        check_power(op, *dtype, halves);
   }
 }
 

@@ -1,4 +1,5 @@
-/* The regularised incomplete beta function. */
+/* The regularised incomplete beta function. It is computed in f64, since 1 - I cancels; a result in
+   f32 only takes fewer terms. */
 #ifndef OMPTENSOR_DEVICE_INCOMPLETE_BETA_H
 #define OMPTENSOR_DEVICE_INCOMPLETE_BETA_H
 
@@ -6,18 +7,39 @@
 
 #pragma omp begin declare target
 
-/* ot_stirling_series, for any x > 0. */
-OT_INLINE double ot_stirling_remainder(double x) {
-  return x >= OT_STIRLING_FROM ? ot_stirling_series(x)
-                               : ot_lgamma_positive(x) - ((x - 0.5) * log(x) - x + OT_HALF_LOG_2PI);
-}
-
 /* Arguments with y = 1 - x, and with a - (a + b) x, which says how far x is below the mean. */
 typedef struct {
   double a, b, x, y, shortfall;
 } ot_beta_point;
 
-/* x^a y^b / beta(a, b), grouped so that nothing large cancels. */
+/* x (x + 1) (x + 2) (x + 3). */
+OT_INLINE double ot_rising_four(double x) {
+  double outer = x * (x + 3);
+  return outer * (outer + 2);
+}
+
+/* x^a y^b / (a beta(a, b)), by Stirling's series at a + 4 and b + 4. Its error grows as a + b. */
+OT_INLINE double ot_beta_weight_small(ot_beta_point p) {
+  double a = p.a + 4, b = p.b + 4, total = a + b, unshifted = p.a + p.b;
+  double over_a = total * ot_fast_reciprocal_f64(a), over_b = total * ot_fast_reciprocal_f64(b);
+  double exponent =
+      p.a * ot_log_positive_f64(p.x * over_a) + p.b * ot_log_positive_f64(p.y * over_b) +
+      (ot_stirling_series_f64(total) - ot_stirling_series_f64(a) - ot_stirling_series_f64(b));
+  double square = over_a * over_b * (over_a * over_b);
+  double shifts = (p.a + 1) * (p.a + 2) * (p.a + 3) * ot_rising_four(p.b) /
+                  (ot_rising_four(unshifted) * ot_rising_four(unshifted + 4));
+  return shifts * square * square * b * ot_rsqrt_f64(b * over_a) * (1 / OT_SQRT_2PI) *
+         ot_portable_exp_f64(exponent);
+}
+
+/* ot_stirling_series_f64, for any finite x > 0. */
+OT_INLINE double ot_stirling_remainder(double x) {
+  return x >= 4 ? ot_stirling_series_f64(x)
+                : ot_lgamma_positive_f64(x) -
+                      ((x - 0.5) * ot_log_positive_f64(x) - x + OT_HALF_LOG_2PI);
+}
+
+/* The same weight, grouped so that nothing large cancels. */
 OT_INLINE double ot_beta_weight(ot_beta_point p) {
   double total = p.a + p.b, exponent = 0;
   OT_NO_UNROLL
@@ -28,17 +50,22 @@ OT_INLINE double ot_beta_weight(ot_beta_point p) {
       exponent -= parameter * ot_log_deficit((i ? p.shortfall : -p.shortfall) / parameter,
                                              (i ? p.y : p.x) * (total / parameter));
   }
-  return exp(exponent - OT_HALF_LOG_2PI) * __builtin_sqrt(p.a) * __builtin_sqrt(p.b / total);
+  return ot_portable_exp_f64(exponent - OT_HALF_LOG_2PI) * ot_rsqrt_f64(p.a) *
+         __builtin_sqrt(p.b / total);
 }
 
 /* The function over its weight, by DiDonato and Morris's continued fraction, for x below the mean.
- */
+   It stops at a relative error of `tolerance`. */
 OT_INLINE double ot_beta_fraction(ot_beta_point p, double tolerance) {
-  double ratio = (p.a + 1) / (p.a * (p.shortfall + 1)), change = ratio, sum = ratio;
-  for (int m = 1; __builtin_fabs(change) > sum * tolerance && m < 1000000; m++) {
-    double span = p.a + (2 * m - 1), shared = m * (p.b - m) * p.x / span;
-    double partial = (p.a + (m - 1)) / span * ((p.a + p.b + (m - 1)) * p.x) * shared * ratio;
-    ratio = 1 / (m + shared + (p.a + m) / (span + 2) * (p.shortfall + 1 + m * (1 + p.y)) + partial);
+  double sum = (p.a + 1) / (p.shortfall + 1), change = sum, carried = sum, m = 0;
+  double over_span = ot_fast_reciprocal_f64(p.a + 1);
+  while (__builtin_fabs(change) > sum * tolerance && m < 1e6) {
+    double of_total = (p.a + p.b + m++) * p.x, shared = m * (p.b - m) * p.x * over_span;
+    double partial = carried * over_span * of_total * shared;
+    over_span = ot_fast_reciprocal_f64(__builtin_fma(2, m, p.a + 1));
+    double ratio = ot_fast_reciprocal_f64(__builtin_fma(
+        (p.a + m) * over_span, __builtin_fma(m, 1 + p.y, p.shortfall + 1), m + shared + partial));
+    carried = (p.a + m) * ratio;
     sum += change *= -partial * ratio;
   }
   return sum;
@@ -47,45 +74,52 @@ OT_INLINE double ot_beta_fraction(ot_beta_point p, double tolerance) {
 /* 1 - the function, for a tiny a and x below the mean, where subtracting would cancel. */
 OT_INLINE double ot_beta_complement_small(ot_beta_point p) {
   /* log(gamma(b + a) / gamma(b)), to a precision relative to a. */
-  double b = p.b, growth = 0;
-  while (b < OT_STIRLING_FROM) {
-    growth -= log1p(p.a / b);
-    b++;
-  }
-  growth += (b - 0.5) * log1p(p.a / b) - p.a +
-            (p.a < 1e-4 ? -p.a * ot_digamma_series(b + p.a / 2)
-                        : ot_stirling_series(b + p.a) - ot_stirling_series(b));
+  double b = p.b, steps = 0;
+  for (; b < 10; b++)
+    steps = __builtin_fma(p.a / b, 1 + steps, steps);
+  double square = 1 / ((b + p.a / 2) * (b + p.a / 2));
+  double growth = (b - 0.5) * ot_portable_log1p_f64(p.a / b) - p.a - ot_portable_log1p_f64(steps) +
+                  (p.a < 1e-4 ? -p.a * square * ot_fit_digamma_far_f64(square)
+                              : ot_stirling_series_f64(b + p.a) - ot_stirling_series_f64(b));
   double term = 1, sum = 0;
-  OT_NO_UNROLL
-  for (int n = 1; n < 56; n++)
-    sum += (term *= (n - p.b) * p.x / n) / (p.a + n);
-  double power_less_one = expm1(p.a * log(p.x * (b + p.a)) + growth - ot_lgamma1p(p.a));
-  return -power_less_one - (1 + power_less_one) * p.a * sum;
+  for (int n = 1; n < 56 && __builtin_fabs(term) > 0x1p-56; n++) {
+    sum += term *= (n - p.b) * p.x * ot_fast_reciprocal_f64(n * (p.a + n));
+    term *= p.a + n;
+  }
+  double excess = ot_portable_expm1_f64(p.a * ot_log_positive_f64(p.x * (b + p.a)) + growth -
+                                        ot_lgamma1p_f64(p.a));
+  return -excess - (1 + excess) * p.a * sum;
 }
 
-OT_INLINE double ot_incomplete_beta(double a, double b, double x, double tolerance) {
+OT_INLINE double ot_incomplete_beta(double a, double b, double x, bool is_for_f32) {
   if (!(a >= 0 && b >= 0 && x >= 0 && x <= 1) || (a == b && (a == 0 || a == OT_INFINITY)))
     return OT_NAN;
   if (a == 0 || b == OT_INFINITY)
     return x > 0;
   if (b == 0 || a == OT_INFINITY || x == 0 || x == 1)
     return x == 1;
-  double total = a + b, of_b = total - a, lost = (a - (total - of_b)) + (b - of_b);
-  ot_beta_point p = {a, b, x, 1 - x, __builtin_fma(-total, x, a) - lost * x};
+  double total = a + b;
+  ot_beta_point p = {a, b, x, 1 - x, __builtin_fma(-total, x, a) - ot_lost_in_sum_f64(a, b) * x};
   /* The fraction would take too long, and the distribution is all but normal. */
   if (a > 1e15 && b > 1e15)
     return ot_erfc_f64(p.shortfall / __builtin_sqrt(2 * (a / total) * b)) / 2;
   bool mirrored = p.shortfall < 2 * x - 1;
   if (mirrored)
     p = (ot_beta_point){b, a, p.y, x, -p.shortfall};
-  if (mirrored && b < 0.03125)
+  if (mirrored && b < (is_for_f32 ? 0x1p-12 : 0x1p-5))
     return ot_beta_complement_small(p);
-  double direct = ot_beta_weight(p) * ot_beta_fraction(p, tolerance);
+  double tolerance = !is_for_f32 ? 0x1p-53 : 0x1p-23 * (mirrored && b < 1 ? b : 1);
+  double weight = total < (is_for_f32 ? 1e4 : 24) ? ot_beta_weight_small(p) : ot_beta_weight(p);
+  double direct = weight * ot_beta_fraction(p, tolerance);
   return mirrored ? 1 - direct : direct < 1 ? direct : 1;
 }
 
 OT_INLINE double ot_betainc_f64(double a, double b, double x) {
-  return ot_incomplete_beta(a, b, x, OT_F64_TOLERANCE);
+  return ot_incomplete_beta(a, b, x, false);
+}
+
+OT_INLINE float ot_betainc_f32(float a, float b, float x) {
+  return (float)ot_incomplete_beta(a, b, x, true);
 }
 
 #pragma omp end declare target

@@ -36,19 +36,15 @@ OT_INLINE double ot_uniform_f64(uint64_t bits) { return (double)(bits >> 11) * 0
 /* ndtri((bits + 0.5) / 2^32). The nearer end is measured from, so both tails keep every bit. */
 OT_INLINE float ot_normal_f32(uint32_t bits) {
   bool upper = bits >> 31;
-  float tails = __builtin_fmaf((float)(upper ? ~bits : bits), 0x1p-31F, 0x1p-32F), x = 1 - tails;
-  float w = (float)-OT_LN2 * ot_fast_log2(__builtin_fmaf(tails, x, tails));
-  float quotient = OT_FIT_F32(ot_fit_erfinv_f32, w);
-  if (__builtin_expect(w > 6.25F, 0))
-    quotient = OT_FIT_F32(ot_fit_erfinv_tail_f32, ot_fast_exp2(ot_fast_log2(w) / 2));
-  return quotient * x * (upper ? 1.41421356F : -1.41421356F);
+  float tails = __builtin_fmaf((float)(upper ? ~bits : bits), 0x1p-31F, 0x1p-32F);
+  return ot_erfinv_quotient_f32(tails) * (1 - tails) * (float)(upper ? OT_SQRT2 : -OT_SQRT2);
 }
 
 /* ndtri((bits + 0.5) / 2^64). */
 OT_INLINE double ot_normal_f64(uint64_t bits) {
   bool upper = bits >> 63;
-  double lower = ot_ndtri_f64(((double)(upper ? ~bits : bits) + 0.5) * 0x1p-64);
-  return upper ? -lower : lower;
+  double tails = __builtin_fma((double)(upper ? ~bits : bits), 0x1p-63, 0x1p-64);
+  return ot_erfinv_with_complement_f64(1 - tails, tails) * (upper ? OT_SQRT2 : -OT_SQRT2);
 }
 
 /* The top half of the product: for random `bits`, an integer in [0, range). */

@@ -2,7 +2,7 @@
 #include "kernels/fused/kernels.h"
 #include "kernels/fused/map_shell.h"
 #include "kernels/fused/one_op_plan.h"
-#include "kernels/fused/ops/apply.h"
+#include "kernels/fused/ops/arithmetic.h"
 
 #pragma omp begin declare target
 
@@ -17,7 +17,7 @@ OT_INLINE uint32_t operand_size(ot_dtype t, uint32_t k) { return k == 2 ? 1 : dt
 
 /* These and the formulas are macros, so that each op is folded before it is inlined. */
 #define ELEMENT_RESULT(op, t, gives, a, b, c)                                                      \
-  ((op) == OP_CAST ? cast_element(t, gives, a) : apply_op(op, t, a, b, c))
+  ((op) == OP_CAST ? cast_element(t, gives, a) : apply_arithmetic(op, t, a, b, c))
 
 #if OT_HAS_LANES
 typedef struct {
@@ -48,7 +48,7 @@ OT_INLINE void load_operands(const frame *f, uint32_t operands, ot_dtype t, uint
         result[i] = ot_round_x2(gives, as_f32(t, get_element(a, size, 2 * i)),                     \
                                 as_f32(t, get_element(a, size, 2 * i + 1)));                       \
       else if (pairs)                                                                              \
-        result[i] = apply_op_to_pair(op, t, a[i], b[i], 0);                                        \
+        result[i] = apply_arithmetic_to_pair(op, t, a[i], b[i], 0);                                \
       else                                                                                         \
         result = put_element(result, dtype_size(gives), i,                                         \
                              ELEMENT_RESULT(op, t, gives, get_element(a, size, i),                 \

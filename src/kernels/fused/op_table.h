@@ -24,7 +24,8 @@ typedef enum { SAME_DTYPE, GIVES_BOOL, GIVES_PART } result_rule;
 /* X(operation, name, operands, result, the dtypes that it takes, three costs, call)
 
    The costs are op_cost's for f32, f64 and c128. CALL makes the public function ot_NAME, and names
-   its operands. */
+   its operands. Arithmetic comes first, up to OP_SQRT, and the special functions start at
+   OP_LGAMMA. */
 #define EACH_LEAF(X)                                                                               \
   X(OP_INPUT, input, 0, SAME_DTYPE, 0, 1, 1, 1, NO_CALL)                                           \
   X(OP_POSITION, position, 0, SAME_DTYPE, 0, 4, 4, 4, NO_CALL)                                     \
@@ -69,8 +70,8 @@ typedef enum { SAME_DTYPE, GIVES_BOOL, GIVES_PART } result_rule;
   X(OP_REMAINDER, remainder, 2, SAME_DTYPE, REALS, 70, 130, 0, CALL(a, b))                         \
   X(OP_TRUNCATE_DIVIDE, truncate_divide, 2, SAME_DTYPE, REALS, 90, 160, 0, CALL(a, b))             \
   X(OP_FMOD, fmod, 2, SAME_DTYPE, REALS, 60, 110, 0, CALL(a, b))                                   \
-  X(OP_POW, pow, 2, SAME_DTYPE, NUMBERS, 80, 250, 600, CALL(a, b))                                 \
   X(OP_SQRT, sqrt, 1, SAME_DTYPE, INEXACT, 10, 25, 200, CALL(x))                                   \
+  X(OP_POW, pow, 2, SAME_DTYPE, NUMBERS, 80, 250, 600, CALL(a, b))                                 \
   X(OP_RSQRT, rsqrt, 1, SAME_DTYPE, INEXACT, 5, 15, 300, CALL(x))                                  \
   X(OP_EXP, exp, 1, SAME_DTYPE, INEXACT, 10, 40, 250, CALL(x))                                     \
   X(OP_EXPM1, expm1, 1, SAME_DTYPE, INEXACT, 25, 50, 450, CALL(x))                                 \
@@ -154,6 +155,13 @@ OT_INLINE bool has_dtype(uint32_t set, ot_dtype dtype) { return set >> dtype & 1
 
 /* Whether a leaf's value depends on where it is read. */
 OT_INLINE bool is_placed(operation op) { return op < OP_CONSTANT; }
+
+OT_INLINE bool is_test(operation op) {
+#define OR_THIS(operation, name, operands, result, ...)                                            \
+  || ((result) == GIVES_BOOL && op == (operation))
+  return false EACH_COMPUTED(OR_THIS);
+#undef OR_THIS
+}
 
 OT_INLINE ot_dtype result_dtype(result_rule rule, ot_dtype dtype) {
   return rule == GIVES_BOOL ? OT_BOOL : rule == GIVES_PART ? part_dtype(dtype) : dtype;

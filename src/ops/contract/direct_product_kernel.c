@@ -13,7 +13,7 @@ OT_INLINE element load_term(ot_dtype t, ot_dtype actual, uint64_t address) {
 }
 
 OT_INLINE element add_terms(ot_dtype t, element a, element b) {
-  return apply_op(OP_ADD, summed_as(t), a, b, b);
+  return apply_arithmetic(OP_ADD, summed_as(t), a, b, b);
 }
 
 OT_INLINE element sum_terms(ot_dtype t, const OT_CONSTANT product *p, const offsets *matrix,
@@ -35,7 +35,7 @@ OT_INLINE element sum_terms(ot_dtype t, const OT_CONSTANT product *p, const offs
       }
     OT_UNROLL
     for (int i = 0; i < TERMS_IN_FLIGHT && multiplies; i++)
-      a[i] = apply_op(OP_MULTIPLY, summed_as(t), a[i], b[i], b[i]);
+      a[i] = apply_arithmetic(OP_MULTIPLY, summed_as(t), a[i], b[i], b[i]);
     total = add_terms(t, total, add_terms(t, add_terms(t, a[0], a[1]), add_terms(t, a[2], a[3])));
   }
   OT_NO_UNROLL

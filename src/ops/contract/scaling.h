@@ -1,7 +1,7 @@
 /* alpha * product + beta * addend, rounded after each operation as the elementwise ops are. */
 #pragma once
 
-#include "kernels/fused/ops/apply.h"
+#include "kernels/fused/ops/arithmetic.h"
 #include "ops/contract/product_plan.h"
 
 #include <omptensor/offload/matrix.h>
@@ -16,7 +16,7 @@ OT_INLINE bool has_scaling(const OT_CONSTANT product *p) {
 OT_INLINE element combine(bool adds, ot_dtype t, element a, element b) {
   if (is_half(t))
     return from_bits((adds ? ot_add_x2 : ot_multiply_x2)(t, (uint32_t)a.low, (uint32_t)b.low));
-  return adds ? apply_op(OP_ADD, t, a, b, b) : apply_op(OP_MULTIPLY, t, a, b, b);
+  return adds ? apply_arithmetic(OP_ADD, t, a, b, b) : apply_arithmetic(OP_MULTIPLY, t, a, b, b);
 }
 
 /* Multiplies by the first element of `b`, or adds all of it. */

@@ -72,6 +72,10 @@ OT_INLINE float ot_fast_log2(float x) { return __builtin_amdgcn_logf(x); }
 OT_INLINE float ot_fast_exp2(float x) { return __builtin_amdgcn_exp2f(x); }
 OT_INLINE float ot_fast_reciprocal(float x) { return __builtin_amdgcn_rcpf(x); }
 
+/* To 23 bits. */
+#define OT_NATIVE_RECIPROCAL_ESTIMATE 1
+OT_INLINE double ot_native_reciprocal_estimate(double x) { return __builtin_amdgcn_rcp(x); }
+
 #define OT_NATIVE_F16 1
 #define OT_NATIVE_F16X2 1
 

@@ -18,9 +18,9 @@ OT_INLINE uint32_t ot_multiply_high(uint32_t a, uint32_t b) {
 #include <omptensor/offload/host_math.h>
 #else
 OT_INLINE float ot_fast_exp2(float x) { return __builtin_exp2f(x); }
+OT_INLINE float ot_fast_log2(float x) { return __builtin_log2f(x); }
 #endif
 
-OT_INLINE float ot_fast_log2(float x) { return __builtin_log2f(x); }
 OT_INLINE float ot_fast_reciprocal(float x) { return 1 / x; }
 
 OT_INLINE void ot_publish(uint64_t address, uint64_t word) {

@@ -113,6 +113,15 @@ OT_INLINE float ot_fast_log2(float x) { return __nvvm_lg2_approx_ftz_f(x); }
 OT_INLINE float ot_fast_exp2(float x) { return __nvvm_ex2_approx_ftz_f(x); }
 OT_INLINE float ot_fast_reciprocal(float x) { return __nvvm_rcp_approx_ftz_f(x); }
 
+/* To 20 bits. */
+#define OT_NATIVE_RECIPROCAL_ESTIMATE 1
+OT_INLINE double ot_native_reciprocal_estimate(double x) { return __nvvm_rcp_approx_ftz_d(x); }
+
+/* Within 2 ulp and 1 ulp, subnormals included. */
+#define OT_NATIVE_RSQRT 1
+OT_INLINE float ot_native_rsqrt_f32(float x) { return __nvvm_rsqrt_approx_f(x); }
+OT_INLINE double ot_native_rsqrt_f64(double x) { return __nvvm_rsqrt_approx_d(x); }
+
 #define OT_NATIVE_F16X2 1
 #define OT_NATIVE_BF16X2 1
 OT_INLINE uint32_t ot_native_fma_bf16x2(uint32_t a, uint32_t b, uint32_t c) {

@@ -3,107 +3,53 @@
    called from one place for each precision. */
 #pragma once
 
-#include "kernels/fused/ops/complex.h"
-#include "kernels/fused/ops/elementary.h"
-#include "kernels/fused/ops/integer.h"
+#include "kernels/fused/ops/arithmetic.h"
 #include "kernels/fused/ops/random.h"
 
-#include <omptensor/device/packed.h>
+#include <omptensor/device/bessel.h>
+#include <omptensor/device/incomplete_beta.h>
 
-#define REAL float
-#define REAL_NAME(name) name##_f32
-#include "kernels/fused/ops/real.h"
-#undef REAL
-#undef REAL_NAME
+/* The interpreter calls these. Inlined, each would be optimised again in each of its callers. */
+#ifdef OT_INTERPRETED
+#define OP_FAMILY static __attribute__((noinline))
+#else
+#define OP_FAMILY OT_INLINE
+#endif
 
-#define REAL double
-#define REAL_NAME(name) name##_f64
-#include "kernels/fused/ops/real.h"
-#undef REAL
-#undef REAL_NAME
+#define OT_GENERIC "kernels/fused/ops/special.h"
+#include <omptensor/device/generic/instantiate.h>
+#define OT_GENERIC "kernels/fused/ops/elementary.h"
+#include <omptensor/device/generic/instantiate.h>
+#define OT_GENERIC "kernels/fused/ops/complex.h"
+#include <omptensor/device/generic/instantiate.h>
 
 #pragma omp begin declare target
 
-OT_INLINE bool is_test(operation op) {
-#define OR_THIS(operation, name, operands, result, ...)                                            \
-  || ((result) == GIVES_BOOL && op == (operation))
-  return false EACH_COMPUTED(OR_THIS);
-#undef OR_THIS
-}
-
-OT_INLINE uint64_t sign_bit(ot_dtype t) { return (uint64_t)1 << (8 * dtype_size(t) - 1); }
-
-/* Neighbouring floats of one sign have neighbouring bits. */
-OT_INLINE element next_after(ot_dtype t, element from, element toward) {
-  bool rises = t == OT_F64 ? as_f64(from) < as_f64(toward) : as_f32(t, from) < as_f32(t, toward);
-  bool falls = t == OT_F64 ? as_f64(from) > as_f64(toward) : as_f32(t, from) > as_f32(t, toward);
-  bool is_nan = t == OT_F64 ? as_f64(from) != as_f64(from) : as_f32(t, from) != as_f32(t, from);
-  if (!rises && !falls)
-    return from_bits(is_nan ? from.low : toward.low);
-  if (!(from.low & (sign_bit(t) - 1)))
-    return from_bits(falls ? sign_bit(t) | 1 : 1);
-  return from_bits(rises == !(from.low & sign_bit(t)) ? from.low + 1 : from.low - 1);
-}
-
-OT_INLINE element float_op(operation op, ot_dtype t, element a, element b, element c) {
-  switch (op) {
-  case OP_CONJ: return a;
-  case OP_IMAG: return from_bits(0);
-  case OP_NEGATIVE: return from_bits(a.low ^ sign_bit(t));
-  case OP_ABS: return from_bits(a.low & ~sign_bit(t));
-  case OP_SIGNBIT: return from_bits((a.low & sign_bit(t)) != 0);
-  case OP_COPYSIGN: return from_bits((a.low & ~sign_bit(t)) | (b.low & sign_bit(t)));
-  case OP_NEXTAFTER: return next_after(t, a, b);
-  case OP_NORMAL: return normal_element(t, a);
-  default: break;
-  }
-  if (t == OT_F64)
-    return is_test(op) ? from_bits(real_test_f64(op, as_f64(a), as_f64(b)))
-                       : from_f64(real_op_f64(op, OT_F64, as_f64(a), as_f64(b), as_f64(c)));
-  float x = as_f32(t, a), y = as_f32(t, b);
-  return is_test(op) ? from_bits(real_test_f32(op, x, y))
-                     : round_f32(t, real_op_f32(op, t, x, y, as_f32(t, c)));
+/* `t` is f16, bf16 or f32. The result is not yet rounded to it. */
+OT_INLINE float function_in_f32(operation op, ot_dtype t, element a, element b, element c) {
+  return op == OP_UNIFORM ? uniform_in_f32(t, a)
+                          : ot_function_f32(op, t, as_f32(t, a), as_f32(t, b), as_f32(t, c));
 }
 
 /* `t` is the first operand's dtype, and one that the table gives the op. */
 OT_INLINE element apply_op(operation op, ot_dtype t, element a, element b, element c) {
-  if (op == OP_WHERE)
-    return (uint8_t)c.low ? a : b;
-  if (!is_floating(t))
-    return from_bits(integer_op(op, t, as_integer(t, a), as_integer(t, b), c.low));
-  if (op == OP_UNIFORM)
-    return uniform_element(t, a);
-  return is_complex(t) ? complex_op(op, t, a, b) : float_op(op, t, a, b, c);
+  if (is_arithmetic(op, t))
+    return apply_arithmetic(op, t, a, b, c);
+  if (op == OP_UNIFORM || op == OP_NORMAL)
+    return op == OP_UNIFORM ? uniform_element(t, a) : normal_element(t, a);
+  if (is_complex(t))
+    return t == OT_C64 ? ot_apply_function_c64(op, a, b) : ot_apply_function_c128(op, a, b);
+  return t == OT_F64 ? from_f64(ot_function_f64(op, t, as_f64(a), as_f64(b), as_f64(c)))
+                     : round_f32(t, function_in_f32(op, t, a, b, c));
 }
 
-OT_INLINE float half_in_f32(operation op, ot_dtype t, uint32_t a, uint32_t b, uint32_t c) {
-  return op == OP_UNIFORM
-             ? uniform_in_f32(t, from_bits(a))
-             : real_op_f32(op, t, ot_widen_half(t, a), ot_widen_half(t, b), ot_widen_half(t, c));
-}
-
-/* apply_op on both halves of a word, for an op whose operands and result are all f16 or all bf16.
- */
+/* On both halves of a word, for an op whose operands and result are all f16 or all bf16. */
 OT_INLINE uint32_t apply_op_to_pair(operation op, ot_dtype t, uint32_t a, uint32_t b, uint32_t c) {
-  switch (op) {
-  case OP_ADD: return ot_add_x2(t, a, b);
-  case OP_SUBTRACT: return ot_subtract_x2(t, a, b);
-  case OP_MULTIPLY: return ot_multiply_x2(t, a, b);
-  case OP_FMA: return ot_fma_x2(t, a, b, c);
-  case OP_MAXIMUM:
-  case OP_MINIMUM: return ot_extreme_x2(t, op == OP_MAXIMUM, a, b);
-  case OP_CONJ: return a;
-  case OP_IMAG: return 0;
-  case OP_NEGATIVE: return ot_negative_x2(a);
-  case OP_ABS: return ot_abs_x2(a);
-  case OP_COPYSIGN: return ot_abs_x2(a) | (b ^ ot_abs_x2(b));
-  case OP_NEXTAFTER:
-    return (uint16_t)next_after(t, from_bits(a), from_bits(b)).low |
-           (uint32_t)next_after(t, from_bits(a >> 16), from_bits(b >> 16)).low << 16;
-  default:
-    return ot_round_x2(t, half_in_f32(op, t, a, b, c),
-                       half_in_f32(op, t, a >> 16, b >> 16, c >> 16));
-  }
+  if (is_arithmetic(op, t))
+    return apply_arithmetic_to_pair(op, t, a, b, c);
+  return ot_round_x2(
+      t, function_in_f32(op, t, from_bits(a), from_bits(b), from_bits(c)),
+      function_in_f32(op, t, from_bits(a >> 16), from_bits(b >> 16), from_bits(c >> 16)));
 }
 
 #pragma omp end declare target
