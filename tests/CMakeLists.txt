@@ -16,6 +16,8 @@ target_compile_options(harness PRIVATE -fno-sanitize=all)
 add_library(cases OBJECT ${suite_files})
 target_link_libraries(cases PUBLIC test_support)
 list(TRANSFORM suite_files REPLACE "^.*/(.*)_test\\.c$" "\\1" OUTPUT_VARIABLE suites)
+# This one chooses the form of each kernel itself, and so needs a device that can compile.
+list(REMOVE_ITEM suites forms)
 
 add_executable(omptensor-tests)
 target_link_libraries(omptensor-tests PRIVATE cases harness omptensor_shared)
@@ -43,9 +45,16 @@ function(add_product_suites)
 endfunction()
 
 # add_suites(<name> <program> <label> <folder of the shared library> <variable=value>...)
+# They run the prebuilt kernels.
 function(add_suites name program label build)
-  add_c_suites("${suites}" ${name} ${program} ${label} ${ARGN})
-  add_script(${name}/special python/special_test.py ${label} ${build} ${ARGN})
+  set(settings OMPTENSOR_COMPILE=never ${ARGN})
+  add_c_suites("${suites}" ${name} ${program} ${label} ${settings})
+  add_script(${name}/special python/special_test.py ${label} ${build} ${settings})
+endfunction()
+
+# As add_c_suites, with every formula specialised.
+function(add_compiled_suites suites name program label)
+  add_c_suites("${suites}" ${name}-compiled ${program} ${label} OMPTENSOR_COMPILE=always ${ARGN})
 endfunction()
 
 set(build ${PROJECT_BINARY_DIR})
@@ -53,14 +62,21 @@ if(OMPTENSOR_SANITIZE)
   add_suites(sanitized omptensor-tests cpu ${build} OMPTENSOR_DEVICE=cpu OMPTENSOR_POOL=exact)
   add_product_suites(sanitized-portable omptensor-tests cpu OMPTENSOR_DEVICE=cpu OMPTENSOR_POOL=exact
                      OMPTENSOR_PRODUCTS=portable TEST_SIZE=small)
+  add_compiled_suites("fusion;line_fusion" sanitized omptensor-tests cpu OMPTENSOR_DEVICE=cpu
+                      OMPTENSOR_POOL=exact TEST_SIZE=small)
 else()
   add_suites(cpu omptensor-tests cpu ${build} OMPTENSOR_DEVICE=cpu)
   add_product_suites(cpu-portable omptensor-tests cpu OMPTENSOR_DEVICE=cpu
                      OMPTENSOR_PRODUCTS=portable)
+  add_compiled_suites("${suites};forms" cpu omptensor-tests cpu OMPTENSOR_DEVICE=cpu TEST_SIZE=small)
   add_subdirectory(consumer)
 endif()
 if(OMPTENSOR_NVIDIA_ARCHS)
   add_suites(nvidia-queued omptensor-tests nvidia ${build} TEST_VENDOR=NVIDIA TEST_SIZE=huge)
+  add_compiled_suites("${suites};forms" nvidia omptensor-tests nvidia TEST_VENDOR=NVIDIA
+                      TEST_SIZE=huge)
+  add_script(nvidia-compiled/special python/special_test.py nvidia ${build} TEST_VENDOR=NVIDIA
+             OMPTENSOR_COMPILE=always)
   add_suites(nvidia-stock omptensor-tests nvidia ${build} TEST_VENDOR=NVIDIA TEST_SIZE=huge
              OMPTENSOR_LAUNCH=stock)
   add_product_suites(nvidia-portable omptensor-tests nvidia TEST_VENDOR=NVIDIA TEST_SIZE=huge

@@ -24,7 +24,11 @@ list(REMOVE_ITEM suites streamed)
 foreach(wave 32 64)
   add_suites(emulator-${wave} omptensor-tests-emulated emulator ${CMAKE_CURRENT_BINARY_DIR}
              ${settings} EMULATOR_WAVE=${wave} EMULATOR_SEED=${wave})
+  add_compiled_suites("fusion;line_fusion" emulator-${wave} omptensor-tests-emulated emulator
+                      ${settings} EMULATOR_WAVE=${wave} TEST_SIZE=small)
 endforeach()
+add_compiled_suites("forms;random" emulator-64 omptensor-tests-emulated emulator ${settings}
+                    EMULATOR_WAVE=64 TEST_SIZE=small)
 # Those had mma-wide and mfma.
 foreach(unit mma wmma)
   add_product_suites(emulator-${unit} omptensor-tests-emulated emulator ${settings}

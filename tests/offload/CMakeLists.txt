@@ -74,3 +74,8 @@ omptensor_add_compile_tool(compile-test-kernel ${bitcode})
 list(JOIN OMPTENSOR_BUILT_ARCHS "," archs)
 add_script(compiler/targets offload/targets_test.py cpu ${PROJECT_BINARY_DIR} TEST_ARCHS=${archs}
            TEST_CUDA=${OMPTENSOR_FOUND_CUDA} TEST_LLVM=${OMPTENSOR_LLVM_TOOLS})
+if(OMPTENSOR_EMULATOR)
+  add_script(compiler/formulas offload/specialised_test.py cpu ${PROJECT_BINARY_DIR}/tests/emulator
+             TEST_ARCHS=${archs} TEST_CUDA=${OMPTENSOR_FOUND_CUDA} TEST_LLVM=${OMPTENSOR_LLVM_TOOLS}
+             TEST_COMPILE=${PROJECT_BINARY_DIR}/omptensor-compile)
+endif()

@@ -21,8 +21,9 @@ REGIONS = {
 }
 # These are empty except on sm_90a.
 PIPELINED = {name for name in REGIONS if name.startswith("pipelined_")}
-# The general kernels call libm, and wait on arithmetic rather than on memory.
-HOT_REGIONS = REGIONS - {"probe_region", "general_region", "fused_general_region"} - PIPELINED
+# The interpreter keeps its values in scratch, and moves single elements.
+INTERPRETED = {name for name in REGIONS if name.startswith("interpreted_")}
+HOT_REGIONS = REGIONS - {"probe_region"} - INTERPRETED - PIPELINED
 # Each lane of a convolution stores single elements, beside its neighbours'.
 STORING_ELEMENTS = {name for name in REGIONS if name.startswith("convolve_")}
 # Small matrices move by elements both ways.
@@ -59,15 +60,17 @@ def tool(image, *command):
 
 
 def read_amd(binary):
-    """The code and the bytes of scratch, by architecture and kernel."""
+    """The code, with what it calls, and the bytes of scratch, by architecture and kernel."""
     code, scratch = defaultdict(dict), defaultdict(dict)
     for image in images(EM_AMDGPU, binary):
         notes = tool(image, "llvm-readelf-19", "--notes")
         arch = re.search(r"amdhsa--(\w+)", notes)[1]
         pattern = rf"\.name: +{KERNEL}\s+\.private_segment_fixed_size: (\d+)"
         scratch[arch].update(re.findall(pattern, notes))
-        parts = re.split(rf"<{KERNEL}>:", tool(image, "llvm-objdump-19", "-d"))
-        code[arch].update(zip(parts[1::2], parts[2::2], strict=True))
+        listing = tool(image, "llvm-objdump-19", "-d")
+        parts = re.split(rf"<{KERNEL}>:", listing)
+        for name, text in zip(parts[1::2], parts[2::2], strict=True):
+            code[arch][name] = listing if name in INTERPRETED else text
     return code, scratch
 
 
@@ -100,9 +103,8 @@ class Images(unittest.TestCase):
 
     def test_amd_half_arithmetic_is_packed(self):
         for arch in AMD_ARCHS:
-            for name, forms in ("hot_region", "add mul"), ("light_region", "add mul fma"):
-                for form in forms.split():
-                    self.assertTrue(f"v_pk_{form}_f16" in self.code[arch][name], (arch, name, form))
+            for form in "v_pk_add_f16", "v_pk_mul_f16":
+                self.assertTrue(form in self.code[arch]["one_op_region"], (arch, form))
 
     def test_amd_products_use_the_matrix_units(self):
         for arch in AMD_ARCHS:
@@ -134,12 +136,12 @@ class Images(unittest.TestCase):
     def test_nvidia_half_arithmetic_is_packed(self):
         checked = 0
         for image in images(EM_CUDA):
-            if {"hot_region", "light_region"} & set(re.findall(KERNEL, image.decode("latin-1"))):
+            if "one_op_region" in re.findall(KERNEL, image.decode("latin-1")):
                 code = tool(image, os.environ["TEST_NVDISASM"], "-c")
                 for form in "HADD2 ", "HMUL2 ", r"HFMA2\S*BF16_V2", "HMNMX2.NAN", "HMNMX2.BF16_V2":
                     self.assertTrue(re.search(form, code), (image[48], form))
                 checked += 1
-        self.assertEqual(checked, 2 * (len(ARCHS) - len(AMD_ARCHS)))
+        self.assertEqual(checked, len(ARCHS) - len(AMD_ARCHS))
 
 
 class UsersRegions(unittest.TestCase):

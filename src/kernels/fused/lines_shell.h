@@ -91,7 +91,7 @@ OT_INLINE void reduce_each_output(line_plan_pointer plan, const tile *first, uin
       t.rebase = (target_rebase){plan->sides[LINES].target, further->target, further->from_shift,
                                  further->to_shift};
     }
-    reduce_tile(packed_kind(r), packed_accumulator(r), packed_input(r), packed_reads(r), plan, &t);
+    reduce_lines(packed_kind(r), packed_accumulator(r), packed_input(r), packed_reads(r), plan, &t);
     t.accumulators += (size_t)accumulator_words(packed_kind(r), packed_accumulator(r)) * PLACES;
   }
 }
@@ -102,9 +102,9 @@ OT_INLINE void finish_fused(line_job job, line_plan_pointer plan, const tile *t,
   if (job == REDUCE)
     reduce_each_output(plan, t, r);
   else if (job == SCAN)
-    scan_tile(packed_kind(r), packed_accumulator(r), packed_reads(r), plan, t);
+    scan_lines(packed_kind(r), packed_accumulator(r), packed_reads(r), plan, t);
   else
-    softmax_tile(packed_reads(r), plan, t);
+    softmax_lines(packed_accumulator(r), packed_reads(r), plan, t);
 }
 
 OT_INLINE void run_fused_lines(line_job job, line_plan_pointer plan, uint32_t team,

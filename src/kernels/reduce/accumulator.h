@@ -1,6 +1,8 @@
-/* Any reducer's accumulator, chosen by a `kind` and a dtype `t` that must be constants. */
+/* Any reducer's accumulator, chosen by a `kind` and a dtype `t` that are constants in all but
+   the interpreter. */
 #pragma once
 
+#include "kernels/outlined.h"
 #include "kernels/reduce/argmax.h"
 #include "kernels/reduce/max.h"
 #include "kernels/reduce/online_softmax.h"
@@ -28,7 +30,7 @@ typedef union {
 
 #pragma omp begin declare target
 
-OT_INLINE accumulator reducer_start(reducer_kind kind, ot_dtype t) {
+OUTLINED_IF_INTERPRETED accumulator reducer_start(reducer_kind kind, ot_dtype t) {
   switch (kind) {
   case SUM: return (accumulator){.sum = sum_start(t)};
   case PRODUCT: return (accumulator){.product = product_start(t)};
@@ -42,7 +44,8 @@ OT_INLINE accumulator reducer_start(reducer_kind kind, ot_dtype t) {
 }
 
 /* All but WELFORD give the same bits with `a` and `b` swapped. */
-OT_INLINE accumulator reducer_combine(reducer_kind kind, ot_dtype t, accumulator a, accumulator b) {
+OUTLINED_IF_INTERPRETED accumulator reducer_combine(reducer_kind kind, ot_dtype t, accumulator a,
+                                                    accumulator b) {
   switch (kind) {
   case SUM: return (accumulator){.sum = sum_combine(t, a.sum, b.sum)};
   case PRODUCT: return (accumulator){.product = product_combine(t, a.product, b.product)};

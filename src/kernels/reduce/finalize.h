@@ -35,8 +35,8 @@ OT_INLINE void store_word(uint64_t address, uint32_t bytes, uint64_t word) {
   store_bytes(address, bytes, as_chunk(from_bits(word)));
 }
 
-OT_INLINE void write_result(reducer_kind kind, ot_dtype t, const finalizer *f, accumulator x,
-                            uint64_t address) {
+OUTLINED_IF_INTERPRETED void write_result(reducer_kind kind, ot_dtype t, const finalizer *f,
+                                          accumulator x, uint64_t address) {
   if (f->steps & KEEPS_ACCUMULATOR) {
     EACH_WORD (w, kind, t)
       store_word(address + w * sizeof(uint64_t), 8, x.words[w]);

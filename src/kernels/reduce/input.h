@@ -1,14 +1,15 @@
 /* Turns an element into a reducer's input. */
 #pragma once
 
+#include "kernels/outlined.h"
 #include "kernels/reduce/reducer.h"
 #include "kernels/reduce/scalar.h"
 
 #pragma omp begin declare target
 
 /* `t` is the accumulator's dtype; `shift` is for a deviation or an exponential. */
-OT_INLINE scalar_parts input_of(ot_dtype t, input_kind input, ot_dtype reads, element x,
-                                uint64_t mask, uint64_t shift) {
+OUTLINED_IF_INTERPRETED scalar_parts input_of(ot_dtype t, input_kind input, ot_dtype reads,
+                                              element x, uint64_t mask, uint64_t shift) {
   ot_dtype real = part_dtype(t);
   if (input == NONZERO && dtype_size(reads) <= 4)
     return (scalar_parts){.real = ((uint32_t)x.low & (uint32_t)mask) != 0};

@@ -68,39 +68,11 @@ OT_INLINE uint64_t logarithm(ot_dtype t, uint64_t a) {
   return t == OT_F32 ? f32_bits(logf(F32(a))) : f64_bits(log(F64(a)));
 }
 
-/* Has no branch, so that a thread can have several under way. Within a few ulp. */
-OT_INLINE double straight_exp(double x) {
-  static const double inverse_factorials[] = {1 / 479001600.0,
-                                              1 / 39916800.0,
-                                              1 / 3628800.0,
-                                              1 / 362880.0,
-                                              1 / 40320.0,
-                                              1 / 5040.0,
-                                              1 / 720.0,
-                                              1 / 120.0,
-                                              1 / 24.0,
-                                              1 / 6.0,
-                                              0.5,
-                                              1,
-                                              1};
-  double bounded = __builtin_fabs(x) > 800 ? __builtin_copysign(800, x) : x;
-  double shifted = __builtin_fma(bounded, 1 / OT_LN2, 0x1.8p52), power = shifted - 0x1.8p52;
-  double rest =
-      __builtin_fma(power, -0x1.abc9e3b39803fp-56, __builtin_fma(power, -OT_LN2, bounded));
-  double sum = inverse_factorials[0];
-  OT_ALWAYS_UNROLL
-  for (size_t i = 1; i < sizeof inverse_factorials / sizeof(double); i++)
-    sum = __builtin_fma(sum, rest, inverse_factorials[i]);
-  /* Two factors reach the subnormals. */
-  uint32_t twice_biased = (uint32_t)f64_bits(shifted) + 2 * 1023, half = twice_biased / 2;
-  return sum * F64((uint64_t)(half << 20) << 32) *
-         F64((uint64_t)((twice_biased - half) << 20) << 32);
-}
-
-/* In f32 the relative error grows with |a|, where a term is too small to matter to a sum. */
+/* It has no branch, so that a thread can have several under way. In f32 the relative error grows
+   with |a|, where a term is too small to matter to a sum. */
 OT_INLINE uint64_t quick_exponential(ot_dtype t, uint64_t a) {
   return t == OT_F32 ? f32_bits(ot_fast_exp2(F32(a) * (float)(1 / OT_LN2)))
-                     : f64_bits(straight_exp(F64(a)));
+                     : f64_bits(ot_portable_exp_f64(F64(a)));
 }
 
 /* A NaN beats every number. */

@@ -63,8 +63,8 @@ OT_INLINE accumulator fold_block(reducer_kind kind, ot_dtype t, input_kind input
   return inputs[0];
 }
 
-OT_INLINE accumulator fold_inputs(reducer_kind kind, ot_dtype t, input_kind input, ot_dtype reads,
-                                  const strand *s, uint64_t shift) {
+OUTLINED_IF_INTERPRETED accumulator fold_inputs(reducer_kind kind, ot_dtype t, input_kind input,
+                                                ot_dtype reads, const strand *s, uint64_t shift) {
   uint32_t block = dtype_size(reads) > 4 ? BLOCK / 2 : BLOCK, at = s->first;
   accumulator x = reducer_start(kind, t);
   if (kind == ARGMAX)

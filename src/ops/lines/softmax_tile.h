@@ -28,8 +28,8 @@ OT_INLINE uint64_t scale_for(ot_dtype t, ot_dtype reads, bool takes_log,
   return is_finite(t, x.max) ? reciprocal(t, x.sum) : real_of(t, OT_NAN);
 }
 
-OT_INLINE element normalise(ot_dtype t, ot_dtype reads, bool takes_log, element x, uint64_t shift,
-                            uint64_t scale) {
+OUTLINED_IF_INTERPRETED element normalise(ot_dtype t, ot_dtype reads, bool takes_log, element x,
+                                          uint64_t shift, uint64_t scale) {
   uint64_t gap = input_of(t, DEVIATION, reads, x, 0, shift).real;
   return rounded(t, reads,
                  takes_log ? minus(t, gap, scale) : times(t, exponential(t, reads, gap), scale));
@@ -162,7 +162,7 @@ OT_INLINE void softmax_lines(ot_dtype t, ot_dtype reads, line_plan_pointer plan,
 
 OT_INLINE void softmax_of(ot_dtype t, ot_dtype reads, line_plan_pointer plan, const tile *tl) {
   uint32_t length =
-      IS_FUSED || plan->group_bits || plan->position_blocks > 1 ? 0 : plan->sides[POSITIONS].count;
+      plan->group_bits || plan->position_blocks > 1 ? 0 : plan->sides[POSITIONS].count;
   if (length < 2 || length > MAX_BLOCK)
     softmax_lines(t, reads, plan, tl);
   else if (length == 2)

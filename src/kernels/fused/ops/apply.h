@@ -5,16 +5,10 @@
 
 #include "kernels/fused/ops/arithmetic.h"
 #include "kernels/fused/ops/random.h"
+#include "kernels/outlined.h"
 
 #include <omptensor/device/bessel.h>
 #include <omptensor/device/incomplete_beta.h>
-
-/* The interpreter calls these. Inlined, each would be optimised again in each of its callers. */
-#ifdef OT_INTERPRETED
-#define OP_FAMILY static __attribute__((noinline))
-#else
-#define OP_FAMILY OT_INLINE
-#endif
 
 #define OT_GENERIC "kernels/fused/ops/special.h"
 #include <omptensor/device/generic/instantiate.h>

@@ -1,7 +1,7 @@
 /* The functions of complex numbers. apply.h instantiates it for each precision. */
 
 /* Ops that share code share a call, since each call is inlined. A real result is in `re`. */
-OP_FAMILY OT_COMPLEX OT_C(function)(operation op, OT_COMPLEX a, OT_COMPLEX b) {
+OUTLINED_IF_INTERPRETED OT_COMPLEX OT_C(function)(operation op, OT_COMPLEX a, OT_COMPLEX b) {
   switch (op) {
   case OP_ABS: return (OT_COMPLEX){OT_C(abs)(a), 0};
   case OP_SIGN: return OT_C(sign)(a);

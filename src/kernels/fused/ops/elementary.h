@@ -1,6 +1,7 @@
 /* The elementary functions of real floats. apply.h instantiates it for each precision. */
 
-OP_FAMILY OT_REAL OT_F(elementary_op)(operation op, ot_dtype t, OT_REAL a, OT_REAL b) {
+OUTLINED_IF_INTERPRETED OT_REAL OT_F(elementary_op)(operation op, ot_dtype t, OT_REAL a,
+                                                    OT_REAL b) {
   switch (op) {
   case OP_RSQRT: return OT_F(rsqrt)(a);
   case OP_EXP: return OT_F(exp)(a);

@@ -1,7 +1,7 @@
 /* The special functions. apply.h instantiates it for each precision. Ops that share code share a
    call, since each call is inlined. */
 
-OP_FAMILY OT_REAL OT_F(special_op)(operation op, OT_REAL a, OT_REAL b, OT_REAL c) {
+OUTLINED_IF_INTERPRETED OT_REAL OT_F(special_op)(operation op, OT_REAL a, OT_REAL b, OT_REAL c) {
   switch (op) {
   case OP_LGAMMA: return OT_F(lgamma)(a);
   case OP_DIGAMMA:
