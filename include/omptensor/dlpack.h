@@ -16,8 +16,9 @@ ot_status ot_queue_dlpack_device(const ot_queue *q, int32_t *type, int32_t *id);
 void *ot_queue_stream(const ot_queue *q);
 
 /* Takes over `managed`, which must be on the queue's device, even if the call fails. Its deleter
-   runs once no tensor or kernel needs the memory. Call ot_queue_wait before the producer changes
-   it. */
+   runs once no tensor or kernel needs the memory, at the end of the call that finds so. It may call
+   the library, but must not release or write that call's operands, or close its scope. Call
+   ot_queue_wait before the producer changes the memory. */
 ot_tensor *ot_from_dlpack(ot_scope *s, struct DLManagedTensorVersioned *managed);
 
 /* Evaluates `x` and waits, as ot_data does, so any stream may use the result at once. It is marked

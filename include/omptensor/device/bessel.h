@@ -4,7 +4,7 @@
 
 #include <omptensor/device/math.h>
 
-#define OT_GENERIC <omptensor/device/generic/bessel.h>
+#define OT_GENERIC "omptensor/device/generic/bessel.h"
 #include <omptensor/device/generic/instantiate.h>
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <omptensor/device/math.h>
 
-#define OT_GENERIC <omptensor/device/generic/complex.h>
+#define OT_GENERIC "omptensor/device/generic/complex.h"
 #include <omptensor/device/generic/instantiate.h>
 
 #endif

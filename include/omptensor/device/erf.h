@@ -6,7 +6,7 @@
 
 #define OT_SQRT2 1.41421356237309504880
 
-#define OT_GENERIC <omptensor/device/generic/erf.h>
+#define OT_GENERIC "omptensor/device/generic/erf.h"
 #include <omptensor/device/generic/instantiate.h>
 
 #endif

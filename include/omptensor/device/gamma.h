@@ -6,7 +6,7 @@
 
 #define OT_HALF_LOG_2PI 0.91893853320467274178
 
-#define OT_GENERIC <omptensor/device/generic/gamma.h>
+#define OT_GENERIC "omptensor/device/generic/gamma.h"
 #include <omptensor/device/generic/instantiate.h>
 
 #endif

@@ -54,7 +54,7 @@ OT_INLINE double ot_temme_drift(double a, double x) {
 
 #pragma omp end declare target
 
-#define OT_GENERIC <omptensor/device/generic/incomplete_gamma.h>
+#define OT_GENERIC "omptensor/device/generic/incomplete_gamma.h"
 #include <omptensor/device/generic/instantiate.h>
 
 #endif

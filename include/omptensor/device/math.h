@@ -30,13 +30,13 @@ OT_INLINE float ot_tanh_for_half(float x) {
 
 #pragma omp end declare target
 
-#define OT_GENERIC <omptensor/device/generic/arithmetic.h>
+#define OT_GENERIC "omptensor/device/generic/arithmetic.h"
 #include <omptensor/device/generic/instantiate.h>
-#define OT_GENERIC <omptensor/device/generic/exponential.h>
+#define OT_GENERIC "omptensor/device/generic/exponential.h"
 #include <omptensor/device/generic/instantiate.h>
-#define OT_GENERIC <omptensor/device/generic/trigonometric.h>
+#define OT_GENERIC "omptensor/device/generic/trigonometric.h"
 #include <omptensor/device/generic/instantiate.h>
-#define OT_GENERIC <omptensor/device/generic/elementary.h>
+#define OT_GENERIC "omptensor/device/generic/elementary.h"
 #include <omptensor/device/generic/instantiate.h>
 
 #endif
