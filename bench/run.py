@@ -5,6 +5,7 @@ Exits with 1 if a row fails, misses its target, or is under 0.95 times as fast a
 """
 
 import math
+import os
 import statistics
 import subprocess
 import sys
@@ -76,7 +77,9 @@ def report_launches() -> bool:
     theirs = 1e6 * median_seconds(lambda: torch.neg(x), torch.cuda.synchronize)
     print("\n| A tiny op | us | PyTorch, us | Ratio |\n|---|---|---|---|")
     ratios = []
-    for line in subprocess.check_output([BUILD / "bench/tiny-ops"], text=True).splitlines():
+    default = os.environ | {"OMPTENSOR_COMPILE": "auto"}
+    times = subprocess.check_output([BUILD / "bench/tiny-ops"], text=True, env=default)
+    for line in times.splitlines():
         microseconds, name = line.split(maxsplit=1)
         ratios.append(theirs / float(microseconds))
         print(f"| {name} | {microseconds} | {theirs:.1f} | {ratios[-1]:.2f} |")

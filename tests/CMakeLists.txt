@@ -73,8 +73,11 @@ else()
 endif()
 if(OMPTENSOR_NVIDIA_ARCHS)
   add_suites(nvidia-queued omptensor-tests nvidia ${build} TEST_VENDOR=NVIDIA TEST_SIZE=huge)
-  add_compiled_suites("${suites};forms" nvidia omptensor-tests nvidia TEST_VENDOR=NVIDIA
-                      TEST_SIZE=huge)
+  # At full size, each of these two would compile thousands of reductions.
+  set(others ${suites} forms)
+  list(REMOVE_ITEM others reduce scan)
+  add_compiled_suites("reduce;scan" nvidia omptensor-tests nvidia TEST_VENDOR=NVIDIA TEST_SIZE=small)
+  add_compiled_suites("${others}" nvidia omptensor-tests nvidia TEST_VENDOR=NVIDIA TEST_SIZE=huge)
   add_script(nvidia-compiled/special python/special_test.py nvidia ${build} TEST_VENDOR=NVIDIA
              OMPTENSOR_COMPILE=always)
   add_suites(nvidia-stock omptensor-tests nvidia ${build} TEST_VENDOR=NVIDIA TEST_SIZE=huge

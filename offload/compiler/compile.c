@@ -91,6 +91,10 @@ static unsigned attribute_kind(const char *name) {
   return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
+static bool has_attribute(LLVMValueRef f, const char *name) {
+  return LLVMGetEnumAttributeAtIndex(f, OF_FUNCTION, attribute_kind(name));
+}
+
 static void add_attribute(LLVMValueRef f, const char *name) {
   LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(f));
   LLVMAddAttributeAtIndex(f, OF_FUNCTION,
@@ -120,10 +124,12 @@ static void internalise(LLVMModuleRef module, const char *entry) {
     if (!strcmp(name_of(f), entry))
       continue;
     LLVMSetLinkage(f, LLVMInternalLinkage);
-    /* libdevice's reduction of huge angles is long and rarely run. */
-    if (strstr(name_of(f), "_slowpath"))
+    /* Reducing a huge angle is long and rare. libdevice's own way is not marked as cold. */
+    if (strstr(name_of(f), "_slowpath") || has_attribute(f, "cold"))
       continue;
     LLVMRemoveEnumAttributeAtIndex(f, OF_FUNCTION, attribute_kind("noinline"));
+    /* The loads of a function that is said to read nothing would stop a loop being vectorised. */
+    LLVMRemoveEnumAttributeAtIndex(f, OF_FUNCTION, attribute_kind("memory"));
     add_attribute(f, "alwaysinline");
   }
 }

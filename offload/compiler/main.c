@@ -66,9 +66,11 @@ static void answer(const request_header *request) {
 int main(void) {
   closefrom(STDERR_FILENO + 1);
   int nowhere = open("/dev/null", O_WRONLY);
-  dup2(nowhere, STDOUT_FILENO);
-  dup2(nowhere, STDERR_FILENO);
-  close(nowhere);
+  if (nowhere >= 0) {
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    close(nowhere);
+  }
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   prctl(PR_SET_NAME, "omptensor-llvm");
   LLVMInstallFatalErrorHandler(on_fatal_error);

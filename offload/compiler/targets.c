@@ -9,48 +9,64 @@
 /* Constants prune a shell before it is inlined, so that no time goes on code that is dropped.
    Unrolling its loop over the reducers makes more constants. */
 #define PRUNE "ipsccp,globaldce,function(simplifycfg," UNROLL "sroa,instsimplify,simplifycfg),"
-#define SPECIALISE PRUNE PRUNE "always-inline,globaldce,"
+/* A shell calls its formula through a pointer, which is known only once the shell is inlined. */
+#define INLINE "always-inline,globaldce,"
+#define SPECIALISE PRUNE PRUNE INLINE "function(" SIMPLIFY "," UNROLL "sroa)," INLINE
 
-/* The ops come optimised. This gives the machine code that O2 does, in a third of the time. */
+/* The ops come optimised. This gives the machine code that O2 does, in a third of the time. The
+   plan gets its address space early, so that no load of it is merged with one of another space. */
 static const char gpu_pipeline[] =
-    SPECIALISE "function(" SIMPLIFY "," UNROLL SIMPLIFY
+    SPECIALISE "function(sroa,infer-address-spaces," SIMPLIFY "," UNROLL SIMPLIFY
                ",gvn,loop-mssa(licm),adce,instcombine<no-verify-fixpoint>,simplifycfg)";
-static const char cpu_pipeline[] = SPECIALISE "function(" SIMPLIFY "),default<O2>";
+static const char cpu_pipeline[] =
+    SPECIALISE "function(" SIMPLIFY "),default<O2>,function(loop-data-prefetch)";
 
-/* Options outlast a compile, so each list sets them all. On GPUs, paired floats and hoisted
-   constants cost registers. */
+/* Options outlast a compile, so each list sets all that its passes read. On GPUs, paired floats and
+   hoisted constants cost registers. */
 static const char *const nvptx_options[] = {"-vectorize-slp=false", "-disable-machine-licm=false",
                                             NULL};
 static const char *const amdgcn_options[] = {"-vectorize-slp=false", "-disable-machine-licm=true",
                                              NULL};
-static const char *const cpu_options[] = {"-vectorize-slp=true", "-disable-machine-licm=false",
+/* A core that is busy with arithmetic does not fetch far enough ahead by itself. */
+static const char *const cpu_options[] = {"-vectorize-slp=true",
+                                          "-disable-machine-licm=false",
+                                          "-cache-line-size=64",
+                                          "-prefetch-distance=2000",
+                                          "-min-prefetch-stride=32",
+                                          "-loop-prefetch-writes",
                                           NULL};
 
-static void print_gpu_body(FILE *ir, const char *plan, const char *team_function) {
+/* The rest of a kernel, once %generic points to the plan. */
+static void print_gpu_body(FILE *ir, const char *team_function) {
   fprintf(ir,
-          "{\n  %%team = call i32 @%s()\n  %%tile = add i32 %%first_tile, %%team\n"
-          "  %%generic = %s to ptr\n  call void @run_tile(ptr %%generic, i32 %%tile)\n"
-          "  ret void\n}\ndeclare i32 @%s()\n",
-          team_function, plan, team_function);
+          "  %%team = call i32 @%s()\n  %%tile = add i32 %%first_tile, %%team\n"
+          "  call void @run_tile(ptr %%generic, i32 %%tile)\n  ret void\n}\ndeclare i32 @%s()\n",
+          team_function, team_function);
 }
 
-/* The metadata's numbers are beyond any that the kernel's own IR uses. */
+/* LLVM reads a parameter in place only if no pointer into it meets a phi or a select, and else
+   makes every load of it a slow, generic one. So the assembler takes its address. The metadata's
+   number is beyond any that the kernel's own IR uses. */
 static void print_nvptx_entry(FILE *ir, const kernel_options *o) {
-  bool by_value = o->plan_bytes <= MAX_PLAN_BY_VALUE;
   fprintf(ir, "define void @%s(", o->symbol);
-  if (by_value)
-    fprintf(ir, "ptr readonly byval([%zu x i8])", o->plan_bytes);
+  if (o->plan_bytes <= MAX_PLAN_BY_VALUE)
+    fprintf(ir,
+            "ptr byval([%zu x i8]) align 16 %%plan, i32 %%first_tile) convergent {\n"
+            "  %%parameter = call align 16 dereferenceable(%zu) ptr addrspace(101)"
+            " asm \"mov.b64 $0, %s_param_0;\", \"=l\"() nounwind memory(none)\n"
+            "  %%generic = addrspacecast ptr addrspace(101) %%parameter to ptr\n",
+            o->plan_bytes, o->plan_bytes, o->symbol);
   else
-    fprintf(ir, "ptr addrspace(1) noalias readonly");
-  fprintf(ir, " align 16 %%plan, i32 %%first_tile) convergent ");
-  print_gpu_body(ir, by_value ? "bitcast ptr %plan" : "addrspacecast ptr addrspace(1) %plan",
-                 "llvm.nvvm.read.ptx.sreg.ctaid.x");
+    fputs("ptr addrspace(1) noalias readonly align 16 %plan, i32 %first_tile) convergent {\n"
+          "  %generic = addrspacecast ptr addrspace(1) %plan to ptr\n",
+          ir);
+  print_gpu_body(ir, "llvm.nvvm.read.ptx.sreg.ctaid.x");
   fprintf(ir, "!nvvm.annotations = !{!1000000}\n");
   fprintf(ir, "!1000000 = !{ptr @%s, !\"kernel\", i32 1, !\"maxntidx\", i32 %d", o->symbol,
           o->threads);
   if (o->min_teams)
     fprintf(ir, ", !\"minctasm\", i32 %d", o->min_teams);
-  fprintf(ir, "%s}\n", by_value ? ", !\"grid_constant\", !{i32 1}" : "");
+  fputs("}\n", ir);
 }
 
 static void print_amdgcn_entry(FILE *ir, const kernel_options *o) {
@@ -61,10 +77,11 @@ static void print_amdgcn_entry(FILE *ir, const kernel_options *o) {
     fprintf(ir, "noalias readonly");
   fprintf(ir,
           " align 16 %%plan, i32 %%first_tile) convergent \"uniform-work-group-size\"=\"true\" "
-          "\"amdgpu-flat-work-group-size\"=\"1,%d\" ",
+          "\"amdgpu-flat-work-group-size\"=\"1,%d\" {\n"
+          "  %%generic = addrspacecast ptr addrspace(4) %%plan to ptr\n",
           o->threads);
   /* No hint is made of min_teams: a bound on registers would be met with scratch. */
-  print_gpu_body(ir, "addrspacecast ptr addrspace(4) %plan", "llvm.amdgcn.workgroup.id.x");
+  print_gpu_body(ir, "llvm.amdgcn.workgroup.id.x");
 }
 
 static void print_cpu_entry(FILE *ir, const kernel_options *o) {

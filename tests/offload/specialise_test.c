@@ -463,7 +463,8 @@ static void each_allocation_fails_in_turn(void **state) {
 static void a_dump_keeps_the_ir_and_the_assembly(void **state) {
   static stream s, refused;
   char folder[] = "/tmp/omptensor-dump-XXXXXX", pattern[64];
-  setenv("OMPTENSOR_DUMP", mkdtemp(folder), 1);
+  assert_non_null(mkdtemp(folder));
+  setenv("OMPTENSOR_DUMP", folder, 1);
   open_stream(&s, "auto");
   formula f = new_formula(1);
   assert_string_equal(use(&s, &f, 100), "ran");

@@ -115,7 +115,9 @@ class Specialised(unittest.TestCase):
                         wanted += ["v_pk_mul_f16"] * (name == "f16")
                     else:
                         text, report = self.assembled_ptx(arch, ir)
-                        self.assertIn(" 0 bytes spill stores", report)
+                        self.assertIn(" 0 bytes stack frame, 0 bytes spill stores", report)
+                        # No load is a generic one.
+                        self.assertNotRegex(text, r"\bld\.(v\d\.)?[ubsf]\d")
                         wanted = [r"ld\.global(\.nc)?\.(v4\.[ubf]32|v2\.[ubf]64)"]
                         wanted += [rf"\.{name}x2"] * name.endswith("f16")
                     for pattern in wanted:

@@ -122,6 +122,27 @@ TEST(NORMAL, all_65536_inputs_of_each_one_argument_op) {
   }
 }
 
+/* f32 has more than twice f16's digits, so its quotient rounds to the correct one. */
+static void check_f16_quotients(int64_t divisor_step) {
+  array all = zero_array(OT_F16, SHAPE(65536));
+  for (int64_t i = 0; i < all.count; i++)
+    set_wrapped(all, i, i);
+  ot_tensor *a = place(all, ROW_MAJOR);
+  ot_tensor *b = ot_reshape(s, ot_slice(s, a, 0, 0, 65536, divisor_step), OT_LIST(-1, 1));
+  ot_tensor *found = ot_divide(s, a, b),
+            *wanted =
+                ot_cast(s, ot_divide(s, ot_cast(s, a, OT_F32), ot_cast(s, b, OT_F32)), OT_F16);
+  ot_tensor *same = ot_logical_and(s, ot_equal(s, found, wanted),
+                                   ot_equal(s, ot_signbit(s, found), ot_signbit(s, wanted)));
+  ot_tensor *right = ot_where(s, ot_isnan(s, wanted), ot_isnan(s, found), same);
+  assert_int_equal(get_number(fetch(ot_count_nonzero(s, right, OT_ALL_AXES, 0)), 0),
+                   ot_size(found));
+}
+
+/* The divisors include 0, an infinity, NaN, and some whose quotients can be ties. */
+TEST(NORMAL, f16_quotients_round_correctly) { check_f16_quotients(1536); }
+TEST(HUGE, every_f16_quotient_rounds_correctly) { check_f16_quotients(1); }
+
 /* The step is a prime near 2^15. In f64, every other element has an exponent near zero. */
 TEST(NORMAL, each_one_argument_op_across_every_exponent) {
   EACH_OPERATION(op) {

@@ -190,7 +190,7 @@ static int random_graph(const void *argument, ot_tensor **results) {
   ot_dtype dtype = (ot_dtype)random_between(random_between(0, 3) ? OT_F16 : OT_I8, OT_C128);
   describe_case("round %d: %s of %s", *(const int *)argument, shape_text(dims),
                 ot_dtype_name(dtype));
-  ot_tensor *nodes[MAX_NODES];
+  ot_tensor *nodes[MAX_NODES] = {NULL};
   int count = 0, leaves = (int)random_between(1, 4),
       size = (int)random_between(leaves + 2, MAX_NODES);
   for (; count < leaves; count++)
@@ -262,7 +262,7 @@ TEST(SMALL, a_loop_moves_to_one_kernel_whatever_its_sizes_and_scalars) {
     if (step > 1000000)
       fail_case("no kernel arrived");
     ot_scope *turn = ot_scope_open(q);
-    int64_t length = 16 * (1 + step % 256);
+    int64_t length = 16LL * (1 + step % 256);
     ot_tensor *part = ot_slice(turn, x, 0, 0, length, 1);
     ot_tensor *y =
         ot_add(turn, ot_multiply(turn, ot_abs(turn, part), ot_scalar(turn, step + 0.5)), part);

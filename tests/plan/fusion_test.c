@@ -105,6 +105,28 @@ TEST(SMALL, outputs_share_a_launch_and_their_subexpressions) {
   assert_int_equal(occurrences(trace, "=input"), 2);
 }
 
+/* A thread's vector may run on into the next row, or past the end. */
+TEST(SMALL, operands_of_any_placement_beside_a_dense_one) {
+  const shape shapes[] = {DIMS(1027), DIMS(33, 3), DIMS(9, 131), DIMS(5, 7, 2), DIMS(12, 40)};
+  EACH(dims, shapes)
+  for (int i = 0; i < rounds(2, 2 * PLACEMENTS); i++, next_scope()) {
+    ot_dtype dtype = i % 2 ? OT_I16 : OT_I32;
+    placement how = rounds(any_placement(), i / 2);
+    describe_case("%s of %s, placement %d", shape_text(*dims), ot_dtype_name(dtype), how);
+    shape column_dims = *dims;
+    int64_t row = dims->dims[dims->rank - 1];
+    column_dims.dims[dims->rank - 1] = 1;
+    array a = uniform_array(dtype, *dims, -99, 99), b = uniform_array(dtype, *dims, -99, 99),
+          column = uniform_array(dtype, column_dims, -99, 99), expected = zero_array(dtype, *dims);
+    for (int64_t at = 0; at < a.count; at++)
+      set_number(expected, at,
+                 get_number(a, at) * get_number(b, at) - get_number(column, at / row));
+    expect_bits(ot_subtract(s, ot_multiply(s, place(a, ROW_MAJOR), place(b, how)),
+                            place(column, ROW_MAJOR)),
+                expected);
+  }
+}
+
 TEST(SMALL, views_of_pending_results_and_casts_fuse) {
   ot_tensor *sum = ot_add(s, numbers(SHAPE(6, 8)), numbers(SHAPE(8)));
   ot_tensor *view =

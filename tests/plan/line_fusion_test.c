@@ -31,6 +31,27 @@ TEST(SMALL, the_formula_runs_inside_the_reduction) {
   }
 }
 
+/* Tiles are then patches. Rows are short, or have a factor that suits a patch, or are prime. */
+TEST(SMALL, a_reduction_with_a_transposed_input) {
+  const shape shapes[] = {DIMS(37, 600), DIMS(150, 64), DIMS(20, 601), DIMS(3, 18, 520)};
+  const reduction_kind kinds[] = {SUM, ARGMAX, VAR};
+  int turn = 0;
+  EACH(dims, shapes)
+  for (uint32_t axes = 1; axes < 1U << dims->rank; axes += rounds(2, 1), next_scope()) {
+    ot_dtype dtype = (ot_dtype[]){OT_F32, OT_F16, OT_F64, OT_F32}[turn % 4];
+    reduction r = {kinds[turn++ % 3], axes, 0, false};
+    if (r.kind == ARGMAX && axes & (axes - 1) && axes + 1 != 1U << dims->rank)
+      r.kind = MAX;
+    describe_case("%s of %s, axes %u", shape_text(*dims), ot_dtype_name(dtype), axes);
+    ot_tensor *terms =
+        ot_round(s, ot_subtract(s, place(uniform_array(dtype, *dims, -9, 9), ROW_MAJOR),
+                                place(uniform_array(dtype, *dims, -9, 9), COLUMN_MAJOR)));
+    ot_tensor *result = call_reduction(r, terms);
+    ot_eval(s, &result, 1);
+    expect_reduction(r, fetch(terms), result);
+  }
+}
+
 TEST(SMALL, generators_and_narrow_results_across_many_tiles) {
   ot_tensor *uniform = ot_random_uniform(s, 7, 3, OT_F32, OT_LIST(9001));
   ot_tensor *terms[] = {uniform, ot_less(s, uniform, ot_scalar(s, 0.5)),

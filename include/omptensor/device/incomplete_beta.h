@@ -75,8 +75,8 @@ OT_INLINE double ot_beta_fraction(ot_beta_point p, double tolerance) {
 OT_INLINE double ot_beta_complement_small(ot_beta_point p) {
   /* log(gamma(b + a) / gamma(b)), to a precision relative to a. */
   double b = p.b, steps = 0;
-  for (; b < 10; b++)
-    steps = __builtin_fma(p.a / b, 1 + steps, steps);
+  while (b < 10)
+    steps = __builtin_fma(p.a / b++, 1 + steps, steps);
   double square = 1 / ((b + p.a / 2) * (b + p.a / 2));
   double growth = (b - 0.5) * ot_portable_log1p_f64(p.a / b) - p.a - ot_portable_log1p_f64(steps) +
                   (p.a < 1e-4 ? -p.a * square * ot_fit_digamma_far_f64(square)

@@ -22,12 +22,6 @@ OT_INLINE double ot_fast_reciprocal_f64(double x) {
 #endif
 }
 
-/* To about 2^-15, which is ample for a result in f16 or bf16. */
-OT_INLINE float ot_tanh_for_half(float x) {
-  float inverse = ot_fast_reciprocal(ot_fast_exp2(x * (float)(2 / OT_LN2)) + 1);
-  return __builtin_fabsf(x) < 0x1p-7F ? x : __builtin_fmaf(-2, inverse, 1);
-}
-
 #pragma omp end declare target
 
 #define OT_GENERIC "omptensor/device/generic/arithmetic.h"

@@ -50,19 +50,26 @@ OT_INLINE int64_t find_offset(formula_plan_pointer plan, vector_place p, access_
   UNROLL_IF_SPECIALISED
   for (uint32_t axis = 0; axis < rank; axis++) {
     uint32_t index = axis + 1 < rank ? peel(&rest, dims + axis) : rest;
-    uint64_t stride = axis || access > BROADCAST || access == TRANSPOSED
+    uint64_t stride = axis || access == STRIDED || access == TRANSPOSED
                           ? plan_word(plan, strides_at + 8 * axis)
-                          : access == CONTIGUOUS;
+                          : access != BROADCAST;
     wide += (index + (axis ? 0 : p.step)) * stride;
     narrow += index * (uint32_t)stride;
   }
   return is_wide ? (int64_t)wide : (int32_t)narrow;
 }
 
-/* The offset of a vector's other lanes. */
-OT_INLINE int64_t offset_of_lane(formula_plan_pointer plan, int64_t offset, uint32_t strides_at,
-                                 uint32_t lane) {
-  return offset + lane * (int64_t)plan_word(plan, strides_at);
+/* The offset of another lane of a vector that lies in one row. */
+OT_INLINE int64_t offset_of_lane(formula_plan_pointer plan, int64_t offset, access_kind access,
+                                 uint32_t strides_at, uint32_t lane) {
+  return offset + lane * (access == UNALIGNED ? 1 : (int64_t)plan_word(plan, strides_at));
+}
+
+/* A lane of any vector, as a place of its own. */
+OT_INLINE vector_place place_of_lane(vector_place p, uint32_t lane) {
+  bool exists = !lane || lane < p.left;
+  return (vector_place){p.first + (exists ? lane : 0), exists ? p.left - lane : 0, p.in_tile + lane,
+                        p.step};
 }
 
 /* These index a pointer, since LLVM vectorises no loop whose addresses are integers. */

@@ -9,13 +9,15 @@ ir_value op_constant(const frame *f, uint32_t at, uint32_t size) {
   return to_ir(plan_constant(f->plan, at, size));
 }
 
-int64_t op_offset(const frame *f, uint32_t u, uint32_t access, uint32_t rank, uint32_t is_wide,
-                  uint32_t strides_at) {
-  return find_offset(f->plan, f->places[u], (access_kind)access, rank, is_wide, strides_at);
+int64_t op_offset(const frame *f, uint32_t u, uint32_t lane, uint32_t access, uint32_t rank,
+                  uint32_t is_wide, uint32_t strides_at) {
+  return find_offset(f->plan, place_of_lane(f->places[u], lane), (access_kind)access, rank, is_wide,
+                     strides_at);
 }
 
-int64_t op_offset_of_lane(const frame *f, int64_t offset, uint32_t strides_at, uint32_t lane) {
-  return offset_of_lane(f->plan, offset, strides_at, lane);
+int64_t op_offset_of_lane(const frame *f, int64_t offset, uint32_t access, uint32_t strides_at,
+                          uint32_t lane) {
+  return offset_of_lane(f->plan, offset, (access_kind)access, strides_at, lane);
 }
 
 ir_value op_unpack(chunk c, uint32_t size, uint32_t lane) {

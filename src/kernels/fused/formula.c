@@ -44,9 +44,10 @@ void encode_formula(formula *f, size_t plan_at) {
 
   formula_key *key = &f->key;
   memset(key, 0, offsetof(formula_key, instructions));
-  for (; key->count < f->program.count; key->count++) {
-    instruction *in = &key->instructions[key->count];
-    *in = f->program.instructions[key->count];
+  key->count = (uint16_t)f->program.count;
+  for (int i = 0; i < f->program.count; i++) {
+    instruction *in = &key->instructions[i];
+    *in = f->program.instructions[i];
     for (int k = 0; k < 3; k++)
       if (in->operands[k] >= MAX_ALIVE)
         in->operands[k] = (uint16_t)(MAX_ALIVE + constant_at[in->operands[k] - MAX_ALIVE] / 8);

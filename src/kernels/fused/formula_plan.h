@@ -9,6 +9,10 @@
 enum {
   MAX_ALIVE = 64, /* values, constants aside */
   MAX_UNROLL = 16,
+  /* In a patch, so many neighbouring threads across and down use whole sectors along both axes. */
+  PATCH_WIDTH = 8,
+  PATCH_HEIGHT = 4,
+  PATCH_THREADS = PATCH_WIDTH * PATCH_HEIGHT,
   OP_STORE = OPERATION_COUNT,
   OP_STORE_IN_TILE /* for a shell that goes on to reduce or scan it */
 };
@@ -22,6 +26,7 @@ typedef enum {
   DENSE,      /* at the element's own index */
   CONTIGUOUS, /* along each row */
   TRANSPOSED, /* down the rows of a patch, so that one access has a lane of each vector */
+  UNALIGNED,  /* contiguous along each row, but taken an element at a time */
   BROADCAST,  /* along each row */
   UNIFORM,    /* one element serves all */
   STRIDED
@@ -41,16 +46,27 @@ typedef struct {
 typedef struct {
   uint32_t count, rank;
   uint32_t instructions_at, instruction_count; /* for the interpreter */
-  uint32_t rows;
-  divisor patches_across;
+  union {
+    struct { /* of a map */
+      uint32_t rows;
+      divisor patches_across;
+    };
+    struct { /* of a tile in shared memory */
+      uint32_t row_bytes;
+      divisor patches_down;
+    };
+  };
 } __attribute__((aligned(16))) formula_plan;
 
-/* How threads share the elements. Each has `unroll` vectors of neighbours in a row. This changes no
+/* How threads share the elements. Each has `unroll` vectors of neighbours. This changes no
    value, so each form may have its own. */
 typedef struct {
   uint8_t vector_width, unroll;
   uint8_t in_patches; /* tiles are rectangles, for the sake of a transposed operand */
-  uint8_t has_tail;   /* the last vector is cut short */
+  uint8_t has_tail;   /* a vector may run on into the next row, and the last be cut short */
   uint8_t is_wide;    /* some offset needs more than 31 bits */
   uint8_t rank;
+  uint8_t loop_width; /* on the CPU, where a formula does one element and its shell's loop is
+                         vectorised */
+  uint8_t unused;
 } geometry;

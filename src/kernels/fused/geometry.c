@@ -15,16 +15,31 @@ bool has_aligned_vectors(const space *sp, const space_operand *o, int axis, int 
   return !(bits & (uint64_t)(width - 1));
 }
 
-/* Lanes whose loads of single elements lay a vector apart would use each cache line many times. In
-   a patch they lie along the other axis. */
-static bool suits_width(const space *sp, int width) {
-  bool has_tail = sp->dims[0] & (width - 1);
-  if (has_tail && sp->rank > 1)
+static bool has_tail(const space *sp, int width) { return sp->dims[0] % width; }
+
+/* Whether each of an operand's vectors is one access. */
+static bool moves_in_vectors(const space *sp, const space_operand *o, int width) {
+  access_kind access = access_of(sp, sp->strides[o->strides]);
+  if (access == DENSE)
+    return o->op != OP_INPUT || o->address / o->size % (uint64_t)width == 0;
+  return access == CONTIGUOUS && !has_tail(sp, width) &&
+         (o->op != OP_INPUT || has_aligned_vectors(sp, o, 0, width));
+}
+
+static bool is_output(const formula *f, const space_operand *o) {
+  return o < f->space.operands + f->e.output_count;
+}
+
+/* Lanes whose single elements lie a vector apart use each cache line many times. The cache bears a
+   few such loads, but no stores. In a patch the elements lie along the other axis. */
+static bool suits_width(const formula *f, int width) {
+  const space *sp = &f->space;
+  if (sp->in_patches && has_tail(sp, width))
     return false;
   EACH_OPERAND (o, sp) {
     int64_t stride = sp->strides[o->strides][0];
-    if (o->op == OP_INPUT && stride &&
-        !(stride == 1 ? has_aligned_vectors(sp, o, 0, width) : sp->in_patches))
+    if (o->op == OP_INPUT && stride && !moves_in_vectors(sp, o, width) &&
+        (stride == 1 || !sp->in_patches) && (is_output(f, o) || width > MAX_GATHERED_WIDTH))
       return false;
   }
   return true;
@@ -41,53 +56,56 @@ static bool needs_wide_offsets(const space *sp) {
   return false;
 }
 
-/* What one element of a thread costs. */
-typedef struct {
-  int widest;       /* of the operands */
-  int loaded_bytes; /* in registers, if the loads are in vectors and if they are not */
-  int loaded_bytes_singly;
-  int alive_bytes, instructions;
-} element_cost;
+static int widest_operand(const space *sp) {
+  int64_t widest = 1;
+  EACH_OPERAND (o, sp)
+    if (o->op != OP_POSITION && sp->strides[o->strides][0])
+      widest = max_i64(widest, o->size);
+  return (int)widest;
+}
 
-static element_cost cost_of_element(const formula *f) {
+/* The registers that the inputs of one vector fill, in bytes. */
+static int loaded_bytes(const formula *f, int width) {
   const space *sp = &f->space;
-  element_cost c = {1, 0, 0, f->program.alive_bytes, f->program.cost};
-  EACH_OPERAND (o, sp) {
-    if (o->op == OP_POSITION || !sp->strides[o->strides][0])
-      continue;
-    int size = (int)o->size;
-    c.widest = size > c.widest ? size : c.widest;
-    if (o->op == OP_INPUT && o >= sp->operands + f->e.output_count) {
-      c.loaded_bytes += size;
-      c.loaded_bytes_singly += size > 4 ? size : 4;
-    }
-  }
-  return c;
+  int64_t bytes = 0;
+  EACH_OPERAND (o, sp)
+    if (o->op == OP_INPUT && !is_output(f, o) && sp->strides[o->strides][0])
+      bytes += moves_in_vectors(sp, o, width) ? max_i64(width * (int64_t)o->size, 4)
+                                              : width * max_i64(o->size, 4);
+  return (int)bytes;
 }
 
-static bool affords(const element_cost *c, int elements, int instructions) {
-  return elements * c->instructions <= instructions &&
-         elements * c->alive_bytes <= THREAD_ALIVE_BYTES;
+static bool affords(const formula *f, int elements, int instructions) {
+  return elements * f->program.cost <= instructions &&
+         elements * f->program.alive_bytes <= THREAD_ALIVE_BYTES;
 }
 
-static int choose_width(const space *sp, const element_cost *c) {
-  int width = CHUNK_BYTES / c->widest;
-  while (width > 1 && !(affords(c, width, THREAD_INSTRUCTIONS) && suits_width(sp, width)))
+static int choose_width(const formula *f) {
+  int width = CHUNK_BYTES / widest_operand(&f->space);
+  while (width > 1 && !(affords(f, width, THREAD_INSTRUCTIONS) && suits_width(f, width)))
     width /= 2;
   return width;
 }
 
-/* More vectors keep more loads in flight. A costly formula hides its loads unaided. */
-static int choose_unroll(const space *sp, const element_cost *c, int width) {
-  int loaded = width > 1 ? c->loaded_bytes * width : c->loaded_bytes_singly;
-  int unroll = width == 1       ? MAX_SINGLE_UNROLL
-               : sp->in_patches ? (int)min_i64(CHUNK_BYTES / c->widest, MAX_PATCH_UNROLL)
-                                : (int)min_i64(MAX_VECTOR_UNROLL, THREAD_ELEMENTS / width);
-  int most = sp->in_patches ? 2 * THREAD_LOADED_BYTES : THREAD_LOADED_BYTES;
-  int instructions =
-      sp->in_patches || loaded < MIN_LOADED_BYTES ? THREAD_INSTRUCTIONS : UNROLLED_INSTRUCTIONS;
-  while (unroll > 1 && !(unroll * loaded <= most && affords(c, unroll * width, instructions)))
-    unroll /= 2;
+/* More vectors keep more loads in flight, and in a map's patch they share a transposed operand's
+   sectors. A costly formula hides its loads unaided, and is better off with more teams. */
+static int choose_unroll(const formula *f, int width) {
+  const space *sp = &f->space;
+  bool is_map = f->key.shell == MAP_SHELL, in_patches = sp->in_patches && is_map;
+  int loaded = loaded_bytes(f, width);
+  int unroll = width == 1   ? MAX_SINGLE_UNROLL
+               : in_patches ? (int)min_i64(CHUNK_BYTES / widest_operand(sp), MAX_PATCH_UNROLL)
+                            : (int)min_i64(MAX_VECTOR_UNROLL, THREAD_ELEMENTS / width);
+  int instructions = in_patches ? PATCH_INSTRUCTIONS
+                     : is_map   ? MAP_INSTRUCTIONS
+                                : LINES_INSTRUCTIONS;
+  for (; unroll > 1; unroll /= 2) {
+    bool is_needed =
+        (in_patches && unroll == MIN_PATCH_UNROLL) || unroll / 2 * loaded < MIN_LOADED_BYTES;
+    if (unroll * loaded <= THREAD_LOADED_BYTES &&
+        affords(f, unroll * width, is_needed ? THREAD_INSTRUCTIONS : instructions))
+      break;
+  }
   return unroll;
 }
 
@@ -105,25 +123,40 @@ static void refine_accesses(formula *f) {
     if (!has_access(in))
       continue;
     const space_operand *o = &sp->operands[f->program.instructions[i].address_at];
-    if (in->access == STRIDED && is_transposed(sp, o, g.unroll))
+    if (in->access == STRIDED && f->key.shell == MAP_SHELL && is_transposed(sp, o, g.unroll))
       in->access = TRANSPOSED;
-    else if (g.vector_width == 1 && (in->access == CONTIGUOUS || in->access == BROADCAST))
+    else if (in->access == BROADCAST && g.has_tail)
       in->access = STRIDED;
+    else if (in->access <= CONTIGUOUS && !moves_in_vectors(sp, o, g.vector_width))
+      in->access = UNALIGNED;
     in->straddles = in->op == OP_RANDOM_BITS && in->access <= CONTIGUOUS &&
                     !has_aligned_vectors(sp, o, 0, g.vector_width);
   }
 }
 
+/* A formula is mostly one chain of steps, so a core needs several vectors to keep busy. A long one
+   has chains of its own, and would take too long to compile. */
+static int choose_loop_width(const formula *f) {
+  int64_t widest = 1;
+  for (const value *v = f->e.values; v < f->e.values + f->e.value_count; v++)
+    widest = max_i64(widest, is_half(v->dtype) ? 4 : dtype_size(part_dtype(v->dtype)));
+  int vectors = CPU_MAX_VECTORS;
+  while (vectors > 1 && vectors * f->program.cost > CPU_LOOP_INSTRUCTIONS)
+    vectors /= 2;
+  return (int)min_i64(CPU_VECTOR_BYTES / widest * vectors, CPU_MAX_LOOP_WIDTH);
+}
+
 void choose_geometry(formula *f, bool has_lanes) {
   const space *sp = &f->space;
   geometry *g = &f->key.geometry;
-  *g = (geometry){1, 1, sp->in_patches, false, true, (uint8_t)sp->rank};
-  if (!has_lanes)
+  *g = (geometry){1, 1, sp->in_patches, false, true, (uint8_t)sp->rank, 0, 0};
+  if (!has_lanes) {
+    g->loop_width = (uint8_t)choose_loop_width(f);
     return;
-  element_cost c = cost_of_element(f);
-  g->vector_width = (uint8_t)choose_width(sp, &c);
-  g->unroll = (uint8_t)choose_unroll(sp, &c, g->vector_width);
-  g->has_tail = sp->dims[0] % g->vector_width != 0;
+  }
+  g->vector_width = (uint8_t)choose_width(f);
+  g->unroll = (uint8_t)choose_unroll(f, g->vector_width);
+  g->has_tail = has_tail(sp, g->vector_width);
   g->is_wide = needs_wide_offsets(sp);
   refine_accesses(f);
 }

@@ -14,7 +14,7 @@ static uint32_t target_shift(const reducer *r) {
 
 static void describe_reducers(line_plan *plan, int count) {
   plan->packed_reducers = pack_reducer(&plan->reducer);
-  for (int i = 1; i < count; i++) {
+  for (int i = 1; i < count && i < MAX_REDUCERS; i++) {
     further_reducer *further = &plan->further[i - 1];
     further->from_shift = target_shift(&plan->reducer);
     further->to_shift = target_shift(&further->reducer);
@@ -22,8 +22,8 @@ static void describe_reducers(line_plan *plan, int count) {
   }
 }
 
-bool launch_fused_lines(stream *s, formula *f, line_plan *plan, int64_t teams, const char *strategy,
-                        failure *error) {
+bool launch_fused_lines(stream *s, formula *f, line_plan *plan, int64_t teams, tile_rows rows,
+                        const char *strategy, failure *error) {
   static const char *const names[] = {
       [REDUCE] = "fused_reduce", [SCAN] = "fused_scan", [SOFTMAX] = "fused_softmax"};
   kernel interpreted = interpreted_lines_kernel;
@@ -31,7 +31,11 @@ bool launch_fused_lines(stream *s, formula *f, line_plan *plan, int64_t teams, c
   describe_reducers(plan, f->e.output_count);
   memcpy(f->plan, plan, plan->bytes);
   encode_formula(f, plan->bytes);
-  const uint32_t arguments[] = {plan->job, plan->bytes, (uint32_t)plan->packed_reducers,
+  f->space.in_patches = rows.count;
+  plan_of(f)->row_bytes = (uint32_t)rows.pitch;
+  plan_of(f)->patches_down = make_divisor((uint64_t)ceil_div(rows.count, PATCH_HEIGHT));
+  const uint32_t arguments[] = {f->space.in_patches, plan->job, plan->bytes,
+                                (uint32_t)plan->packed_reducers,
                                 (uint32_t)(plan->packed_reducers >> 32)};
   f->key.shell = LINES_SHELL;
   f->key.shell_argument_count = sizeof arguments / sizeof *arguments;

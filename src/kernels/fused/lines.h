@@ -4,7 +4,12 @@
 #include "kernels/fused/formula.h"
 #include "ops/lines/line_plan.h"
 
+/* The rows of a tile that is best filled in patches; zeros for any other. */
+typedef struct {
+  int64_t pitch, count;
+} tile_rows;
+
 /* The formula is laid out, and has an output for each of the plan's reducers. `strategy` starts the
    trace, and may be NULL. */
-bool launch_fused_lines(stream *s, formula *f, line_plan *plan, int64_t teams, const char *strategy,
-                        failure *error);
+bool launch_fused_lines(stream *s, formula *f, line_plan *plan, int64_t teams, tile_rows rows,
+                        const char *strategy, failure *error);

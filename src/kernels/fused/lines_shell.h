@@ -23,6 +23,7 @@ typedef struct {
   formula_function *formula;
   uint32_t formula_at, vector_width, unroll;
   uint64_t reducers; /* as pack_reducer gives them, the first lowest */
+  bool in_patches;
 } fused_lines;
 
 #pragma omp begin declare target
@@ -32,20 +33,37 @@ OT_INLINE uint32_t element_shift(const fused_lines *c) {
 }
 
 #if OT_HAS_LANES
+/* Where the tile has the vector of this number, in bytes. Patches go down the tile first, so that a
+   team soon uses all of a transposed input's sectors. Past a row's end it gives `end`. */
+OT_INLINE uint32_t place_in_tile(formula_plan_pointer plan, uint32_t vector, uint32_t bytes,
+                                 bool in_patches, uint32_t end) {
+  if (!in_patches)
+    return vector * bytes;
+  uint32_t patch = vector / PATCH_THREADS;
+  uint32_t row = peel(&patch, &plan->patches_down) * PATCH_HEIGHT +
+                 vector / PATCH_WIDTH % PATCH_HEIGHT,
+           column = (patch * PATCH_WIDTH + vector % PATCH_WIDTH) * bytes;
+  return column < plan->row_bytes ? row * plan->row_bytes + column : end;
+}
+
 OT_INLINE void fill_from_formula(line_plan_pointer plan, tile *t, const void *context) {
   const fused_lines *c = context;
   runs r = find_runs(plan, t, INPUT);
-  uint32_t shift = element_shift(c), bytes = c->vector_width << shift;
+  uint32_t shift = element_shift(c), bytes = c->vector_width << shift, end = r.chunks * CHUNK_BYTES;
   frame f;
   f.plan = IN_PLAN(formula_plan, plan, c->formula_at);
   f.tile = t->memory;
+  uint32_t vectors = c->in_patches ? ((f.plan->row_bytes - 1) / (PATCH_WIDTH * bytes) + 1) *
+                                         f.plan->patches_down.value * PATCH_THREADS
+                                   : end / bytes;
   OT_NO_UNROLL
-  for (uint32_t at = ot_thread() * bytes; at < r.chunks * CHUNK_BYTES;
-       at += c->unroll * TEAM * bytes) {
+  for (uint32_t vector = ot_thread(); vector < vectors; vector += c->unroll * TEAM) {
     mirrored_chunk found[MAX_UNROLL];
+    uint32_t own[MAX_UNROLL];
     EACH_VECTOR (u, c->unroll) {
-      uint32_t own = at + u * TEAM * bytes;
-      found[u] = (mirrored_chunk){r.address + own, own + bytes - 1 - r.skew, true};
+      own[u] = place_in_tile(f.plan, vector + u * TEAM, bytes, c->in_patches, end);
+      found[u] = (mirrored_chunk){r.address + own[u], own[u] + bytes - 1 - r.skew,
+                                  !c->in_patches || own[u] < end};
     }
     OT_NO_UNROLL
     for (uint32_t i = 0; i < r.axis_count; i++) {
@@ -57,8 +75,8 @@ OT_INLINE void fill_from_formula(line_plan_pointer plan, tile *t, const void *co
     bool has_work = false;
     EACH_VECTOR (u, c->unroll) {
       bool exists = found[u].exists && found[u].last < r.run + bytes - 1;
-      f.places[u] = place_at(f.plan, (uint32_t)(found[u].address >> shift), exists,
-                             (at + u * TEAM * bytes) >> shift);
+      f.places[u] =
+          place_at(f.plan, (uint32_t)(found[u].address >> shift), exists, own[u] >> shift);
       has_work |= exists;
     }
     if (has_work)
@@ -71,7 +89,7 @@ OT_INLINE void fill_from_formula(line_plan_pointer plan, tile *t, const void *co
   uint32_t shift = element_shift(c);
   run_cursor run = first_run(plan, t, INPUT);
   do
-    run_lanes(IN_PLAN(formula_plan, plan, c->formula_at), c->formula,
+    run_lanes(IN_PLAN(formula_plan, plan, c->formula_at), c->formula, c->vector_width,
               (uint32_t)(run.address >> shift), run.bytes >> shift, t->memory, run.offset >> shift);
   while (next_run(plan, t, INPUT, &run));
 }

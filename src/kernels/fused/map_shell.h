@@ -12,13 +12,13 @@ enum { MAP_TEAM = OT_TEAM_SIZE(MAP_THREADS) };
 OT_INLINE uint32_t patch_threads(uint32_t vector_width) { return vector_width > 1 ? 16 : 32; }
 
 #if OT_HAS_LANES
-/* A thread's vectors are in neighbouring rows. Each 32 threads are 8 across and 4 down, and so use
-   whole sectors along both axes. */
+/* A thread's vectors are in neighbouring rows. */
 OT_INLINE vector_place place_in_patch(formula_plan_pointer plan, uint32_t tile,
                                       uint32_t vector_width, uint32_t unroll, uint32_t u) {
-  uint32_t across = patch_threads(vector_width), block = ot_thread() / 32;
-  uint32_t x = block % (across / 8) * 8 + ot_thread() % 8,
-           y = block / (across / 8) * 4 + ot_thread() / 8 % 4;
+  uint32_t across = patch_threads(vector_width), block = ot_thread() / PATCH_THREADS;
+  uint32_t x = block % (across / PATCH_WIDTH) * PATCH_WIDTH + ot_thread() % PATCH_WIDTH,
+           y = block / (across / PATCH_WIDTH) * PATCH_HEIGHT +
+               ot_thread() / PATCH_WIDTH % PATCH_HEIGHT;
   uint32_t column = (peel(&tile, &plan->patches_across) * across + x) * vector_width,
            row = (tile * (MAP_TEAM / across) + y) * unroll + u,
            width = IN_PLAN(divisor, plan, sizeof *plan)->value;
@@ -40,7 +40,7 @@ OT_INLINE void run_map(formula_plan_pointer plan, uint32_t tile, uint32_t vector
 #else
 OT_INLINE void run_map(formula_plan_pointer plan, uint32_t tile, uint32_t vector_width,
                        uint32_t unroll, bool in_patches, formula_function *formula) {
-  (void)vector_width, (void)unroll;
+  (void)unroll;
   uint32_t first = tile * CPU_MAP_TILE, count = min_u32(plan->count - first, CPU_MAP_TILE);
   uint32_t rows = 1, width = IN_PLAN(divisor, plan, sizeof *plan)->value;
   if (in_patches) {
@@ -52,7 +52,7 @@ OT_INLINE void run_map(formula_plan_pointer plan, uint32_t tile, uint32_t vector
   }
   OT_NO_UNROLL
   for (; rows; rows--, first += width)
-    run_lanes(plan, formula, first, count, NULL, 0);
+    run_lanes(plan, formula, vector_width, first, count, NULL, 0);
 }
 #endif
 

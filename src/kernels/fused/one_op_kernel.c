@@ -93,7 +93,7 @@ OT_INLINE void run_one_op(const void *argument, uint32_t tile) {
   plan_pointer plan = IN_PLAN(one_op_plan, (uintptr_t)argument, 0);
 #define RUN_CASE(op, operands, t, gives)                                                           \
   case ONE_OP_CODE(op, t, gives):                                                                  \
-    run_map(&plan->formula, tile, one_op_width(t, gives), ONE_OP_UNROLL, false,                    \
+    run_map(&plan->formula, tile, one_op_width(t, gives) << !OT_HAS_LANES, ONE_OP_UNROLL, false,   \
             op##_##t##_##gives);                                                                   \
     break;
   switch (plan->code) {

@@ -84,8 +84,8 @@ typedef enum { SAME_DTYPE, GIVES_BOOL, GIVES_PART } result_rule;
   X(OP_HYPOT, hypot, 2, SAME_DTYPE, FLOATS, 25, 45, 0, CALL(a, b))                                 \
   X(OP_ATAN2, atan2, 2, SAME_DTYPE, FLOATS, 50, 130, 0, CALL(a, b))                                \
   X(OP_TANH, tanh, 1, SAME_DTYPE, INEXACT, 18, 80, 500, CALL(x))                                   \
-  X(OP_SIN, sin, 1, SAME_DTYPE, INEXACT, 80, 120, 400, CALL(x))                                    \
-  X(OP_COS, cos, 1, SAME_DTYPE, INEXACT, 80, 120, 400, CALL(x))                                    \
+  X(OP_SIN, sin, 1, SAME_DTYPE, INEXACT, 35, 70, 400, CALL(x))                                     \
+  X(OP_COS, cos, 1, SAME_DTYPE, INEXACT, 35, 70, 400, CALL(x))                                     \
   X(OP_TAN, tan, 1, SAME_DTYPE, INEXACT, 80, 130, 500, CALL(x))                                    \
   X(OP_SINH, sinh, 1, SAME_DTYPE, INEXACT, 25, 80, 400, CALL(x))                                   \
   X(OP_COSH, cosh, 1, SAME_DTYPE, INEXACT, 15, 50, 400, CALL(x))                                   \

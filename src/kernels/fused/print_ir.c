@@ -39,8 +39,8 @@ enum {
 
 static const callee callees[CALLEE_COUNT] = {
     [CONSTANT] = {"op_constant", 'v', true, "ii"},
-    [OFFSET] = {"op_offset", 'o', true, "iiiii"},
-    [OFFSET_OF_LANE] = {"op_offset_of_lane", 'o', true, "oii"},
+    [OFFSET] = {"op_offset", 'o', true, "iiiiii"},
+    [OFFSET_OF_LANE] = {"op_offset_of_lane", 'o', true, "oiii"},
     [UNPACK] = {"op_unpack", 'v', false, "cii"},
     [PACK] = {"op_pack", 'c', false, "cvii"},
     [HIGH_HALF] = {"op_high_half", 'v', false, "v"},
@@ -153,16 +153,23 @@ static name operand_name(printer *p, const instruction *in, int k, int j) {
   return constant;
 }
 
-static name offset_name(printer *p, const instruction *in, int j) {
+static name print_offset(printer *p, name result, const instruction *in, int j) {
   geometry g = p->key->geometry;
+  return CALL(p, result, OFFSET, j / p->width, j % p->width, in->access, g.rank, g.is_wide,
+              in->strides_at);
+}
+
+static name offset_name(printer *p, const instruction *in, int j) {
+  int lane = j % p->width;
   if (is_new_word(p, in->strides_at / 8))
-    for (int u = 0; u < g.unroll; u++)
-      CALL(p, ((name){'o', in->strides_at, u}), OFFSET, u, in->access, g.rank, g.is_wide,
-           in->strides_at);
-  name first = {'o', in->strides_at, j / p->width};
-  if (j % p->width == 0)
+    for (int first = 0; first < p->elements; first += p->width)
+      print_offset(p, (name){'o', in->strides_at, first}, in, first);
+  name first = {'o', in->strides_at, j - lane};
+  if (!lane)
     return first;
-  return CALL(p, temporary(p), OFFSET_OF_LANE, first, in->strides_at, j % p->width);
+  if (p->key->geometry.has_tail)
+    return print_offset(p, temporary(p), in, j);
+  return CALL(p, temporary(p), OFFSET_OF_LANE, first, in->access, in->strides_at, lane);
 }
 
 /* The accesses of several elements that an instruction makes. Lane `l` of access `a` is element
@@ -311,11 +318,12 @@ static void print_declarations(const printer *p) {
 }
 
 static void print_shell(const formula_key *key, FILE *ir) {
+  geometry g = key->geometry;
   const char *shell = key->shell == MAP_SHELL ? "map_shell" : "lines_shell";
   fprintf(ir,
           "define void @run_tile(ptr %%plan, i32 %%tile) {\n"
           "  call void @%s(ptr %%plan, i32 %%tile, i32 %d, i32 %d",
-          shell, key->geometry.vector_width, key->geometry.unroll);
+          shell, g.loop_width ? g.loop_width : g.vector_width, g.unroll);
   for (uint32_t i = 0; i < key->shell_argument_count; i++)
     fprintf(ir, ", i32 %u", key->shell_arguments[i]);
   fprintf(ir, ")\n  ret void\n}\n\ndeclare void @%s(ptr, i32, i32, i32", shell);

@@ -65,22 +65,29 @@ static void swap_i64(int64_t *a, int64_t *b) {
   *b = old;
 }
 
-void choose_patches(space *sp) {
+const space_operand *find_transposed(const space *sp, int *axis) {
   if (sp->dims[0] < MIN_PATCH_COLUMNS)
-    return;
+    return NULL;
   for (const space_operand *o = sp->operands; o < sp->operands + sp->operand_count; o++) {
     const int64_t *strides = sp->strides[o->strides];
-    for (int axis = 1; axis < sp->rank && llabs(strides[0]) * o->size >= SECTOR_BYTES; axis++) {
-      if (o->op != OP_INPUT || !strides[axis] || llabs(strides[axis]) * o->size >= SECTOR_BYTES ||
-          sp->dims[axis] < MIN_PATCH_ROWS)
-        continue;
-      swap_i64(&sp->dims[1], &sp->dims[axis]);
-      for (int i = 0; i < sp->strides_count; i++)
-        swap_i64(&sp->strides[i][1], &sp->strides[i][axis]);
-      sp->in_patches = true;
-      return;
-    }
+    if (o->op != OP_INPUT || llabs(strides[0]) * o->size < SECTOR_BYTES)
+      continue;
+    for (*axis = 1; *axis < sp->rank; ++*axis)
+      if (strides[*axis] && llabs(strides[*axis]) * o->size < SECTOR_BYTES &&
+          sp->dims[*axis] >= MIN_PATCH_ROWS)
+        return o;
   }
+  return NULL;
+}
+
+void choose_patches(space *sp) {
+  int axis;
+  if (!find_transposed(sp, &axis))
+    return;
+  swap_i64(&sp->dims[1], &sp->dims[axis]);
+  for (int i = 0; i < sp->strides_count; i++)
+    swap_i64(&sp->strides[i][1], &sp->strides[i][axis]);
+  sp->in_patches = true;
 }
 
 int64_t space_count(const space *sp) {

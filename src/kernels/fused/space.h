@@ -25,7 +25,9 @@ typedef struct {
 
 /* In the order of the first output's strides. */
 void lay_out(const expression *e, space *sp);
-/* An operand that is contiguous along an outer axis is read in patches of that axis and axis 0. */
+/* The first operand that is contiguous along an outer axis and not along rows, or NULL. */
+const space_operand *find_transposed(const space *sp, int *axis);
+/* If there is one, its axis becomes axis 1, and a map goes in patches of the first two. */
 void choose_patches(space *sp);
 int64_t space_count(const space *sp);
 /* Moves every operand along an axis. */

@@ -130,7 +130,9 @@ static void grow_side(tiling *t, int side, bounds limit) {
 
 static bool start_tile(tiling *t, bool with_whole_lines) {
   for (line_axis *a = t->axes; a < t->axes + t->rank; a++)
-    a->extent = (with_whole_lines && a->side == POSITIONS) || must_be_whole(a) ? a->dim : 1;
+    a->extent = (with_whole_lines && a->side == POSITIONS) || must_be_whole(a) ? a->dim
+                : a->side == LINES && a->patch_rows ? min_i64(a->patch_rows, a->dim)
+                                                    : 1;
   return tile_elements(t) * t->size[INPUT] <= t->max_input_bytes && fits(t);
 }
 

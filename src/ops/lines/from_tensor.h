@@ -31,7 +31,7 @@ OT_INLINE void fill_from_tensor(line_plan_pointer plan, tile *t, const void *con
 OT_INLINE void finish_plain(line_job job, line_plan_pointer plan, const tile *t,
                             const void *context) {
   (void)job, (void)context;
-  const OT_CONSTANT reducer *r = &plan->reducer;
+  const OT_CONSTANT reducer *r __attribute__((unused)) = &plan->reducer;
   if (JOBS == 1 << REDUCE)
     reduce_tile((reducer_kind)r->kind, r->accumulator_dtype, (input_kind)r->input, r->reads, plan,
                 t);

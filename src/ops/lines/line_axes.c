@@ -1,19 +1,34 @@
 #include "ops/lines/line_axes.h"
+#include "fused_tuning.h"
 #include "kernels/fused/kernels.h"
 #include "ops/common/chunk.h"
 
 #include <string.h>
 
-/* The input with the most elements of its own sets the order. */
+static int64_t own_elements(const expression *e, const expression_input *in) {
+  int64_t count = in->op == OP_INPUT;
+  for (int axis = 0; axis < e->shape.rank; axis++)
+    count *= in->map.strides[axis] ? e->shape.dims[axis] : 1;
+  return count;
+}
+
+static int innermost_axis(const expression *e, const expression_input *in) {
+  int axes[OT_MAX_RANK];
+  return order_by_strides(&e->shape, in->map.strides, axes) ? axes[0] : 0;
+}
+
+/* The order is that of an input with the most elements of its own. Of several, it is one whose
+   innermost axis is that of the most. */
 static const expression_input *largest_input(const expression *e) {
-  const expression_input *largest = NULL;
-  int64_t most = 0;
-  for (const expression_input *in = e->inputs; in < e->inputs + e->input_count; in++) {
-    int64_t count = in->op == OP_INPUT;
-    for (int axis = 0; axis < e->shape.rank && count; axis++)
-      count *= in->map.strides[axis] ? e->shape.dims[axis] : 1;
-    if (count > most) {
-      most = count;
+  const expression_input *largest = NULL, *end = e->inputs + e->input_count;
+  int64_t most = 1;
+  for (const expression_input *in = e->inputs; in < end; in++)
+    most = max_i64(most, own_elements(e, in));
+  int votes[OT_MAX_RANK] = {0}, most_votes = 0;
+  for (const expression_input *in = e->inputs; in < end; in++) {
+    int count = own_elements(e, in) == most ? ++votes[innermost_axis(e, in)] : 0;
+    if (count > most_votes) {
+      most_votes = count;
       largest = in;
     }
   }
@@ -73,6 +88,15 @@ static void read_formula(const line_work *w, const int *axes, int rank, line_lau
   memcpy(launch->plan.further, w->further, (size_t)(e->output_count - 1) * sizeof *w->further);
 }
 
+/* `t` has the formula's axes, not yet merged. */
+static void ask_for_patches(const space *sp, tiling *t) {
+  int axis;
+  const space_operand *transposed = find_transposed(sp, &axis);
+  for (line_axis *a = t->axes; transposed && a < t->axes + t->rank; a++)
+    if (a->stride[INPUT] == sp->strides[sp->operands[0].strides][axis] * t->size[INPUT])
+      a->patch_rows = TRANSPOSED_RUN_BYTES / (int64_t)transposed->size;
+}
+
 void start_line_launch(const line_work *w, line_launch *launch, tiling *t) {
   int axes[OT_MAX_RANK], rank = order_in_memory(&w->f->e, axes);
   int64_t strides[OT_MAX_RANK];
@@ -101,5 +125,7 @@ void start_line_launch(const line_work *w, line_launch *launch, tiling *t) {
     t->may_share_mirror &= (a.stride[INPUT] - a.stride[OUTPUT]) % CHUNK_BYTES == 0;
     t->axes[t->rank++] = a;
   }
+  if (launch->kernel == &interpreted_lines_kernel && t->job == REDUCE)
+    ask_for_patches(&w->f->space, t);
   order_axes(t);
 }

@@ -27,7 +27,14 @@ static const line_rule *find_rule(const line_work *w, const tiling *t) {
   return rule;
 }
 
-static bool run(const line_work *w, line_launch *launch, const char *strategy) {
+static tile_rows patch_rows_of(const tiling *t) {
+  for (const line_axis *a = t->axes; a < t->axes + t->rank; a++)
+    if (a->patch_rows && a->extent >= PATCH_HEIGHT)
+      return (tile_rows){a->pitch[INPUT], ceil_div(t->mirrors[INPUT].bytes, a->pitch[INPUT])};
+  return (tile_rows){0, 0};
+}
+
+static bool run(const line_work *w, const tiling *t, line_launch *launch, const char *strategy) {
   line_plan *plan = &launch->plan;
   int64_t teams = plan->line_blocks.value * ceil_div(plan->position_blocks, plan->tiles_per_team);
   buffer detail = {0};
@@ -37,7 +44,8 @@ static bool run(const line_work *w, line_launch *launch, const char *strategy) {
   bool is_fused = launch->kernel == &interpreted_lines_kernel;
   if (w->stream->trace && !is_fused)
     describe_expression(&w->f->e, &detail);
-  bool done = is_fused ? launch_fused_lines(w->stream, w->f, plan, teams, detail.data, w->error)
+  bool done = is_fused ? launch_fused_lines(w->stream, w->f, plan, teams, patch_rows_of(t),
+                                            detail.data, w->error)
                        : stream_launch(w->stream, launch->kernel, teams, plan, plan->bytes,
                                        detail.data, w->error);
   buffer_free(&detail);
@@ -93,7 +101,7 @@ static bool reduce_in_parts(const line_work *w, tiling *t, line_launch *launch, 
       *(i ? &plan->further[i - 1].target : &plan->sides[LINES].target) =
           (uintptr_t)accumulators[i]->data;
   }
-  done = done && run(w, launch, "split");
+  done = done && run(w, t, launch, "split");
   for (int i = 0; i < count; i++) {
     done = done && merge_parts(w, i, merge, accumulators[i], parts);
     pool_release(w->stream, accumulators[i]);
@@ -124,7 +132,7 @@ static bool scan_looking_back(const line_work *w, const tiling *t, line_launch *
   for (uint32_t level = 0; level < plan->level_count; level++)
     plan->levels[level] += plan->ticket;
   bool done = launch_zeros(w->stream, memory->data, (int64_t)bytes / 8, w->error) &&
-              run(w, launch, "look-back");
+              run(w, t, launch, "look-back");
   pool_release(w->stream, memory);
   return done;
 }
@@ -227,11 +235,11 @@ bool launch_strategy(const line_work *w) {
     return softmax_in_two_passes(w);
   fill_plan(&t, &launch.plan);
   if (t.job == SOFTMAX && w->target.address)
-    return run(w, &launch, "second pass");
+    return run(w, &t, &launch, "second pass");
   if (blocks == 1)
-    return run(w, &launch, "whole");
+    return run(w, &t, &launch, "whole");
   if (t.job == SCAN && !walks)
     return scan_looking_back(w, &t, &launch);
   launch.plan.tiles_per_team = (uint32_t)blocks;
-  return run(w, &launch, "streamed");
+  return run(w, &t, &launch, "streamed");
 }

@@ -1,6 +1,8 @@
 #include "ops/lines/tiling.h"
 #include "ops/common/chunk.h"
 
+#include <string.h>
+
 line_axis *axis_in_order(tiling *t, int tensor, int i) {
   return &t->axes[tensor == INPUT ? i : t->output_order[i]];
 }
@@ -28,7 +30,7 @@ int64_t count_all(const tiling *t, int side) {
 
 static bool continues(const line_axis *inner, const line_axis *outer) {
   return inner->side == outer->side && inner->is_flipped == outer->is_flipped &&
-         !must_be_whole(inner) && !must_be_whole(outer) &&
+         !must_be_whole(inner) && !must_be_whole(outer) && !outer->patch_rows &&
          outer->stride[INPUT] == inner->stride[INPUT] * inner->dim &&
          outer->stride[OUTPUT] == inner->stride[OUTPUT] * inner->dim &&
          outer->target_stride == inner->target_stride * inner->dim;
@@ -38,7 +40,7 @@ static bool continues(const line_axis *inner, const line_axis *outer) {
    after each one, and leaves the copy its whole cache lines. */
 static void bundle_short_lines(tiling *t) {
   line_axis *a = &t->axes[1];
-  if (t->rank != 2 || t->axes[0].side != POSITIONS || a->side != LINES ||
+  if (t->rank != 2 || t->axes[0].side != POSITIONS || a->side != LINES || a->patch_rows ||
       (a->stride[INPUT] != 32 && a->stride[INPUT] != 64))
     return;
   int64_t bundle = 128 / a->stride[INPUT];
@@ -50,6 +52,26 @@ static void bundle_short_lines(tiling *t) {
                                    .target_stride = a->target_stride * bundle};
   a->dim = bundle;
   a->is_bundle = true;
+}
+
+/* A tile has a part of only one axis of positions. To leave room for a patch of the second, the
+   first becomes two, if its length has a factor that suits. */
+static void split_for_patches(tiling *t) {
+  line_axis *first = &t->axes[0], *second = &t->axes[1];
+  if (t->rank < 2 || t->rank == OT_MAX_RANK || first->side != POSITIONS ||
+      second->side != POSITIONS || !second->patch_rows)
+    return;
+  int64_t most = t->max_input_bytes / t->size[INPUT] / second->patch_rows * 8 / 9;
+  for (int64_t columns = most & -CHUNK_BYTES; first->dim > most && columns > most / 8;
+       columns -= CHUNK_BYTES / 4)
+    if (first->dim % columns == 0) {
+      memmove(second + 2, second + 1, (size_t)(t->rank++ - 2) * sizeof *second);
+      second[1] = (line_axis){.side = POSITIONS,
+                              .dim = first->dim / columns,
+                              .stride = {first->stride[INPUT] * columns},
+                              .target_stride = first->target_stride * columns};
+      first->dim = columns;
+    }
 }
 
 /* Whether a reduction has short lines, of which neighbours in the input are not so in the output.
@@ -72,6 +94,7 @@ void order_axes(tiling *t) {
     else
       t->axes[t->rank++] = *a;
   bundle_short_lines(t);
+  split_for_patches(t);
   uint64_t keys[OT_MAX_RANK];
   t->transposes = false;
   for (int i = 0; i < t->rank; i++) {

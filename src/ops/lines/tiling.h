@@ -11,7 +11,9 @@ typedef struct {
   int64_t dim, extent;
   int64_t stride[TENSORS], target_stride, pitch[TENSORS];
   bool is_bundle; /* see bundle_short_lines */
-                  /* For REARRANGE. The input's stride is positive even if the axis is flipped. */
+  /* An input of the formula is contiguous along this axis, so a tile should have so much of it. */
+  int64_t patch_rows;
+  /* For REARRANGE. The input's stride is positive even if the axis is flipped. */
   bool is_flipped;
   int64_t shift, margins[2];
 } line_axis;

@@ -186,7 +186,7 @@ OT_INLINE OT_COMPLEX OT_C(tanh)(OT_COMPLEX z) {
    asin is asin(x / mean), and the other acosh(mean). As in Hull, Fairgrieve and Tang (1997), mean -
    1 and mean - x are sums of positive terms: one is `wide`, and the other y^2 times `narrow`. */
 OT_INLINE OT_COMPLEX OT_C(arc)(OT_COMPLEX z, bool of_cosine) {
-  OT_REAL x = OT_ABS(z.re), y = OT_ABS(z.im), across = y, height;
+  OT_REAL x = OT_ABS(z.re), y = OT_ABS(z.im), across, height;
   if (__builtin_expect(!(x < 1 / OT_EPSILON && y < 1 / OT_EPSILON), 0)) {
     height = OT_C(log_size)(z, 4) + OT_K(OT_LN2);
     across = x == 0 ? 1 : y;

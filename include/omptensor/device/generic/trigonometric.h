@@ -9,7 +9,7 @@ typedef struct {
 
 /* Payne and Hanek's reduction of any x >= 0. The table leaves out the bits of 2 / pi that give
    whole turns, so that the first product, less a whole number, is exact. */
-OT_INLINE OT_F(reduced) OT_F(reduce_any)(OT_REAL x) {
+OT_RARELY_CALLED OT_F(reduced) OT_F(reduce_any)(OT_REAL x) {
 #if OT_PICK(1, 0)
   uint32_t bits = OT_BITCAST(uint32_t, x), row = bits >> 30 ? bits >> 27 & 7 : 0;
   double c0 = ot_two_over_pi_f32(row, 0), c1 = ot_two_over_pi_f32(row, 1);

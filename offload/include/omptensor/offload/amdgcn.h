@@ -9,6 +9,7 @@
 #define OT_GLOBAL __attribute__((address_space(1)))
 #define OT_CONSTANT __attribute__((address_space(4)))
 #define OT_LOCAL __attribute__((address_space(3)))
+#define OT_RARELY_CALLED OT_INLINE
 #define OT_SHARED static __attribute__((loader_uninitialized)) OT_LOCAL
 
 #pragma omp begin declare target

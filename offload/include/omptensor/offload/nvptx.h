@@ -17,6 +17,8 @@
 #else
 #define OT_CONSTANT OT_GLOBAL
 #endif
+/* Inlined, ptxas would run it under a predicate for every element. */
+#define OT_RARELY_CALLED static __attribute__((noinline, cold, unused))
 #define OT_SHARED static __attribute__((loader_uninitialized)) OT_LOCAL
 
 #pragma omp begin declare target
@@ -121,6 +123,10 @@ OT_INLINE double ot_native_reciprocal_estimate(double x) { return __nvvm_rcp_app
 #define OT_NATIVE_RSQRT 1
 OT_INLINE float ot_native_rsqrt_f32(float x) { return __nvvm_rsqrt_approx_f(x); }
 OT_INLINE double ot_native_rsqrt_f64(double x) { return __nvvm_rsqrt_approx_d(x); }
+
+/* Near enough that the root of every f16 and bf16 rounds correctly. */
+#define OT_NATIVE_SQRT_ESTIMATE 1
+OT_INLINE float ot_native_sqrt_estimate(float x) { return __nvvm_sqrt_approx_f(x); }
 
 #define OT_NATIVE_F16X2 1
 #define OT_NATIVE_BF16X2 1

@@ -8,6 +8,7 @@
                            copy such data to shared memory, which this qualifies instead
      OT_SHARED, OT_LOCAL   declare a team's array in a kernel's top function; qualify its address
      OT_SHARED_BYTES       the most that a team may declare
+     OT_RARELY_CALLED      in place of OT_INLINE, for a function that handles rare values
      ot_thread, ot_team, ot_barrier
      ot_shuffle            another lane's value; the whole wave must call it
      ot_wave_agrees        whether the whole wave is here, with this condition true in each lane

@@ -2,6 +2,7 @@
    file, since Clang takes seconds to compile and drop the others. */
 #pragma once
 
+#include "kernels/fused/ops/half.h"
 #include "kernels/fused/ops/integer.h"
 
 #include <omptensor/device/complex.h>

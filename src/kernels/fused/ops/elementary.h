@@ -4,19 +4,19 @@ OUTLINED_IF_INTERPRETED OT_REAL OT_F(elementary_op)(operation op, ot_dtype t, OT
                                                     OT_REAL b) {
   switch (op) {
   case OP_RSQRT: return OT_F(rsqrt)(a);
-  case OP_EXP: return OT_F(exp)(a);
-  case OP_EXPM1: return OT_F(expm1)(a);
-  case OP_LOG: return OT_F(log)(a);
-  case OP_LOG1P: return OT_F(log1p)(a);
+  case OP_EXP: return is_half(t) ? exp_of_half((float)a) : OT_F(exp)(a);
+  case OP_EXPM1: return is_half(t) ? expm1_of_half((float)a) : OT_F(expm1)(a);
+  case OP_LOG: return is_half(t) ? log_of_half(t, (float)a) : OT_F(log)(a);
+  case OP_LOG1P: return is_half(t) ? log1p_of_half((float)a) : OT_F(log1p)(a);
   case OP_LOG2: return OT_F(log2)(a);
   case OP_LOG10: return OT_F(log10)(a);
-  case OP_SIGMOID: return OT_F(sigmoid)(a);
+  case OP_SIGMOID: return is_half(t) ? sigmoid_of_half((float)a) : OT_F(sigmoid)(a);
   case OP_SIN: return OT_F(sin)(a);
   case OP_COS: return OT_F(cos)(a);
   case OP_TAN: return OT_F(tan)(a);
   case OP_SINH: return OT_F(sinh)(a);
   case OP_COSH: return OT_F(cosh)(a);
-  case OP_TANH: return is_half(t) ? ot_tanh_for_half((float)a) : OT_F(tanh)(a);
+  case OP_TANH: return is_half(t) ? tanh_of_half((float)a) : OT_F(tanh)(a);
   case OP_ASIN: return OT_F(asin)(a);
   case OP_ACOS: return OT_F(acos)(a);
   case OP_ATAN: return OT_F(atan)(a);

@@ -19,8 +19,8 @@ OT_INLINE OT_REAL OT_F(arithmetic)(operation op, ot_dtype t, OT_REAL a, OT_REAL 
   case OP_ADD: return a + b;
   case OP_SUBTRACT: return a - b;
   case OP_MULTIPLY: return a * b;
-  case OP_DIVIDE: return a / b;
-  case OP_SQRT: return OT_SQRT(a);
+  case OP_DIVIDE: return t == OT_F16 ? divide_f16((float)a, (float)b) : a / b;
+  case OP_SQRT: return is_half(t) ? sqrt_of_half((float)a) : OT_SQRT(a);
   case OP_FMA: return is_half(t) ? ot_fma_to_odd((float)a, (float)b, (float)c) : OT_FMA(a, b, c);
   case OP_SIGN: return a > 0 ? 1 : a < 0 ? -1 : a == 0 ? 0 : a;
   case OP_MAXIMUM: return OT_F(maximum)(a, b);
