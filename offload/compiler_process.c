@@ -81,7 +81,7 @@ static int open_process(compiler_process *p, const char *library_path) {
   size_t bytes = size_of(&embedded.compiler);
   pid_t pid = 0;
   if (ours < 0 || theirs < 0 || program < 0)
-    result = errno;
+    result = errno ? errno : EMFILE;
   else if (write(program, embedded.compiler.begin, bytes) != (ssize_t)bytes)
     result = ENOMEM;
   else
