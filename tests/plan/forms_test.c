@@ -98,6 +98,31 @@ TEST(SMALL, every_op_and_cast_in_every_dtype) {
     compare_ops(every_op, dtype);
 }
 
+/* A compiler can tell that these operands are 1, 3 and e, or have no imaginary part. */
+static int ops_on_known_values(const void *argument, ot_tensor **results) {
+  ot_dtype dtype = *(const ot_dtype *)argument;
+  ot_tensor *i = edges_and_ordinary(OT_I32, 0, 9), *real = edges_and_ordinary(OT_F32, -9, 9);
+  ot_tensor *one = ot_cast(s, ot_equal(s, i, i), dtype),
+            *three = ot_add(s, one, ot_add(s, one, one));
+  ot_tensor *known[] = {one, three, ot_exp(s, ot_exp(s, ot_cast(s, ot_imag(s, real), dtype))),
+                        ot_cast(s, real, dtype)};
+  int count = 0;
+  EACH(x, known) {
+    results[count++] = ot_tanh(s, *x);
+    results[count++] = ot_log(s, *x);
+    results[count++] = ot_exp(s, *x);
+    results[count++] = ot_rsqrt(s, *x);
+  }
+  return count;
+}
+
+TEST(SMALL, functions_of_values_that_a_compiler_can_work_out) {
+  for (ot_dtype dtype = OT_F16; dtype <= OT_C128; dtype++) {
+    describe_case("%s", ot_dtype_name(dtype));
+    compare_forms(ops_on_known_values, &dtype, (form[]){{"never", 16}, {"always", 16}}, 2);
+  }
+}
+
 static int every_special_function(const void *argument, ot_tensor **results) {
   static ot_tensor *(*const unary[])(ot_scope *, ot_tensor *) = {
       ot_lgamma,    ot_digamma,    ot_erf,       ot_erfc,       ot_erfinv,    ot_ndtri,

@@ -9,6 +9,13 @@ ir_value op_constant(const frame *f, uint32_t at, uint32_t size) {
   return to_ir(plan_constant(f->plan, at, size));
 }
 
+/* Gives `x`, in a way that no compiler sees through: a compiled kernel's plan has no instructions.
+ */
+ir_value op_hide(const frame *f, ir_value x, uint32_t size) {
+  uint64_t zero = f->plan->instruction_count, zeros = size > 4 ? zero << 32 | zero : zero;
+  return x ^ (ir_value) { size > 2 ? zeros : (uint16_t)zero, size > 8 ? zeros : 0 };
+}
+
 int64_t op_offset(const frame *f, uint32_t u, uint32_t lane, uint32_t access, uint32_t rank,
                   uint32_t is_wide, uint32_t strides_at) {
   return find_offset(f->plan, place_of_lane(f->places[u], lane), (access_kind)access, rank, is_wide,

@@ -20,6 +20,7 @@ typedef struct {
 
 enum {
   CONSTANT,
+  HIDE,
   OFFSET,
   OFFSET_OF_LANE,
   UNPACK,
@@ -39,6 +40,7 @@ enum {
 
 static const callee callees[CALLEE_COUNT] = {
     [CONSTANT] = {"op_constant", 'v', true, "ii"},
+    [HIDE] = {"op_hide", 'v', true, "vi"},
     [OFFSET] = {"op_offset", 'o', true, "iiiiii"},
     [OFFSET_OF_LANE] = {"op_offset_of_lane", 'o', true, "oiii"},
     [UNPACK] = {"op_unpack", 'v', false, "cii"},
@@ -277,6 +279,15 @@ static callee callee_of_op(const printer *p, int i, op_name *room) {
   return (callee){room->text, 'v', false, pairs ? "vvvvvv" : "vvv"};
 }
 
+/* Whether a compiler might work out this float, or a part of it: i == i is 1, whatever i is. It
+   would then fold a GPU's approximate instructions on it, and to other bits than they give. */
+static bool may_be_known(const instruction *in) {
+  if (in->op == OP_CAST)
+    return is_floating(in->gives) &&
+           (!is_floating(in->dtype) || (is_complex(in->gives) && !is_complex(in->dtype)));
+  return in->op == OP_IMAG && is_floating(in->dtype) && !is_complex(in->dtype);
+}
+
 static void print_op(printer *p, int i) {
   const instruction *in = &p->key->instructions[i];
   int period = p->elements;
@@ -287,12 +298,14 @@ static void print_op(printer *p, int i) {
   callee c = callee_of_op(p, i, &room);
   int lanes = works_in_pairs(p, i) ? 2 : 1;
   for (int j = 0; j < p->elements; j += period * lanes) {
-    name x[6] = {0}, result = {'v', i, j};
+    name x[6] = {0}, own = {'v', i, j}, result = may_be_known(in) ? temporary(p) : own;
     for (int n = 0; n < 3 * lanes; n++)
       x[n] = operand_name(p, in, n / lanes, j + n % lanes);
     print_call(p, result, &c, x[0], x[1], x[2], x[3], x[4], x[5]);
+    if (may_be_known(in))
+      CALL(p, own, HIDE, result, lanes * (int)dtype_size(in->gives));
     if (lanes == 2)
-      CALL(p, ((name){'v', i, j + 1}), HIGH_HALF, result);
+      CALL(p, ((name){'v', i, j + 1}), HIGH_HALF, own);
   }
 }
 
