@@ -52,9 +52,11 @@ if(OMPTENSOR_NVIDIA_ARCHS)
 endif()
 
 if(OMPTENSOR_EMULATOR)
-  omptensor_add_bitcode(test_lanes_bitcode lanes_bitcode SOURCES ${bitcode_sources}
-                        FLAGS "-DOT_HOST_LANES=\"${root}/tests/emulator/lanes.h\"")
-  add_executable(specialise-emulated specialise_test.c test_kernel.c ${probe} ${lanes_bitcode})
+  set(lanes "-DOT_HOST_LANES=\"${root}/tests/emulator/lanes.h\"")
+  omptensor_add_bitcode(test_lanes_bitcode lanes_bitcode SOURCES ${bitcode_sources} FLAGS ${lanes})
+  omptensor_add_kernels(with_lanes lanes_probe SOURCES ${root}/offload/probe_kernel.c
+                        COMPILE_FLAGS ${lanes} -Wno-openmp-target)
+  add_executable(specialise-emulated specialise_test.c test_kernel.c ${lanes_probe} ${lanes_bitcode})
   target_link_libraries(specialise-emulated PRIVATE offload_alone emulator test_support)
   target_link_options(specialise-emulated PRIVATE $<TARGET_PROPERTY:specialise,LINK_OPTIONS>)
   set_target_properties(specialise-emulated PROPERTIES ENABLE_EXPORTS ON)
