@@ -110,7 +110,10 @@ set_target_properties(omptensor_shared PROPERTIES SOVERSION 0)
 target_link_options(omptensor_shared PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
 add_library(omptensor::omptensor ALIAS omptensor)
 add_library(omptensor::shared ALIAS omptensor_shared)
+if(NOT OMPTENSOR_REGION_ARCHS)
+  set(OMPTENSOR_REGION_ARCHS ${OMPTENSOR_BUILT_ARCHS})
+endif()
 foreach(pair "omptensor::offload;omptensor" "omptensor_offload_shared;omptensor_shared")
-  omptensor_add_offload_target(${pair} "${OMPTENSOR_BUILT_ARCHS}" "${OMPTENSOR_FOUND_CUDA}"
+  omptensor_add_offload_target(${pair} "${OMPTENSOR_REGION_ARCHS}" "${OMPTENSOR_FOUND_CUDA}"
                                "${OMPTENSOR_FOUND_ROCM}" ${OMPTENSOR_LLVM_LIBDIR})
 endforeach()

@@ -99,7 +99,8 @@ endif()
 add_subdirectory(offload)
 
 list(JOIN OMPTENSOR_BUILT_ARCHS "," archs)
-add_script(images offload/images_test.py cpu ${build} TEST_ARCHS=${archs}
+list(JOIN OMPTENSOR_REGION_ARCHS "," region_archs)
+add_script(images offload/images_test.py cpu ${build} TEST_ARCHS=${archs} TEST_REGION_ARCHS=${region_archs}
            TEST_NVDISASM=$<$<BOOL:${OMPTENSOR_NVDISASM}>:${OMPTENSOR_NVDISASM}>)
 add_script(numpy python/io_test.py cpu ${build} OMPTENSOR_DEVICE=cpu)
 add_script(build consumer/build_test.py cpu ${build} OMPTENSOR_DEVICE=cpu)

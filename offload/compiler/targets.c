@@ -15,9 +15,12 @@
 
 /* The ops come optimised. This gives the machine code that O2 does, in a third of the time. The
    plan gets its address space early, so that no load of it is merged with one of another space. */
-static const char gpu_pipeline[] =
-    SPECIALISE "function(sroa,infer-address-spaces," SIMPLIFY "," UNROLL SIMPLIFY
-               ",gvn,loop-mssa(licm),adce,instcombine<no-verify-fixpoint>,simplifycfg)";
+#define GPU_PIPELINE                                                                               \
+  SPECIALISE "function(sroa,infer-address-spaces," SIMPLIFY "," UNROLL SIMPLIFY                    \
+             ",gvn,loop-mssa(licm),adce,instcombine<no-verify-fixpoint>,simplifycfg)"
+static const char nvptx_pipeline[] = GPU_PIPELINE;
+/* The last pass drops the hidden arguments, some of which a machine cannot always supply. */
+static const char amdgcn_pipeline[] = GPU_PIPELINE ",amdgpu-attributor";
 static const char cpu_pipeline[] =
     SPECIALISE "function(" SIMPLIFY "),default<O2>,function(loop-data-prefetch)";
 
@@ -144,12 +147,12 @@ static void give_address_spaces(LLVMModuleRef module) {
 
 const target *target_of(const char *arch) {
   /* PTX 7.8 is CUDA 11.8's, and the first with sm_90. */
-  static const target nvptx = {.pipeline = gpu_pipeline,
+  static const target nvptx = {.pipeline = nvptx_pipeline,
                                .llvm_options = nvptx_options,
                                .features = "+ptx78",
                                .is_gpu = true,
                                .print_entry = print_nvptx_entry};
-  static const target amdgcn = {.pipeline = gpu_pipeline,
+  static const target amdgcn = {.pipeline = amdgcn_pipeline,
                                 .llvm_options = amdgcn_options,
                                 .features = "",
                                 .is_gpu = true,

@@ -151,7 +151,7 @@ class UsersRegions(unittest.TestCase):
 
     def test_on_amd_all_is_in_registers(self):
         code, scratch = read_amd(self.BINARY)
-        for arch in AMD_ARCHS:
+        for arch in re.findall(r"gfx\w+", os.environ["TEST_REGION_ARCHS"]):
             self.assertEqual(set(scratch[arch].values()), {"0"}, (arch, scratch[arch]))
             self.assertIn("check_factors_4d", scratch[arch])
             self.assertRegex(code[arch]["scrambled_launch"], r"global_load_(dwordx4|b128)")

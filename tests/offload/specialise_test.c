@@ -1,5 +1,6 @@
 /* The run-time compiler on the CPU: its policy, its cache, and the life of its processes. An
    argument is a pattern for the tests' names. */
+#include "compile_workers.h"
 #include "test_kernel.h"
 
 #include <dirent.h>
@@ -389,6 +390,8 @@ static void compile_once_more(void) {
 
 static void compile_in_an_exit_handler(void) {
   atexit(compile_once_more);
+  /* The library's own handler is to run first, whether or not the parent had registered one. */
+  stop_workers_at_exit();
   start_slow_compile(&(formula){0});
 }
 

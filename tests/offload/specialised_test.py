@@ -58,7 +58,7 @@ FORMULAS = {
     "c128": lambda s: [chain(s, "C128")],
     "row": lambda s: [chain(s, "F32", tensor(s, "F32", COLUMNS))],
     "transposed": lambda s: [
-        chain(s, "F32", s.permute(tensor(s, "F32", COLUMNS, ROWS), *counted([1, 0])))
+        chain(s, "F32", s.permute_dims(tensor(s, "F32", COLUMNS, ROWS), *counted([1, 0])))
     ],
     "flux": flux,
     "two reductions": two_reductions,

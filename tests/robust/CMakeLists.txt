@@ -3,7 +3,9 @@ target_link_libraries(allocation-tests PRIVATE harness omptensor)
 foreach(name malloc calloc realloc posix_memalign free)
   target_link_options(allocation-tests PRIVATE LINKER:--wrap=${name})
 endforeach()
-add_c_suites(allocations robust allocation-tests cpu OMPTENSOR_DEVICE=cpu OMPTENSOR_POOL=exact)
+# Compiled kernels outlive a queue. The compiler's own test makes their allocations fail.
+add_c_suites(allocations robust allocation-tests cpu OMPTENSOR_DEVICE=cpu OMPTENSOR_POOL=exact
+             OMPTENSOR_COMPILE=never)
 
 foreach(name npy einsum)
   add_library(fuzz_${name} OBJECT fuzz_${name}.c)
