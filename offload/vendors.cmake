@@ -98,6 +98,11 @@ if(OMPTENSOR_AMD_ARCHS)
   # Allowed more than 256 registers, a small tile would keep its sums in the accumulation ones.
   list(APPEND OMPTENSOR_kernels_small_product_kernel_FLAGS
        "SHELL:-Xclang -default-function-attr -Xclang amdgpu-waves-per-eu=2")
+  # The interpreter's rarest functions would take so many registers that few waves could run.
+  foreach(attribute amdgpu-waves-per-eu=4 amdgpu-num-vgpr=128)
+    list(APPEND OMPTENSOR_kernels_interpreted_kernel_FLAGS
+         "SHELL:-Xclang -default-function-attr -Xclang ${attribute}")
+  endforeach()
   # Hoisted constants and paired floats cost registers, and these kernels wait on memory.
   set(OMPTENSOR_KERNEL_LINK_FLAGS -Wl,--offload-opt=-disable-machine-licm
       -Wl,--offload-opt=-vectorize-slp=false)

@@ -8,7 +8,7 @@ step=$1 tools=$2 arch=$3 output=$4
 shift 4
 trap 'rm -f "$output.part"' EXIT
 
-# Each op becomes one function with no calls, as do the CPU's column loops. Vectorising waits until its loop is known.
+# Each op becomes one function with no calls. Vectorising waits until its loop is known.
 ops_pipeline='thinlto-pre-link<O2>'
 ops_inlining=10000000
 # A shell's loops and branches fold at run time, so it is only tidied.
@@ -19,7 +19,7 @@ shells_inlining=50
 optimise() {
   local input=$1 source=$2 pipeline=$shells_pipeline inlining=$shells_inlining flags=()
   shift 2
-  [[ ${source##*/} != @(ops|sheet)_bitcode.c ]] || pipeline=$ops_pipeline inlining=$ops_inlining
+  [ "${source##*/}" != ops_bitcode.c ] || pipeline=$ops_pipeline inlining=$ops_inlining
   [ "$arch" = cpu ] || flags=(-mcpu="$arch")
   [[ $arch != sm_* ]] || pipeline="function(nvvm-reflect),$pipeline"
   # OpenMP's lists of what to keep would put its tables in every kernel.

@@ -7,7 +7,7 @@
 
 enum {
   MAX_SHELL_PLAN = 4096, /* of a shell's own plan, which comes before the formula's */
-  MAX_SHELL_ARGUMENTS = 6,
+  MAX_SHELL_ARGUMENTS = 3,
   MAX_FORMULA_PLAN = sizeof(formula_plan) + OT_MAX_RANK * sizeof(divisor) +
                      MAX_OPERANDS * (OT_MAX_RANK + 2) * sizeof(int64_t) +
                      MAX_CONSTANTS * sizeof(element)
@@ -17,6 +17,7 @@ typedef enum { MAP_SHELL, LINES_SHELL } shell_kind;
 
 /* All that a compiled kernel depends on. Only the first `count` instructions are part of it. */
 typedef struct {
+  uint64_t reducers; /* of the lines shell */
   uint32_t shell;
   uint32_t shell_arguments[MAX_SHELL_ARGUMENTS]; /* after the vector width and the unroll */
   uint16_t plan_at, plan_bytes, count;

@@ -10,9 +10,8 @@
 
 OT_INLINE void interpret_lines(const void *argument, uint32_t team) {
   line_plan_pointer plan = IN_PLAN(line_plan, (uintptr_t)argument, 0);
-  run_fused_lines(
-      (line_job)plan->job, plan, team,
-      &(fused_lines){interpreted_formula, plan->bytes, 1, 1, plan->packed_reducers, false});
+  run_fused_lines((line_job)plan->job, plan, team,
+                  &(fused_lines){interpreted_formula, plan->bytes, 1, 1, false});
 }
 
 #pragma omp end declare target

@@ -34,9 +34,8 @@ bool launch_fused_lines(stream *s, formula *f, line_plan *plan, int64_t teams, t
   f->space.in_patches = rows.count;
   plan_of(f)->row_bytes = (uint32_t)rows.pitch;
   plan_of(f)->patches_down = make_divisor((uint64_t)ceil_div(rows.count, PATCH_HEIGHT));
-  const uint32_t arguments[] = {f->space.in_patches, plan->job, plan->bytes,
-                                (uint32_t)plan->packed_reducers,
-                                (uint32_t)(plan->packed_reducers >> 32)};
+  const uint32_t arguments[] = {f->space.in_patches, plan->job, plan->bytes};
+  f->key.reducers = plan->packed_reducers;
   f->key.shell = LINES_SHELL;
   f->key.shell_argument_count = sizeof arguments / sizeof *arguments;
   memcpy(f->key.shell_arguments, arguments, sizeof arguments);

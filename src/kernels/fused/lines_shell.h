@@ -22,14 +22,22 @@ enum {
 typedef struct {
   formula_function *formula;
   uint32_t formula_at, vector_width, unroll;
-  uint64_t reducers; /* as pack_reducer gives them, the first lowest */
   bool in_patches;
 } fused_lines;
 
 #pragma omp begin declare target
 
-OT_INLINE uint32_t element_shift(const fused_lines *c) {
-  return (uint32_t)__builtin_ctz(dtype_size(packed_reads(c->reducers)));
+/* As pack_reducer gives them, the first lowest. */
+#ifdef OT_SPECIALISED
+/* Printed with the formula, so that the other reducers' code is dropped before it is inlined. */
+uint64_t formula_reducers(void);
+#define REDUCERS(plan) ((void)(plan), formula_reducers())
+#else
+#define REDUCERS(plan) ((plan)->packed_reducers)
+#endif
+
+OT_INLINE uint32_t element_shift(line_plan_pointer plan) {
+  return (uint32_t)__builtin_ctz(dtype_size(packed_reads(REDUCERS(plan))));
 }
 
 #if OT_HAS_LANES
@@ -49,7 +57,8 @@ OT_INLINE uint32_t place_in_tile(formula_plan_pointer plan, uint32_t vector, uin
 OT_INLINE void fill_from_formula(line_plan_pointer plan, tile *t, const void *context) {
   const fused_lines *c = context;
   runs r = find_runs(plan, t, INPUT);
-  uint32_t shift = element_shift(c), bytes = c->vector_width << shift, end = r.chunks * CHUNK_BYTES;
+  uint32_t shift = element_shift(plan), bytes = c->vector_width << shift,
+           end = r.chunks * CHUNK_BYTES;
   frame f;
   f.plan = IN_PLAN(formula_plan, plan, c->formula_at);
   f.tile = t->memory;
@@ -86,7 +95,7 @@ OT_INLINE void fill_from_formula(line_plan_pointer plan, tile *t, const void *co
 #else
 OT_INLINE void fill_from_formula(line_plan_pointer plan, tile *t, const void *context) {
   const fused_lines *c = context;
-  uint32_t shift = element_shift(c);
+  uint32_t shift = element_shift(plan);
   run_cursor run = first_run(plan, t, INPUT);
   do
     run_lanes(IN_PLAN(formula_plan, plan, c->formula_at), c->formula, c->vector_width,
@@ -116,7 +125,8 @@ OT_INLINE void reduce_each_output(line_plan_pointer plan, const tile *first, uin
 
 OT_INLINE void finish_fused(line_job job, line_plan_pointer plan, const tile *t,
                             const void *context) {
-  uint64_t r = ((const fused_lines *)context)->reducers;
+  (void)context;
+  uint64_t r = REDUCERS(plan);
   if (job == REDUCE)
     reduce_each_output(plan, t, r);
   else if (job == SCAN)

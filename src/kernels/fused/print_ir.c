@@ -343,6 +343,8 @@ static void print_shell(const formula_key *key, FILE *ir) {
   for (uint32_t i = 0; i < key->shell_argument_count; i++)
     fputs(", i32", ir);
   fputs(")\n", ir);
+  if (key->shell == LINES_SHELL)
+    fprintf(ir, "define i64 @formula_reducers() {\n  ret i64 %lld\n}\n", (long long)key->reducers);
 }
 
 void print_formula(const void *key, FILE *ir) {

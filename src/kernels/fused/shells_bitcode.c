@@ -13,11 +13,9 @@ void map_shell(const void *plan, uint32_t tile, uint32_t vector_width, uint32_t 
 }
 
 void lines_shell(const void *plan, uint32_t team, uint32_t vector_width, uint32_t unroll,
-                 uint32_t in_patches, uint32_t job, uint32_t formula_at, uint32_t low_reducers,
-                 uint32_t high_reducers) {
+                 uint32_t in_patches, uint32_t job, uint32_t formula_at) {
   run_fused_lines((line_job)job, (line_plan_pointer)plan, team,
-                  &(fused_lines){formula_body, formula_at, vector_width, unroll,
-                                 low_reducers | (uint64_t)high_reducers << 32, in_patches});
+                  &(fused_lines){formula_body, formula_at, vector_width, unroll, in_patches});
 }
 
 #pragma omp end declare target
