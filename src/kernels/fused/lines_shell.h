@@ -104,23 +104,36 @@ OT_INLINE void fill_from_formula(line_plan_pointer plan, tile *t, const void *co
 }
 #endif
 
+/* `t` is as the last output left it. */
+OT_INLINE void reduce_output(line_plan_pointer plan, tile *t, uint32_t i, uint64_t r) {
+  if (i) {
+    const OT_CONSTANT further_reducer *further = &plan->further[i - 1];
+    t->memory += plan->part_bytes;
+    t->reducer = &further->reducer;
+    t->rebase = (target_rebase){plan->sides[LINES].target, further->target, further->from_shift,
+                                further->to_shift};
+  }
+  reduce_lines(packed_kind(r), packed_accumulator(r), packed_input(r), packed_reads(r), plan, t);
+  t->accumulators += (size_t)accumulator_words(packed_kind(r), packed_accumulator(r)) * PLACES;
+}
+
 OT_INLINE void reduce_each_output(line_plan_pointer plan, const tile *first, uint64_t reducers) {
   tile t = *first;
-  UNROLL_IF_SPECIALISED
-  for (uint32_t i = 0; i < MAX_REDUCERS; i++) {
-    uint64_t r = reducers >> PACKED_REDUCER_BITS * i;
-    if (!r)
-      break;
-    if (i) {
-      const OT_CONSTANT further_reducer *further = &plan->further[i - 1];
-      t.memory += plan->part_bytes;
-      t.reducer = &further->reducer;
-      t.rebase = (target_rebase){plan->sides[LINES].target, further->target, further->from_shift,
-                                 further->to_shift};
-    }
-    reduce_lines(packed_kind(r), packed_accumulator(r), packed_input(r), packed_reads(r), plan, &t);
-    t.accumulators += (size_t)accumulator_words(packed_kind(r), packed_accumulator(r)) * PLACES;
-  }
+#define REDUCE_OUTPUT(i)                                                                           \
+  if (reducers >> PACKED_REDUCER_BITS * (i))                                                       \
+  reduce_output(plan, &t, i, reducers >> PACKED_REDUCER_BITS * (i))
+#ifdef OT_SPECIALISED
+  /* A loop would be unrolled too late for its constants to prune anything. */
+  _Static_assert(MAX_REDUCERS == 4, "each has a line here");
+  REDUCE_OUTPUT(0);
+  REDUCE_OUTPUT(1);
+  REDUCE_OUTPUT(2);
+  REDUCE_OUTPUT(3);
+#else
+  OT_NO_UNROLL
+  for (uint32_t i = 0; i < MAX_REDUCERS; i++)
+    REDUCE_OUTPUT(i);
+#endif
 }
 
 OT_INLINE void finish_fused(line_job job, line_plan_pointer plan, const tile *t,
