@@ -39,7 +39,7 @@ void fail_case(const char *format, ...) {
   va_start(arguments, format);
   vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
-  fail_msg("%s [%s]", message, current_case);
+  fail_msg("[%s] %s", current_case, message);
   abort();
 }
 

@@ -117,10 +117,8 @@ OT_INLINE chunk load_vector(vector_place p, uint64_t base, int64_t offset, uint3
     return load_bytes(address, size * width);
   chunk c = 0;
   OT_NO_UNROLL
-  for (uint32_t i = p.left * size; i--;) {
-    c = c << 8 | (chunk){0, c.x, c.y, c.z} >> 24;
-    c.x |= AT(uint8_t, address + i);
-  }
+  for (uint32_t i = 0; i < CHUNK_BYTES; i++)
+    c = shift_bytes(c, i < p.left * size ? AT(uint8_t, address + i) : 0, 1);
   return c;
 }
 
