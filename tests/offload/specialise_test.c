@@ -142,6 +142,9 @@ static pid_t start_slow_compile(formula *f) {
 
 /* A forked process starts with no workers. A failed assertion aborts it. */
 static pid_t start_process(void (*body)(void)) {
+#if __has_feature(address_sanitizer)
+  skip(); /* it hangs, and reports libomp's memory as lost, after a process with threads forks */
+#endif
   fflush(NULL);
   pid_t pid = fork();
   if (pid)
