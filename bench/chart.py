@@ -10,7 +10,7 @@ from html import escape
 from pathlib import Path
 
 HEADING = "# Whole jobs\n"
-# A bar for each of these columns.
+# A bar for each of these columns that the table has.
 SERIES = {"Times eager": "#1f6fb2", "Times torch.compile": "#c9772b"}
 LEFT, RIGHT, TOP, ROW, BAR, WIDTH = 120, 24, 54, 28, 10, 600
 
@@ -31,7 +31,8 @@ def read_table(page: str) -> list[dict[str, str]]:
 def chart(page: str) -> str:
     """Bars run from 1 on a logarithmic scale: to the right for a win, to the left for a loss."""
     rows = read_table(page)
-    powers = [math.log2(float(row[column])) for row in rows for column in SERIES]
+    series = {column: colour for column, colour in SERIES.items() if column in rows[0]}
+    powers = [math.log2(float(row[column])) for row in rows for column in series]
     # The margin holds the figure at a bar's end.
     low, high = min([-1, *powers]), max([1, *powers])
     low, high = low - 0.06 * (high - low), high + 0.06 * (high - low)
@@ -46,7 +47,7 @@ def chart(page: str) -> str:
         f'<rect {size} fill="white"/>',
         text(LEFT - 8, 18, "Our speed", ' text-anchor="end" font-weight="bold"'),
     ]
-    for i, (name, colour) in enumerate(SERIES.items()):
+    for i, (name, colour) in enumerate(series.items()):
         parts.append(text(LEFT + 110 * i, 18, name.lower(), f' fill="{colour}" font-weight="bold"'))
     parts.append(text(LEFT + WIDTH, 18, "above 1, omptensor is faster", ' text-anchor="end"'))
     for power in range(math.ceil(low), math.floor(high) + 1):
@@ -56,7 +57,7 @@ def chart(page: str) -> str:
         parts.append(text(x, TOP - 12, label, ' text-anchor="middle" font-size="10"'))
     for number, row in enumerate(rows):
         parts.append(text(LEFT - 8, TOP + ROW * number + 14, row["Job"], ' text-anchor="end"'))
-        for i, (column, colour) in enumerate(SERIES.items()):
+        for i, (column, colour) in enumerate(series.items()):
             y, one = TOP + ROW * number + (BAR + 1) * i, place(0)
             end = place(math.log2(float(row[column])))
             box = f'x="{min(one, end):.1f}" y="{y}" width="{abs(end - one):.1f}" height="{BAR}"'
