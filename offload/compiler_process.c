@@ -80,8 +80,10 @@ static int open_process(compiler_process *p, const char *library_path) {
   int program = above_standard_streams(memfd_create("omptensor-llvm", MFD_CLOEXEC)), result;
   size_t bytes = size_of(&embedded.compiler);
   pid_t pid = 0;
-  if (ours < 0 || theirs < 0 || program < 0)
-    result = errno ? errno : EMFILE;
+  if (ours < 0 || theirs < 0)
+    result = EMFILE;
+  else if (program < 0)
+    result = errno;
   else if (write(program, embedded.compiler.begin, bytes) != (ssize_t)bytes)
     result = ENOMEM;
   else
