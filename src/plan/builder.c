@@ -116,6 +116,7 @@ static int add_node_value(builder *b, storage *st, const index_map *map) {
     const ot_tensor *input = n->inputs[i];
     layout stretched;
     index_map composed;
+    composed.offset = 0; /* a constant needs no map */
     if (!is_constant(input->storage)) {
       broadcast_layout(&input->layout, &n->layout, &stretched);
       if (!compose_maps(&b->f.e.shape, map, &stretched, &composed))
