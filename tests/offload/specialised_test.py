@@ -53,6 +53,7 @@ def two_reductions(s):
 # Each must load in 16-byte accesses, but the flux: its registers allow a thread only one element.
 FORMULAS = {
     "f16": lambda s: [chain(s, "F16")],
+    "fma": lambda s: [s.fma(*(tensor(s, "F16") for _ in range(3)))],
     "bf16": lambda s: [chain(s, "BF16")],
     "f64": lambda s: [chain(s, "F64")],
     "c128": lambda s: [chain(s, "C128")],
@@ -113,6 +114,7 @@ class Specialised(unittest.TestCase):
                         wanted = [r"global_load_(dwordx4|b128)"]
                         wanted += [r"global_store_(dwordx4|b128)"] * ir.name.startswith("map")
                         wanted += ["v_pk_mul_f16"] * (name == "f16")
+                        wanted += ["v_pk_fma_f16"] * (name == "fma")
                     else:
                         text, report = self.assembled_ptx(arch, ir)
                         self.assertIn(" 0 bytes stack frame, 0 bytes spill stores", report)
