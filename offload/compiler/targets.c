@@ -6,8 +6,7 @@
 
 #define SIMPLIFY "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg"
 #define UNROLL "loop(loop-rotate,loop-unroll-full),"
-/* Constants prune a shell before it is inlined, so that no time goes on code that is dropped.
-   Unrolling its loop over the reducers makes more constants. */
+/* Constants prune a shell before it is inlined, so that no time goes on code that is dropped. */
 #define PRUNE "ipsccp,globaldce,function(simplifycfg," UNROLL "sroa,instsimplify,simplifycfg),"
 /* A shell calls its formula through a pointer, which is known only once the shell is inlined. */
 #define INLINE "always-inline,globaldce,"
