@@ -18,6 +18,7 @@ endif()
 
 include(cmake/compiler.cmake)
 include(offload/vendors.cmake)
+include(cmake/opened.cmake)
 include(offload/compiler.cmake)
 include(cmake/library.cmake)
 

@@ -22,6 +22,13 @@ run: all
 
 test-setup:
 	@toolchains/setup.sh gfortran git libopenmpi-dev openmpi-bin pkgconf python3-dev
+	@$(MAKE) -s .toolkits/hip
+
+# Only HIP's headers are wanted. Installing them would bring an old runtime too.
+.toolkits/hip:
+	rm -rf $@.part && mkdir -p $@.part
+	cd $@.part && apt-get download -qq -o APT::Sandbox::User=root libamdhip64-dev && dpkg -x *.deb .
+	mv $@.part $@
 
 everything: test-setup configure
 	cmake --build --preset $(PRESET)

@@ -6,36 +6,37 @@ from collections.abc import Iterator
 
 import torch
 from contract_rows import close_in_norm, name_of
+from custom_library import OPS
 from measure import Handles, Row, Tensors, random
-from omptensor_ctypes import BUILD, Scope, counted
+from omptensor_ctypes import Scope, counted
 
 PLANE = (8192, 16384)
 
 
-def call(ops: ctypes.CDLL, name: str, s: Scope, *arguments: int) -> Handles:
-    function = getattr(ops, f"bench_{name}")
+def call(name: str, s: Scope, *arguments: int) -> Handles:
+    function = getattr(OPS, f"bench_{name}")
     function.restype = ctypes.c_int64
     return counted([function(*map(ctypes.c_int64, [s.handle, *arguments]))])
 
 
-def softsign_row(ops: ctypes.CDLL, dtype: torch.dtype) -> Row:
+def softsign_row(dtype: torch.dtype) -> Row:
     return Row(
         "custom",
         f"custom x / (1 + abs(x)), {name_of(dtype)}",
         lambda: [random(PLANE, dtype)],
-        lambda s, x: call(ops, "softsign", s, x[0][0], dtype == torch.float16),
+        lambda s, x: call("softsign", s, x[0][0], dtype == torch.float16),
         lambda x: [torch.nn.functional.softsign(x[0])],
         90,
         agrees=close_in_norm,
     )
 
 
-def lerp_row(ops: ctypes.CDLL, weights: tuple[int, ...]) -> Row:
+def lerp_row(weights: tuple[int, ...]) -> Row:
     return Row(
         "custom",
         f"custom lerp of {PLANE}, weights {weights}",
         lambda: [random(PLANE), random(PLANE), random(weights)],
-        lambda s, x: call(ops, "lerp", s, *x[0]),
+        lambda s, x: call("lerp", s, *x[0]),
         lambda x: [torch.lerp(x[0], x[1], x[2])],
         agrees=close_in_norm,
     )
@@ -46,28 +47,27 @@ def checkerboard() -> Tensors:
     return [(rows[:, None] ^ columns).float()]
 
 
-def max_abs_row(ops: ctypes.CDLL, shape: tuple[int, ...], axis: int) -> Row:
+def max_abs_row(shape: tuple[int, ...], axis: int) -> Row:
     return Row(
         "custom",
         f"custom max of abs on axis {axis} of {shape}",
         lambda: [random(shape)],
-        lambda s, x: call(ops, "max_abs", s, x[0][0], axis),
+        lambda s, x: call("max_abs", s, x[0][0], axis),
         lambda x: [torch.linalg.vector_norm(x[0], math.inf, axis)],
     )
 
 
 def rows() -> Iterator[Row]:
-    ops = ctypes.CDLL(str(BUILD / "bench/libcustom-ops.so"))
     for dtype in torch.float32, torch.float16:
-        yield softsign_row(ops, dtype)
+        yield softsign_row(dtype)
     for weights in PLANE, PLANE[1:]:
-        yield lerp_row(ops, weights)
+        yield lerp_row(weights)
     yield Row(
         "custom",
         f"custom generator of a checkerboard {PLANE}",
         list,
-        lambda s, _: call(ops, "checkerboard", s, *PLANE),
+        lambda s, _: call("checkerboard", s, *PLANE),
         lambda _: checkerboard(),
     )
     for shape, axis in ((1 << 27,), 0), (PLANE, 0), (PLANE, 1), ((1 << 24, 8), 1):
-        yield max_abs_row(ops, shape, axis)
+        yield max_abs_row(shape, axis)

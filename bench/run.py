@@ -14,6 +14,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tools"))
 
+import custom_library  # noqa: F401
+
+# isort: split
 import contract_rows
 import custom_rows
 import harness

@@ -4,10 +4,7 @@ include(GNUInstallDirs)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/omptensor)
 
 set_target_properties(omptensor_shared PROPERTIES EXPORT_NAME shared)
-set_target_properties(omptensor_runtime PROPERTIES EXPORT_NAME runtime)
-set_target_properties(omptensor_shared omptensor-info PROPERTIES
-                      INSTALL_RPATH ${OMPTENSOR_LLVM_LIBDIR})
-install(TARGETS omptensor omptensor_shared omptensor_runtime EXPORT omptensorTargets
+install(TARGETS omptensor omptensor_shared EXPORT omptensorTargets
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS omptensor-info)
 install(DIRECTORY include/ offload/include/ TYPE INCLUDE)

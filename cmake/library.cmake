@@ -16,14 +16,10 @@ target_include_directories(omptensor_internal INTERFACE
   ${root}/include ${root}/offload/include ${root}/offload ${root}/src)
 target_compile_options(omptensor_internal INTERFACE ${OMPTENSOR_EXACT_MATH} -fopenmp)
 
-add_library(omptensor_runtime INTERFACE)
-target_link_libraries(omptensor_runtime INTERFACE ${OMPTENSOR_LLVM_LIBDIR}/libomptarget.so
-                      ${OMPTENSOR_LLVM_LIBDIR}/libomp.so m)
-
 add_library(omptensor_host OBJECT ${sources})
 add_library(omptensor_lone OBJECT ${lone_sources})
 foreach(target omptensor_host omptensor_lone)
-  target_link_libraries(${target} PRIVATE omptensor_internal)
+  target_link_libraries(${target} PRIVATE omptensor_internal omptensor_opened)
   target_compile_options(${target} PRIVATE ${OMPTENSOR_WARNINGS} -fno-semantic-interposition)
 endforeach()
 target_compile_options(omptensor_lone PRIVATE -march=${OMPTENSOR_HOST_ARCH} "SHELL:${OMPTENSOR_INLINING}")
@@ -36,21 +32,12 @@ if(OMPTENSOR_SANITIZE)
   set_source_files_properties(${parsers} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 
-find_library(OMPTENSOR_CBLAS NAMES openblas cblas DOC "The CBLAS for products on the CPU")
-if(OMPTENSOR_CBLAS)
-  execute_process(COMMAND objdump -p ${OMPTENSOR_CBLAS} OUTPUT_VARIABLE headers)
-  if(headers MATCHES "SONAME +([^\n]+)")
-    set_source_files_properties(${root}/src/ops/contract/blas.c PROPERTIES
-                                COMPILE_DEFINITIONS OMPTENSOR_CBLAS="${CMAKE_MATCH_1}")
-  endif()
-endif()
-
-# omptensor_add_kernels(<name> <result> SOURCES <file>... FLAGS <flag>... [COMPILE_FLAGS <flag>...]
-#                       [LINK_FLAGS <flag>...])
+# omptensor_add_kernels(<name> <result> [FOR_GPUS] SOURCES <file>... FLAGS <flag>...
+#                       [COMPILE_FLAGS <flag>...] [LINK_FLAGS <flag>...])
 # Compiles and prelinks each kernel file on its own, so that they build in parallel, and sets
 # <result> to the objects.
 function(omptensor_add_kernels name result)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;FLAGS;COMPILE_FLAGS;LINK_FLAGS")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "FOR_GPUS" "" "SOURCES;FLAGS;COMPILE_FLAGS;LINK_FLAGS")
   set(prelink ${PROJECT_SOURCE_DIR}/offload/prelink.sh)
   set(objects)
   foreach(source IN LISTS arg_SOURCES)
@@ -63,9 +50,23 @@ function(omptensor_add_kernels name result)
                            "SHELL:${OMPTENSOR_INLINING}" ${OMPTENSOR_${target}_FLAGS})
     set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}/${stem}.o)
     file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
+    set(ptx_arch none)
+    if(arg_FOR_GPUS AND OMPTENSOR_BUILT_ARCHS)
+      set(ptx_arch ${OMPTENSOR_PTX_ARCH})
+      add_dependencies(${target} omptensor_names_plugin)
+      target_compile_options(${target} PRIVATE -fpass-plugin=${OMPTENSOR_NAMES_PLUGIN})
+    endif()
+    if(NOT ptx_arch STREQUAL none)
+      target_compile_options(${target} PRIVATE
+                             --ptxas-path=${PROJECT_SOURCE_DIR}/offload/nvidia/ptxas.sh)
+      foreach(option cuda=${OMPTENSOR_FOUND_CUDA} keep=${ptx_arch}
+              into=${CMAKE_CURRENT_BINARY_DIR}/${name}/${stem})
+        target_compile_options(${target} PRIVATE "SHELL:-Xcuda-ptxas '--${option}'")
+      endforeach()
+    endif()
     add_custom_command(OUTPUT ${object}
-      COMMAND ${prelink} ${object} $<TARGET_OBJECTS:${target}> ${CMAKE_C_COMPILER} ${arg_FLAGS}
-              ${arg_LINK_FLAGS}
+      COMMAND ${prelink} ${object} $<TARGET_OBJECTS:${target}> ${ptx_arch} ${CMAKE_C_COMPILER}
+              ${arg_FLAGS} ${arg_LINK_FLAGS}
       DEPENDS ${target} $<TARGET_OBJECTS:${target}> ${prelink} VERBATIM)
     # Without a target of its own, the link would wait for every other kernel to be compiled.
     add_custom_target(${target}_linked DEPENDS ${object})
@@ -79,7 +80,7 @@ if(NOT OMPTENSOR_FAST_CPU)
 endif()
 # The AMD link crashes below -O2. Sanitized kernels build several times faster at -O1.
 list(JOIN OMPTENSOR_KERNEL_FLAGS " " kernel_flags)
-omptensor_add_kernels(kernels kernel_objects SOURCES ${OMPTENSOR_KERNEL_SOURCES}
+omptensor_add_kernels(kernels kernel_objects FOR_GPUS SOURCES ${OMPTENSOR_KERNEL_SOURCES}
   FLAGS $<IF:$<BOOL:${OMPTENSOR_SANITIZE}>,-O1,-O3> ${OMPTENSOR_OFFLOAD_FLAGS}
   COMPILE_FLAGS "SHELL:${kernel_flags}" LINK_FLAGS ${OMPTENSOR_KERNEL_LINK_FLAGS})
 
@@ -103,7 +104,7 @@ foreach(target omptensor omptensor_shared)
   set_target_properties(${target} PROPERTIES LINKER_LANGUAGE C OUTPUT_NAME omptensor)
   target_include_directories(${target} INTERFACE
                              "$<BUILD_INTERFACE:${root}/include;${root}/offload/include>")
-  target_link_libraries(${target} PRIVATE omptensor_runtime)
+  target_link_libraries(${target} PRIVATE m)
 endforeach()
 set_target_properties(omptensor_shared PROPERTIES SOVERSION 0)
 # libomptarget keeps pointers to the images, so the library must never be unloaded.

@@ -24,8 +24,7 @@ endfunction()
 
 omptensor_import(omptensor::shared SHARED libomptensor.so)
 omptensor_import(omptensor::omptensor STATIC libomptensor.a)
-target_link_libraries(omptensor::omptensor INTERFACE ${OMPTENSOR_LLVM_LIBDIR}/libomptarget.so
-                      ${OMPTENSOR_LLVM_LIBDIR}/libomp.so m)
+target_link_libraries(omptensor::omptensor INTERFACE m)
 omptensor_add_offload_target(omptensor::offload omptensor::omptensor "${OMPTENSOR_BUILT_ARCHS}"
   "${OMPTENSOR_FOUND_CUDA}" "${OMPTENSOR_FOUND_ROCM}" ${OMPTENSOR_LLVM_LIBDIR})
 include(${CMAKE_CURRENT_LIST_DIR}/sources.cmake)

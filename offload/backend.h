@@ -11,14 +11,14 @@ typedef struct {
   void *arguments;
 } region_call;
 
-/* Runs the compiler's output. Loading and unloading happen on any thread, with no stream. `device`
-   is a stream's `cuda_ordinal`. */
+/* Runs the compiler's output. Loading and unloading happen on any thread, with no stream. The CPU
+   has no card. */
 typedef struct {
   /* Sets the kernel's module and function. A zero byte follows the code. */
-  bool (*load)(int device, const char *code, size_t bytes, const char *symbol, loaded_kernel *k,
+  bool (*load)(struct card *c, const char *code, size_t bytes, const char *symbol, loaded_kernel *k,
                failure *error);
   /* Waits for the work that may use it. */
-  void (*unload)(int device, const loaded_kernel *k);
+  void (*unload)(struct card *c, const loaded_kernel *k);
   /* `plan` is the host's copy of the kernel's first argument; on the CPU, the argument itself. */
   void (*launch)(stream *s, const loaded_kernel *k, const void *plan, uint32_t first_tile,
                  int teams);
@@ -40,11 +40,6 @@ struct backend {
 };
 
 extern const backend cpu_backend;
-/* libomptarget's own calls, on the stream's `omp_device`. Each waits until its work is done. */
-extern const backend stock_backend;
-
-/* Devices that libomptarget offers, once the images are registered. Not all need be GPUs. */
-int stock_device_count(void);
 
 /* Enters the kernel's region so that its launch goes to the stream's backend. */
 void enter_region(stream *s, const kernel *k, const void *device_plan, uint32_t first_tile,

@@ -1,4 +1,6 @@
 #include "compile_job.h"
+#include "libraries.h"
+#include "trust.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -38,42 +40,46 @@ static ssize_t append_ir(void *cookie, const char *text, size_t bytes) {
   return (ssize_t)bytes;
 }
 
-static bool print_ir(compile_job *job, const kernel_request *r) {
+static bool print_ir(compile_job *job, const kernel_request *r, const char *name) {
   FILE *ir = fopencookie(job, "w", (cookie_io_functions_t){.write = append_ir});
   if (!ir)
     return false;
   char buffer[BUFSIZ];
   setvbuf(ir, buffer, _IOFBF, sizeof buffer);
-  fprintf(ir, IR_HEADING "%s\n", r->threads, r->min_teams, r->plan_bytes, r->name);
+  fprintf(ir, IR_HEADING "%s\n", r->threads, r->min_teams, r->plan_bytes, name);
   r->print_ir(r->context, ir);
   bool is_whole = !ferror(ir);
   return !fclose(ir) && is_whole;
 }
 
 static bool copy_settings(compile_job *job, const stream *s) {
-  const char *library_path = getenv("LD_LIBRARY_PATH");
-  if (library_path && !(job->library_path = strdup(library_path)))
+  if (!(job->library_path = llvm_search_path()))
     return false;
   if (!*s->dump_folder)
     return true;
   char stem[PATH_MAX + 120];
+  kernel_options plain = name_kernel(s->arch, job->kernel->name);
   snprintf(stem, sizeof stem, "%s/%s-%016" PRIx64 ".%s", s->dump_folder,
-           strchr(job->options.symbol, '_') + 1, job->kernel->hash, s->arch);
+           strchr(plain.symbol, '_') + 1, job->kernel->hash, s->arch);
   return (job->dump_stem = strdup(stem));
 }
 
 compile_job *prepare_job(const stream *s, const kernel_request *r, specialised_kernel *k,
                          failure *error) {
   compile_job *job = calloc(1, sizeof *job);
+  char name[MAX_KERNEL_NAME];
+  size_t used = (size_t)snprintf(name, sizeof name, "%s", k->name);
+  if (r->print_label)
+    r->print_label(r->context, name + used, sizeof name - used);
   if (job) {
     job->kernel = k;
-    job->options = name_kernel(s->arch, r->name);
+    job->options = name_kernel(s->arch, name);
     job->options.threads = r->threads;
     job->options.min_teams = r->min_teams;
     job->options.plan_bytes = r->plan_bytes;
     job->options.wants_assembly = *s->dump_folder;
   }
-  if (!job || !copy_settings(job, s) || !print_ir(job, r))
+  if (!job || !copy_settings(job, s) || !print_ir(job, r, name))
     (void)fail_host_memory(error);
   else if (dump(job, "ll", job->ir, job->ir_bytes, error))
     return job;
@@ -84,10 +90,14 @@ compile_job *prepare_job(const stream *s, const kernel_request *r, specialised_k
 bool run_job(compile_job *job, compiler_process *compiler, failure *error) {
   specialised_kernel *k = job->kernel;
   compiled_code *result = &job->result;
-  return run_compiler(compiler, &job->options, job->ir, job->ir_bytes, result, error) &&
-         dump(job, "s", result->assembly, result->assembly_bytes, error) &&
-         k->loader->load(k->device, result->code, result->code_bytes, job->options.symbol,
-                         &k->loaded, error);
+  if (!run_compiler(compiler, &job->options, job->ir, job->ir_bytes, result, error) ||
+      !dump(job, "s", result->assembly, result->assembly_bytes, error))
+    return false;
+  bool loaded = k->loader->load(k->card, result->code, result->code_bytes, job->options.symbol,
+                                &k->loaded, error);
+  if (!loaded && k->card && error->status != OT_OUT_OF_MEMORY)
+    conclude_trial(k->card, error->message);
+  return loaded;
 }
 
 void free_job(compile_job *job) {

@@ -96,7 +96,7 @@ static void record_outcome(compile_job *job, const failure *error) {
 static void unload_surplus(void) {
   for (specialised_kernel *k; !is_stopping && (k = evict_loaded_kernel());) {
     pthread_mutex_unlock(&cache_lock);
-    k->loader->unload(k->device, &k->loaded);
+    k->loader->unload(k->card, &k->loaded);
     free(k);
     pthread_mutex_lock(&cache_lock);
   }

@@ -6,11 +6,17 @@ endif()
 set(OMPTENSOR_LLVM_TOOLS ${llvm}/bin)
 set(folder ${CMAKE_CURRENT_LIST_DIR}/compiler)
 
-# One file is not worth enabling C++ for.
+# Two files are not worth enabling C++ for.
+set(cxx ${CMAKE_C_COMPILER} -std=c++17 -fPIC -fno-exceptions ${OMPTENSOR_WARNINGS}
+    -isystem ${llvm}/include)
+set(OMPTENSOR_NAMES_PLUGIN ${PROJECT_BINARY_DIR}/kernel_names.so)
+add_custom_command(OUTPUT ${OMPTENSOR_NAMES_PLUGIN}
+  COMMAND ${cxx} -shared ${folder}/kernel_names.cpp -o ${OMPTENSOR_NAMES_PLUGIN}
+  DEPENDS ${folder}/kernel_names.cpp VERBATIM)
+add_custom_target(omptensor_names_plugin DEPENDS ${OMPTENSOR_NAMES_PLUGIN})
 set(cxx_calls ${PROJECT_BINARY_DIR}/cxx_calls.o)
 add_custom_command(OUTPUT ${cxx_calls}
-  COMMAND ${CMAKE_C_COMPILER} -std=c++17 -O1 -fPIC -fno-exceptions ${OMPTENSOR_WARNINGS}
-          -isystem ${llvm}/include -c ${folder}/cxx_calls.cpp -o ${cxx_calls}
+  COMMAND ${cxx} -O1 -c ${folder}/cxx_calls.cpp -o ${cxx_calls}
   DEPENDS ${folder}/cxx_calls.cpp ${folder}/cxx_calls.h VERBATIM)
 add_executable(omptensor-llvm ${folder}/main.c ${folder}/compile.c ${folder}/targets.c
                ${folder}/link.c ${cxx_calls})
@@ -99,7 +105,8 @@ endfunction()
 function(omptensor_add_compile_tool name object)
   set(offload ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
   add_executable(${name} ${offload}/compiler/tool.c ${offload}/compiler_process.c
-                 ${offload}/failure.c ${object})
+                 ${offload}/failure.c ${offload}/libraries.c ${object})
+  target_link_libraries(${name} PRIVATE omptensor_opened)
   target_include_directories(${name} PRIVATE ${offload} ${PROJECT_SOURCE_DIR}/include
                              ${offload}/include)
   target_compile_options(${name} PRIVATE ${OMPTENSOR_WARNINGS})

@@ -1,4 +1,5 @@
 #include "compiler_process.h"
+#include "libraries.h"
 
 #include <ctype.h>
 #include <fcntl.h>
@@ -110,8 +111,8 @@ static bool await_greeting(compiler_process *p, failure *error) {
   if (!*complaint)
     return fail(error, OT_DEVICE_LOST, "the compiler's process ended as it started");
   return fail(error, OT_NO_DEVICE,
-              "the compiler does not start (%s); install LLVM 19's libLLVM, or put its folder in "
-              "LD_LIBRARY_PATH",
+              "the compiler does not start (%s); install LLVM 19's libLLVM, or name its folder in "
+              "OMPTENSOR_LLVM",
               complaint);
 }
 
@@ -189,12 +190,14 @@ static void run_trial(void) {
   options.plan_bytes = 1;
   compiler_process p = {0};
   compiled_code result = {0};
+  char *library_path = llvm_search_path();
   if (!bitcode_for(options.arch))
     record_failure(&trial, OT_NO_DEVICE, "the library was built with no bitcode");
-  else if (start_compiler(&p, getenv("LD_LIBRARY_PATH"), &trial))
+  else if (start_compiler(&p, library_path, &trial))
     run_compiler(&p, &options, ir, sizeof ir - 1, &result, &trial);
   end_compiler(&p);
   free(result.code);
+  free(library_path);
 }
 
 const char *try_compiler(void) {

@@ -24,6 +24,7 @@ typedef struct {
 
 /* "cpu", or a GPU's. NULL if the library has none for it. */
 const embedded_file *bitcode_for(const char *arch);
+enum { MAX_KERNEL_NAME = sizeof((kernel_options){0}.symbol) - sizeof "omptensor_" };
 kernel_options name_kernel(const char *arch, const char *name);
 
 /* Does nothing if it runs. `library_path` is its LD_LIBRARY_PATH, or NULL. OT_NO_DEVICE means that

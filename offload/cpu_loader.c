@@ -35,9 +35,9 @@ static bool open_object(int file, const char *symbol, loaded_kernel *k, failure 
   return false;
 }
 
-static bool load(int device, const char *code, size_t bytes, const char *symbol, loaded_kernel *k,
-                 failure *error) {
-  (void)device;
+static bool load(struct card *c, const char *code, size_t bytes, const char *symbol,
+                 loaded_kernel *k, failure *error) {
+  (void)c;
   pthread_mutex_lock(&fork_guard);
   int file = memfd_create(symbol, MFD_CLOEXEC);
   bool loaded = file >= 0 && write(file, code, bytes) == (ssize_t)bytes
@@ -49,8 +49,8 @@ static bool load(int device, const char *code, size_t bytes, const char *symbol,
   return loaded;
 }
 
-static void unload(int device, const loaded_kernel *k) {
-  (void)device;
+static void unload(struct card *c, const loaded_kernel *k) {
+  (void)c;
   pthread_mutex_lock(&fork_guard);
   dlclose(k->module);
   pthread_mutex_unlock(&fork_guard);

@@ -1,6 +1,6 @@
-/* One thread a team, and a team a core. No omp_* function is called, since a program that links
-   libgomp first would answer it from the wrong runtime. */
+/* One thread a team, and a team a core. */
 #include "host_teams.h"
+#include "cpu/threads.h"
 
 #include <omptensor/offload/primitives.h>
 #include <stdatomic.h>
@@ -25,17 +25,27 @@ static void run_teams(team_body *body, const void *plan, uint32_t first_tile, ui
 #endif
 }
 
+typedef struct {
+  team_body *body;
+  const void *plan;
+  uint32_t first_tile, teams;
+  atomic_uint next;
+} launch;
+
+static void take_teams(void *context) {
+  launch *l = context;
+  /* Neighbouring teams go to one core, which keeps its prefetcher busy. */
+  uint32_t teams = l->teams, batch = teams / 512 + 1;
+  for (uint32_t first; (first = atomic_fetch_add(&l->next, batch)) < teams;)
+    run_teams(l->body, l->plan, l->first_tile, first,
+              first + batch < teams ? first + batch : teams);
+}
+
 void run_teams_on_host(team_body *body, const void *plan, uint32_t first_tile, uint32_t teams,
                        uint32_t threads) {
   (void)threads;
-  if (teams <= SERIAL_TILES) {
+  if (teams <= SERIAL_TILES)
     run_teams(body, plan, first_tile, 0, teams);
-    return;
-  }
-  /* Neighbouring teams go to one core, which keeps its prefetcher busy. */
-  uint32_t batch = teams / 512 + 1;
-  atomic_uint next = 0;
-#pragma omp parallel
-  for (uint32_t first; (first = atomic_fetch_add(&next, batch)) < teams;)
-    run_teams(body, plan, first_tile, first, first + batch < teams ? first + batch : teams);
+  else
+    run_on_threads(take_teams, &(launch){body, plan, first_tile, teams, 0});
 }

@@ -24,10 +24,14 @@ typedef struct {
   const offload_entry *first, *last;
 } offload_binary;
 
-void register_binary(const offload_binary *binary) __asm__("__tgt_register_lib");
-
 static const offload_binary *binaries[MAX_BINARIES];
 static int binary_count;
+
+static struct {
+  const void *first_entry;
+  device_image fatbin;
+} ptx[MAX_BINARIES];
+static int ptx_count, oldest_capability;
 
 /* Each kernel file's constructor lands here, so that no driver starts until a GPU is asked for. */
 void redirected_register_lib(const offload_binary *binary) {
@@ -38,9 +42,17 @@ void redirected_register_lib(const offload_binary *binary) {
 /* The images stay registered: at exit the drivers may have shut down already. */
 void redirected_unregister_lib(const offload_binary *binary) { (void)binary; }
 
-bool has_images(void) { return binary_count > 0; }
+void add_ptx(const void *first_entry, device_image fatbin, int capability) {
+  if (ptx_count == MAX_BINARIES)
+    return;
+  ptx[ptx_count].first_entry = first_entry;
+  ptx[ptx_count++].fatbin = fatbin;
+  oldest_capability = capability;
+}
 
-void register_images(void) {
+int ptx_capability(void) { return oldest_capability; }
+
+void register_images(void (*register_binary)(const void *binary)) {
   for (int i = 0; i < binary_count; i++)
     register_binary(binaries[i]);
 }
@@ -79,6 +91,14 @@ int built_archs(arch_name archs[MAX_ARCHS]) {
   return count;
 }
 
+int find_arch(const char *name) {
+  arch_name archs[MAX_ARCHS];
+  int found = built_archs(archs);
+  while (found-- && strcmp(archs[found].name, name) != 0) {
+  }
+  return found;
+}
+
 int binary_of_region(const void *region, const char **kernel_name) {
   for (int i = 0; i < binary_count; i++)
     for (const offload_entry *entry = binaries[i]->first; entry < binaries[i]->last; entry++)
@@ -89,17 +109,12 @@ int binary_of_region(const void *region, const char **kernel_name) {
   return -1;
 }
 
-const void *cuda_image(int binary, int major, int minor) {
-  const void *best = NULL;
-  int best_sm = 0;
-  for (int i = 0; binary < binary_count && i < binaries[binary]->image_count; i++) {
-    const offload_image *image = &binaries[binary]->images[i];
-    Elf64_Ehdr header = header_of(image);
-    int sm = (int)(header.e_flags & CUDA_SM_MASK);
-    if (header.e_machine == EM_CUDA && sm / 10 == major && sm % 10 <= minor && sm > best_sm) {
-      best = image->begin;
-      best_sm = sm;
-    }
-  }
-  return best;
+device_image image_of(int binary, int arch) {
+  const offload_binary *b = binaries[binary];
+  if (arch != PTX_IMAGE)
+    return (device_image){b->images[arch].begin, b->images[arch].end};
+  int i = 0;
+  while (i < ptx_count - 1 && ptx[i].first_entry != b->first)
+    i++;
+  return ptx[i].fatbin;
 }

@@ -76,7 +76,7 @@ specialised_kernel *use_kernel(const stream *s, const kernel_request *r, uint64_
   const kernel_loader *loader = s->backend->loader;
   specialised_kernel *k;
   LIST_FOREACH(k, &buckets[hash % BUCKETS], in_bucket) {
-    if (k->hash == hash && k->loader == loader && k->device == s->cuda_ordinal &&
+    if (k->hash == hash && k->loader == loader && k->card == s->card &&
         k->key_bytes == r->key_bytes && !memcmp(k->key, r->key, r->key_bytes)) {
       set_kernel_state(k, k->state);
       return k;
@@ -87,7 +87,7 @@ specialised_kernel *use_kernel(const stream *s, const kernel_request *r, uint64_
     return NULL;
   k->hash = hash;
   k->loader = loader;
-  k->device = s->cuda_ordinal;
+  k->card = s->card;
   k->loaded.threads = r->threads;
   k->loaded.plan_bytes = r->plan_bytes;
   snprintf(k->name, sizeof k->name, "%s", r->name);

@@ -18,7 +18,7 @@ struct specialised_kernel {
   TAILQ_ENTRY(specialised_kernel) by_use;
   uint64_t hash;
   const kernel_loader *loader;
-  int device; /* as the loader numbers them */
+  struct card *card;
   kernel_state state;
   atomic_int holders;  /* it is not evicted while it has any; one may leave without the lock */
   double used_seconds; /* in the prebuilt form */

@@ -2,7 +2,9 @@
    them there on its own: Hopper. This is the host's part; pipeline_device.h is the kernel's. */
 #pragma once
 
-#include "stream.h"
+#include "kernel.h"
+
+struct stream;
 
 enum {
   PIPELINE_BOX_SIDE = 64, /* a box is so many rows by so many depths */
@@ -25,4 +27,4 @@ typedef struct {
 } box_map;
 
 /* For a stream with `pipeline_teams`. False if the device cannot copy such boxes. */
-bool make_box_map(const stream *s, const boxed_tensor *t, box_map *map);
+bool make_box_map(const struct stream *s, const boxed_tensor *t, box_map *map);

@@ -7,6 +7,8 @@ enum { GRAIN = 512, GUARD_BYTES = 256, GUARD_BYTE = 0xa5, POISON_BYTE = 0xff };
 static const size_t largest_block = (size_t)1 << 46;
 /* Idle memory may exceed the peak in use by this much before a new size flushes it. */
 static const size_t idle_allowance = (size_t)256 << 20;
+/* Taking exports back may wait for the card, so it is done for this much at a time. */
+static const size_t returned_allowance = (size_t)256 << 20;
 
 bool pool_open(pool *p, failure *error) {
   static const char *const names[] = {"reuse", "guard", "exact"};
@@ -58,6 +60,7 @@ static void give_back(stream *s, block *b) {
 
 void pool_trim(stream *s) {
   pool *p = &s->pool;
+  take_back_exports(s, 0);
   if (!p->idle)
     return;
   s->backend->wait(s);
@@ -94,7 +97,7 @@ static block *new_block(stream *s, size_t bytes, failure *error) {
   if (p->idle > p->peak + idle_allowance)
     pool_trim(s);
   char *data = allocate_within_limit(s, bytes);
-  if (!data && p->idle) {
+  if (!data) {
     pool_trim(s);
     data = allocate_within_limit(s, bytes);
   }
@@ -118,6 +121,8 @@ block *pool_acquire(stream *s, size_t bytes, failure *error) {
     return out_of_memory(s, bytes, error);
   bytes += !bytes;
   block **idle = p->mode == POOL_REUSE ? &p->idle_blocks[size_class(&bytes)] : NULL;
+  if (!idle || !*idle)
+    take_back_exports(s, returned_allowance);
   block *b = idle ? *idle : NULL;
   if (b) {
     *idle = b->next_idle;
@@ -150,6 +155,10 @@ void pool_release(stream *s, block *b) {
 void *pool_disown(stream *s, block *b) {
   char *allocation = (char *)b->data - guard_bytes(&s->pool);
   s->pool.in_use -= b->bytes;
-  free(b);
   return allocation;
+}
+
+void pool_adopt(stream *s, block *b) {
+  s->pool.in_use += b->bytes;
+  pool_release(s, b);
 }

@@ -32,6 +32,8 @@ bool pool_open(pool *p, failure *error);
 block *pool_acquire(struct stream *s, size_t bytes, failure *error);
 /* Takes NULL. */
 void pool_release(struct stream *s, block *b);
-/* Forgets a block that is in use, and returns what the backend had allocated for it. */
+/* Forgets a block that is in use, and returns what the backend had allocated for it. The caller
+   frees both, or gives the block back to pool_adopt. */
 void *pool_disown(struct stream *s, block *b);
+void pool_adopt(struct stream *s, block *b);
 void pool_trim(struct stream *s);

@@ -1,7 +1,7 @@
 /* A kernel that reports where it ran. libomptarget's device count alone proves nothing. */
 #pragma once
 
-#include "stream.h"
+#include "kernel.h"
 
 enum { PROBE_THREADS = 64 };
 

@@ -30,6 +30,11 @@ int redirected_target_kernel(void *location, int64_t device, int32_t teams, int3
   return 0;
 }
 
+int32_t redirected_global_thread_num(void *location) {
+  (void)location;
+  return 0;
+}
+
 void redirected_push_num_teams(void *location, int32_t thread, int32_t teams, int32_t threads) {
   (void)location, (void)thread, (void)teams, (void)threads;
 }

@@ -36,7 +36,7 @@ function(omptensor_add_offload_target name library archs cuda rocm llvm)
   add_library(${name} INTERFACE IMPORTED GLOBAL)
   target_compile_options(${name} INTERFACE "$<$<COMPILE_LANGUAGE:C,CXX>:${flags};${optimised}>")
   target_link_options(${name} INTERFACE ${flags} -O3 -Wno-unused-command-line-argument)
-  target_link_libraries(${name} INTERFACE ${library} ${llvm}/libomptarget.so m)
+  target_link_libraries(${name} INTERFACE ${library} ${llvm}/libomptarget.so ${llvm}/libomp.so m)
 endfunction()
 
 # Sets <result> to why this project cannot compile regions, or to nothing.

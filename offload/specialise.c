@@ -1,5 +1,6 @@
 #include "specialise.h"
 #include "compile_workers.h"
+#include "trust.h"
 
 #include <math.h>
 #include <time.h>
@@ -16,7 +17,9 @@ static const char NO_MEMORY[] = "the host is out of memory";
 
 static const char *obstacle(const stream *s) {
   if (!s->backend->loader)
-    return s->cuda_ordinal < 0 ? "AMD cards load no compiled kernels" : "stock launches";
+    return "stock launches";
+  if (why_distrusted(s))
+    return "the first compiled kernel failed";
   return missing_compiler() || !s->has_bitcode ? "no compiler" : NULL;
 }
 
@@ -28,10 +31,10 @@ bool can_specialise(const stream *s, const char **why) {
 }
 
 static bool refuse(const stream *s, failure *error) {
-  const char *cause = s->backend->loader    ? missing_compiler()
-                      : s->cuda_ordinal < 0 ? "AMD cards load no compiled kernels"
-                                            : "stock launches cannot run compiled kernels; unset "
-                                              "OMPTENSOR_LAUNCH";
+  const char *cause = !s->backend->loader
+                          ? "stock launches cannot run compiled kernels; unset OMPTENSOR_LAUNCH"
+                      : why_distrusted(s) ? why_distrusted(s)
+                                          : missing_compiler();
   return fail(error, OT_NO_DEVICE,
               "OMPTENSOR_COMPILE is always, but %s. With auto the prebuilt kernels run",
               cause ? cause : "the library was built with no bitcode");
@@ -39,9 +42,11 @@ static bool refuse(const stream *s, failure *error) {
 
 /* From here to find_specialised, cache_lock is held and so is the kernel. */
 
-static bool start_compile(const stream *s, const kernel_request *r, specialised_kernel *k,
+static bool start_compile(stream *s, const kernel_request *r, specialised_kernel *k,
                           failure *error) {
   pthread_mutex_unlock(&cache_lock);
+  if (r->before_compile)
+    r->before_compile(s);
   compile_job *job = prepare_job(s, r, k, error);
   pthread_mutex_lock(&cache_lock);
   if (job && k->state == KERNEL_COUNTED)
@@ -52,12 +57,15 @@ static bool start_compile(const stream *s, const kernel_request *r, specialised_
 }
 
 /* The host may have more room, or the dump's folder be mended, by the next time. */
-static bool report_failure(const stream *s, specialised_kernel *k, failure *error) {
+static bool report_failure(const stream *s, const kernel_request *r, specialised_kernel *k,
+                           failure *error) {
   const char *problem = k->problem ? k->problem : NO_MEMORY;
   bool may_pass = k->status == OT_OUT_OF_MEMORY || k->status == OT_IO_ERROR;
   if (may_pass) {
     k->used_seconds = 0;
     set_kernel_state(k, KERNEL_COUNTED);
+  } else if (r->is_trial && !missing_compiler()) {
+    conclude_trial(s->card, problem);
   }
   if (s->compile_mode == COMPILE_AUTO && k->status != OT_IO_ERROR)
     return true;
@@ -71,8 +79,7 @@ static bool report_failure(const stream *s, specialised_kernel *k, failure *erro
               k->name, problem);
 }
 
-static bool compile_now(const stream *s, const kernel_request *r, specialised_kernel *k,
-                        failure *error) {
+static bool compile_now(stream *s, const kernel_request *r, specialised_kernel *k, failure *error) {
   while (k->state == KERNEL_COUNTED || k->state == KERNEL_COMPILING) {
     if (k->state == KERNEL_COUNTED && !start_compile(s, r, k, error))
       return false;
@@ -128,7 +135,7 @@ static bool advance(stream *s, const kernel_request *r, specialised_kernel *k, c
                                           : compile_if_worthwhile(s, r, k, error)))
     return false;
   *why = k->state == KERNEL_READY ? NULL : reason(k);
-  return k->state != KERNEL_FAILED || report_failure(s, k, error);
+  return k->state != KERNEL_FAILED || report_failure(s, r, k, error);
 }
 
 bool find_specialised(stream *s, const kernel_request *r, specialised_kernel **found,
@@ -163,9 +170,11 @@ bool find_specialised(stream *s, const kernel_request *r, specialised_kernel **f
   return done;
 }
 
+void release_specialised(specialised_kernel *k) { k->holders--; }
+
 bool launch_specialised(stream *s, specialised_kernel *k, int64_t tiles, const void *plan,
                         const char *detail, failure *error) {
   bool done = stream_launch_loaded(s, k->name, &k->loaded, tiles, plan, detail, error);
-  k->holders--;
+  release_specialised(k);
   return done;
 }

@@ -13,6 +13,8 @@ typedef struct {
   size_t key_bytes;
   /* Called on this thread, and only when a compile starts. */
   void (*print_ir)(const void *context, FILE *ir);
+  /* If set, writes words that tell the kernel from others of its name in a profiler. */
+  void (*print_label)(const void *context, char *text, size_t size);
   const void *context;
   const char *name; /* for the trace, dumps and the kernel's symbol */
   int threads;
@@ -21,6 +23,9 @@ typedef struct {
   double prebuilt_seconds; /* an estimate of this launch in the prebuilt form */
   double compile_seconds;  /* and of the compile */
   bool prebuilt_is_fast;   /* only OMPTENSOR_COMPILE=always compiles these */
+  bool is_trial;           /* see trust.h */
+  /* If set, it is called before a compile starts, and may itself find a kernel. */
+  void (*before_compile)(stream *s);
 } kernel_request;
 
 typedef struct specialised_kernel specialised_kernel;
@@ -34,6 +39,7 @@ bool can_specialise(const stream *s, const char **why);
 bool find_specialised(stream *s, const kernel_request *r, specialised_kernel **found,
                       const char **why, failure *error);
 
-/* Must follow each find that gave a kernel. As stream_launch. */
+/* One of these must follow each find that gave a kernel. The second is as stream_launch. */
+void release_specialised(specialised_kernel *k);
 bool launch_specialised(stream *s, specialised_kernel *k, int64_t tiles, const void *plan,
                         const char *detail, failure *error);

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "failure.h"
+#include "kernel.h"
 #include "plan_cache.h"
 #include "pool.h"
+#include "shared_memory.h"
 
 #include <linux/limits.h>
 #include <omptensor/extend.h>
@@ -12,21 +14,28 @@ typedef struct backend backend;
 
 typedef enum { COMPILE_AUTO, COMPILE_ALWAYS, COMPILE_NEVER } compile_mode;
 
+typedef struct {
+  int64_t all, specialised, interpreted;
+} launch_counts;
+
 typedef struct stream {
   const backend *backend;
+  struct card *card; /* NULL on the CPU, as are the next two */
   void *driver_state;
-  void *native; /* the vendor's stream, with queued launches */
-  int omp_device, vendor;
+  void *native; /* the driver's stream */
+  int vendor;
   bool is_gpu;
   bool is_lone; /* a team is one thread */
-  int cuda_ordinal;
+  bool is_profiled;
   bool has_portable_products; /* neither the pipeline nor CBLAS may be used */
   int pipeline_teams;         /* that run at once; 0 without the pipeline */
   char name[192];
-  failure lost; /* set once the device has failed */
+  failure lost;    /* set once the device has failed */
+  int lost_result; /* the driver's, then */
   pool pool;
   plan_cache plans;
-  int64_t launches, specialised_launches, interpreted_launches;
+  shared_state shared;
+  launch_counts counts;
   compile_mode compile_mode;
   char arch[16]; /* what the compiler makes code for */
   bool has_bitcode;
@@ -44,25 +53,23 @@ bool choose_compile_mode(compile_mode *mode, failure *error);
 /* `device` is as for ot_queue_open. A stream that failed to open needs no closing. */
 bool stream_open(stream *s, const char *device, failure *error);
 void stream_close(stream *s);
-/* The number that a `device` clause takes. */
-int stream_omp_device(const stream *s);
+/* The number that a `device` clause takes, or -1. */
+int stream_omp_device(const stream *s, failure *error);
+/* False, with the cause, once the device has failed. */
+bool stream_is_healthy(const stream *s, failure *error);
+/* Whether anybody reads the `detail` of a launch. */
+static inline bool wants_detail(const stream *s) { return s->trace || s->is_profiled; }
+
+/* Memory outside the pool and its counters, or NULL. The work that uses it must end before it is
+   freed. */
+void *stream_allocate_aside(stream *s, size_t bytes);
+void stream_free_aside(stream *s, void *data);
 
 /* `from` may be reused on return. */
 bool stream_upload(stream *s, void *to, const void *from, size_t bytes, failure *error);
 /* Waits for the work before it. */
 bool stream_download(stream *s, void *to, const void *from, size_t bytes, failure *error);
 bool stream_wait(stream *s, failure *error);
-
-/* The function that holds a kernel's target region. The region is a single call, whose arguments
-   are `plan` and then `first_tile`; each team does tile `first_tile + ot_team()`. A loop over tiles
-   in the kernel would cost it registers. */
-typedef void region_function(const void *plan, uint32_t first_tile, int teams, int threads);
-
-typedef struct {
-  const char *name;
-  region_function *region;
-  int threads; /* at most 256, except in the pipeline */
-} kernel;
 
 /* Copies the plan to the device and runs the kernel on tiles [0, tiles). `detail` is for the
    trace, and may be NULL. */

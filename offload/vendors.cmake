@@ -1,5 +1,6 @@
 # Checks the vendors' toolkits against OMPTENSOR_ARCHS, and sets:
 #   OMPTENSOR_NVIDIA_ARCHS, OMPTENSOR_AMD_ARCHS   the architectures that are built
+#   OMPTENSOR_PTX_ARCH                            the one whose PTX is kept, or none
 #   OMPTENSOR_FOUND_CUDA, OMPTENSOR_FOUND_ROCM    the toolkits that build them
 #   OMPTENSOR_OFFLOAD_FLAGS                       flags to compile and link target regions with
 #   OMPTENSOR_KERNEL_FLAGS                        further flags for the library's own kernels,
@@ -109,6 +110,12 @@ if(OMPTENSOR_AMD_ARCHS)
 endif()
 
 set(OMPTENSOR_BUILT_ARCHS ${OMPTENSOR_NVIDIA_ARCHS} ${OMPTENSOR_AMD_ARCHS})
+# PTX for an 'a' architecture runs on no later card.
+set(portable ${OMPTENSOR_NVIDIA_ARCHS})
+list(FILTER portable EXCLUDE REGEX "a$")
+list(SORT portable COMPARE NATURAL)
+list(APPEND portable none)
+list(GET portable 0 OMPTENSOR_PTX_ARCH)
 set(OMPTENSOR_FOUND_CUDA "${cuda}")
 set(OMPTENSOR_FOUND_ROCM "${rocm}")
 include(${CMAKE_CURRENT_LIST_DIR}/region_flags.cmake)

@@ -74,24 +74,36 @@ else()
   add_compiled_suites(streamed cpu omptensor-tests cpu OMPTENSOR_DEVICE=cpu)
   add_subdirectory(consumer)
 endif()
+
+set(gpu_vendors)
 if(OMPTENSOR_NVIDIA_ARCHS)
-  add_suites(nvidia-queued omptensor-tests nvidia ${build} TEST_VENDOR=NVIDIA TEST_SIZE=huge)
-  # At full size, each of these two would compile thousands of reductions.
-  set(others ${suites} forms)
-  list(REMOVE_ITEM others reduce scan)
-  add_compiled_suites("reduce;scan" nvidia omptensor-tests nvidia TEST_VENDOR=NVIDIA TEST_SIZE=small)
-  add_compiled_suites("${others}" nvidia omptensor-tests nvidia TEST_VENDOR=NVIDIA TEST_SIZE=huge)
-  add_script(nvidia-compiled/special python/special_test.py nvidia ${build} TEST_VENDOR=NVIDIA
-             OMPTENSOR_COMPILE=always)
-  add_suites(nvidia-stock omptensor-tests nvidia ${build} TEST_VENDOR=NVIDIA TEST_SIZE=huge
-             OMPTENSOR_LAUNCH=stock)
+  list(APPEND gpu_vendors nvidia)
   add_product_suites(nvidia-portable omptensor-tests nvidia TEST_VENDOR=NVIDIA TEST_SIZE=huge
                      OMPTENSOR_PRODUCTS=portable)
   find_program(OMPTENSOR_NVDISASM nvdisasm HINTS ${OMPTENSOR_CUDA}/bin ${root}/.toolkits/cuda/bin)
 endif()
-if(OMPTENSOR_AMD_ARCHS)
-  add_suites(amd omptensor-tests amd ${build} TEST_VENDOR=AMD TEST_SIZE=huge)
+if(NOT OMPTENSOR_PTX_ARCH STREQUAL none)
+  # One process, so that the driver compiles each file once. It skips its cache under this variable.
+  add_test(NAME nvidia-ptx/small COMMAND omptensor-tests)
+  set_tests_properties(nvidia-ptx/small PROPERTIES LABELS nvidia SKIP_RETURN_CODE 77
+    ENVIRONMENT "TEST_VENDOR=NVIDIA;TEST_SIZE=small;CUDA_FORCE_PTX_JIT=1")
 endif()
+if(OMPTENSOR_AMD_ARCHS)
+  list(APPEND gpu_vendors amd)
+endif()
+# At full size, each of these two would compile thousands of reductions.
+set(compiled_whole ${suites} forms)
+list(REMOVE_ITEM compiled_whole reduce scan)
+foreach(vendor IN LISTS gpu_vendors)
+  string(TOUPPER "TEST_VENDOR=${vendor}" on_gpu)
+  add_suites(${vendor}-queued omptensor-tests ${vendor} ${build} ${on_gpu} TEST_SIZE=huge)
+  add_compiled_suites("reduce;scan" ${vendor} omptensor-tests ${vendor} ${on_gpu} TEST_SIZE=small)
+  add_compiled_suites("${compiled_whole}" ${vendor} omptensor-tests ${vendor} ${on_gpu} TEST_SIZE=huge)
+  add_script(${vendor}-compiled/special python/special_test.py ${vendor} ${build} ${on_gpu}
+             OMPTENSOR_COMPILE=always)
+  add_suites(${vendor}-stock omptensor-tests ${vendor} ${build} ${on_gpu} TEST_SIZE=huge
+             OMPTENSOR_LAUNCH=stock)
+endforeach()
 add_subdirectory(device)
 if(OMPTENSOR_EMULATOR)
   add_subdirectory(emulator)

@@ -17,7 +17,7 @@ mkdir -p "$pack/build" "$stage/runtime/omptensor-pack/lib"
 
 left_out='c|m|stdc\+\+|gcc_s|omptensor'
 wanted=$([ "${3:-}" = --without-llvm ] && echo cmocka || echo .)
-libraries=$(ldd "$build/tests/omptensor-tests" | awk '/=>/ { print $3 }' |
+libraries=$(ldd "$build/tests/device/omptensor-device-tests" | awk '/=>/ { print $3 }' |
   grep -Ev "/lib($left_out)\.so" | grep "$wanted")
 # They take longest to compress and seldom change, so their part of the archive is kept.
 runtime=$root/.toolkits/pack-runtime-$(stat -L -c '%n %s %Y' $libraries | cksum | cut -d' ' -f1).tar.xz
@@ -37,8 +37,6 @@ cat >"$pack/run" <<'RUN'
 # run COMMAND...: runs it in this folder, with the packed libraries. For example:
 #   run ctest -L nvidia     run build/tests/omptensor-tests     run python3 bench/run.py
 cd "$(dirname "$0")" || exit
-driver=$(/sbin/ldconfig -p | awk '/libcuda\.so\.1 / { print $NF; exit }')
-[ -z "$driver" ] || ln -sf "$driver" lib/libcuda.so
 LD_LIBRARY_PATH=$PWD/build:$PWD/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} exec "$@"
 RUN
 chmod +x "$pack/run"

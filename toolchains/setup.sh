@@ -39,9 +39,9 @@ conda_install() {
 # Clang wants bin, nvvm, include and lib under one root; conda keeps the last two elsewhere.
 install_cuda() {
   conda_install "$toolkits/cuda-packages" cuda-nvcc-tools=12.6.85 cuda-nvvm-tools=12.6.85 \
-    cuda-cudart-dev_linux-64=12.6.77 cuda-nvdisasm=12.6.77 || return
+    cuda-cudart-dev_linux-64=12.6.77 cuda-nvdisasm=12.6.77 cuda-nvtx-dev=12.4.127 || return
   local root=$toolkits/cuda.part
-  rm -rf "$root" && mkdir "$root" &&
+  rm -rf "$root" "$toolkits/cuda" && mkdir "$root" &&
     ln -s ../cuda-packages/{bin,nvvm} ../cuda-packages/targets/x86_64-linux/{include,lib} "$root" &&
     mv "$root" "$toolkits/cuda"
 }
@@ -69,7 +69,7 @@ install_debian_packages clang-19 clang-tools-19 lld-19 llvm-19 libomp-19-dev lib
   llvm-19-dev liblld-19-dev zlib1g-dev libzstd-dev libopenblas-openmp-dev python3 python3-venv "$@"
 mkdir -p "$toolkits"
 install_python_packages
-[ -n "${OMPTENSOR_CUDA:-}" ] || [ -e "$toolkits/cuda" ] || install_cuda ||
+[ -n "${OMPTENSOR_CUDA:-}" ] || [ -e "$toolkits/cuda/include/nvtx3" ] || install_cuda ||
   left_out NVIDIA OMPTENSOR_CUDA
 [ -n "${OMPTENSOR_ROCM_LIBS:-}" ] || [ -e "$toolkits/rocm-libs" ] || install_rocm_libs ||
   left_out AMD OMPTENSOR_ROCM_LIBS

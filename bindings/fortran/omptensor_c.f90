@@ -53,6 +53,7 @@ module omptensor_c
   integer(c_int32_t), parameter :: OT_WRITE = 8192
   integer(c_int32_t), parameter :: OT_THIN = 16384
   integer(c_int32_t), parameter :: OT_UPPER = 32768
+  integer(c_int32_t), parameter :: OT_NO_WAIT = 65536
   integer(c_int32_t), parameter :: OT_PADDING_VALID = 0
   integer(c_int32_t), parameter :: OT_PADDING_SAME = 1
   integer(c_int32_t), parameter :: OT_PADDING_EXPLICIT = 2
@@ -177,6 +178,12 @@ module omptensor_c
       integer(c_int32_t), optional :: type
       integer(c_int32_t), optional :: id
       integer(c_int32_t) :: ot_queue_dlpack_device
+    end function
+    function ot_dlpack_gpu(type, id) bind(c)
+      import
+      integer(c_int32_t), value :: type
+      integer(c_int32_t), value :: id
+      integer(c_int64_t) :: ot_dlpack_gpu
     end function
     function ot_queue_stream(q) bind(c)
       import
@@ -871,6 +878,18 @@ module omptensor_c
       import
       type(c_ptr), value :: q
       integer(c_int32_t) :: ot_queue_wait
+    end function
+    function ot_queue_hand_to(q, stream) bind(c)
+      import
+      type(c_ptr), value :: q
+      type(*), optional :: stream(*)
+      integer(c_int32_t) :: ot_queue_hand_to
+    end function
+    function ot_queue_take_from(q, stream) bind(c)
+      import
+      type(c_ptr), value :: q
+      type(*), optional :: stream(*)
+      integer(c_int32_t) :: ot_queue_take_from
     end function
     function ot_queue_message(q) bind(c)
       import

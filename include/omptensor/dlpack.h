@@ -11,17 +11,21 @@ struct DLManagedTensorVersioned;
 
 /* The queue's DLDeviceType and device number. */
 ot_status ot_queue_dlpack_device(const ot_queue *q, int32_t *type, int32_t *id);
-/* The CUDA stream that a producer must make wait for its work before ot_from_dlpack. NULL where the
-   queue has none: ot_from_dlpack then waits for the whole device. */
+/* The N of the "gpu:N" that can address memory of that DLDeviceType and number, or -1. */
+int64_t ot_dlpack_gpu(int32_t type, int32_t id);
+/* The CUstream or hipStream_t that a producer must make wait for its work before ot_from_dlpack;
+   NULL on the CPU. On AMD, and with stock launches, ot_from_dlpack also waits for the whole
+   device. */
 void *ot_queue_stream(const ot_queue *q);
 
 /* Takes over `managed`, which must be on the queue's device, even if the call fails. Its deleter
-   runs once no tensor or kernel needs the memory, at the end of the call that finds so. It may call
-   the library, but must not release or write that call's operands, or close its scope. Call
-   ot_queue_wait before the producer changes the memory. */
+   runs once no tensor or kernel needs the memory, at the end of the call that finds so, and at the
+   latest in ot_queue_wait or ot_queue_close. It may call the library, but must not release or write
+   that call's operands, or close its scope. Call ot_queue_wait or ot_queue_hand_to before the
+   producer changes the memory. */
 ot_tensor *ot_from_dlpack(ot_scope *s, struct DLManagedTensorVersioned *managed);
 
-/* Evaluates `x` and waits, as ot_data does, so any stream may use the result at once. It is marked
+/* Evaluates `x` and waits, as ot_data does with these flags, so any stream may use it. It is marked
    read-only unless OT_WRITE is given. Its deleter may run on any thread, and after the queue has
    closed. From now on ot_queue_wait treats its memory as wrapped. Memory from ot_wrap stays the
    caller's to keep alive. */

@@ -6,19 +6,29 @@
 
 OT_BEGIN_C
 
-/* Opens a device, with an order of work and a memory pool of its own. `device` is "gpu", "gpu:N",
-   "cpu" or "auto"; NULL reads OMPTENSOR_DEVICE, else means "auto", which takes the CPU only on a
-   machine with no GPU. A queue that failed to open gives scopes that carry its error. Returns NULL
-   only when the host is out of memory. */
+/* Opens a device, with an order of work and a memory pool of its own. `device` is "gpu:N", "gpu"
+   for the first that opens, "cpu" or "auto"; NULL reads OMPTENSOR_DEVICE, else means "auto", which
+   takes the CPU only on a machine with no GPU but an unsupported integrated one. A queue that
+   failed to open gives scopes that carry its error. Returns NULL only when the host is out of
+   memory. */
 ot_queue *ot_queue_open(const char *device);
 /* The queue lives on until its last scope and tensor have gone. */
 void ot_queue_close(ot_queue *q);
 /* Waits for all launched work. Every wrapped buffer is first treated as written (see ot_assign),
    so that the caller may then change or free it. */
 ot_status ot_queue_wait(ot_queue *q);
-/* Why the queue failed to open, or why its last ot_queue_wait failed; else "". */
+/* Evaluates what ot_queue_wait would, and makes `stream` wait for the queue's work. It is a
+   CUstream or a hipStream_t of the queue's GPU, or NULL for the default one. The host does not
+   wait, so a bad index is reported only by a later read or ot_queue_wait. A CPU queue ignores the
+   stream. */
+ot_status ot_queue_hand_to(ot_queue *q, void *stream);
+/* Makes the queue's later work wait for all that `stream` has been given. The host does not wait.
+ */
+ot_status ot_queue_take_from(ot_queue *q, void *stream);
+/* Why the queue failed to open, or why the last of the three calls above failed; else "". */
 const char *ot_queue_message(const ot_queue *q);
-/* The number for a `device` clause; the initial device for a CPU queue, -1 for a failed one. */
+/* The number for a `device` clause; the initial device for a CPU queue. It is -1 for a failed
+   queue, and for a GPU that the program's own regions cannot run on: ot_access says why. */
 int ot_queue_omp_device(const ot_queue *q);
 /* Such as "gpu:0 NVIDIA H100 (sm_90), queued launches" or "cpu"; "" for a failed queue. */
 const char *ot_queue_device_name(const ot_queue *q);
@@ -45,7 +55,8 @@ int64_t ot_queue_counter(const ot_queue *q, ot_counter counter);
 typedef void ot_trace_function(void *context, const char *line);
 ot_status ot_queue_trace(ot_queue *q, ot_trace_function *trace, void *context);
 
-/* How many GPUs passed the probe kernel. */
+/* How many visible GPUs the library has code for. They are numbered in their driver's order,
+   NVIDIA's first. Neither this call nor the next touches one. */
 int64_t ot_gpu_count(void);
 /* Writes, as snprintf does, the images built in, the GPUs found and why any is unusable. Returns
    the length of the whole text. */

@@ -26,7 +26,9 @@ ot_status ot_eval(ot_scope *s, ot_tensor *const *tensors, int64_t count);
 ot_status ot_to_host(ot_scope *s, ot_tensor *x, void *data, size_t bytes);
 
 /* Evaluates `x`, waits, and returns the device address of its element zero, never a copy. Pass
-   OT_WRITE to write through it. Finish your own kernels before the next library call. */
+   OT_WRITE to write through it. Finish your own kernels before the next library call. With
+   OT_NO_WAIT the work is only queued: order your stream with ot_queue_hand_to and
+   ot_queue_take_from. */
 void *ot_data(ot_scope *s, ot_tensor *x, uint32_t flags);
 
 /* Writes `source`, broadcast, into `destination`; the two may overlap. A write never changes a

@@ -64,7 +64,8 @@ enum {
   OT_FLAT = 0x1000,
   OT_WRITE = 0x2000,
   OT_THIN = 0x4000,
-  OT_UPPER = 0x8000
+  OT_UPPER = 0x8000,
+  OT_NO_WAIT = 0x10000
 };
 
 typedef struct ot_f16 {

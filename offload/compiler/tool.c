@@ -1,6 +1,7 @@
 /* omptensor-compile: compiles the IR of a dump as the library would, for any architecture and with
    no card. It is a program over the library's side of the socket, not a part of the compiler. */
 #include "compile_job.h"
+#include "libraries.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,12 +53,12 @@ int main(int argc, char **argv) {
     return 2;
   }
   failure error = {0};
-  char *ir = NULL;
+  char *ir = NULL, *library_path = llvm_search_path();
   kernel_options options;
   compiler_process compiler = {0};
   compiled_code result = {0};
   if (read_ir(argv[2], &ir, &error) && read_heading(ir, argv[1], &options, &error) &&
-      start_compiler(&compiler, getenv("LD_LIBRARY_PATH"), &error)) {
+      start_compiler(&compiler, library_path, &error)) {
     bool as_text = options.wants_assembly = !strcmp(argv[3], "-S");
     double start = milliseconds();
     if (run_compiler(&compiler, &options, ir, strlen(ir), &result, &error) &&
@@ -69,6 +70,7 @@ int main(int argc, char **argv) {
   end_compiler(&compiler);
   free(result.code);
   free(ir);
+  free(library_path);
   if (error.status != OT_OK)
     fprintf(stderr, "%s: %s\n", argv[0], error.message);
   return error.status == OT_OK ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -1,4 +1,5 @@
 #include "core/queue.h"
+#include "events.h"
 #include "plan/write.h"
 
 #include <stdlib.h>
@@ -41,29 +42,58 @@ ot_queue *defer_deleters(ot_queue *q) {
   return q;
 }
 
-/* What a deleter frees joins the list, so a chain of them takes no stack. */
+/* What a deleter frees joins the list, so a chain of them takes no stack. A closed queue may get no
+   further call, and so waits. */
 void resume_deleters(ot_queue *q) {
-  while (q->deleter_deferrals == 1 && q->awaiting_release)
-    release_shared_memory(pop_shared_memory(&q->awaiting_release));
+  for (shared_memory *m; q->deleter_deferrals == 1 && (m = next_retired(&q->stream, q->is_closed));)
+    release_shared_memory(m);
   q->deleter_deferrals--;
   release_queue(q);
 }
 
 void ot_queue_close(ot_queue *q) {
-  if (q)
-    release_queue(q);
+  if (!q)
+    return;
+  q->is_closed = true;
+  release_queue(defer_deleters(q));
+  resume_deleters(q);
+}
+
+static void begin_queue_call(ot_queue *q, const char *name) {
+  q->error = (failure){.context = name};
+  defer_deleters(q);
+}
+
+static ot_status end_queue_call(ot_queue *q) {
+  ot_status status = q->error.status;
+  resume_deleters(q);
+  return status;
 }
 
 ot_status ot_queue_wait(ot_queue *q) {
   if (!is_open(q))
     return refusal(q);
-  q->error = (failure){.context = __func__};
-  defer_deleters(q);
+  begin_queue_call(q, __func__);
   surrender_borrowed(q, NULL, &q->error);
   report_faults(q, &q->error);
-  ot_status status = q->error.status;
-  resume_deleters(q);
-  return status;
+  return end_queue_call(q);
+}
+
+ot_status ot_queue_hand_to(ot_queue *q, void *stream) {
+  if (!is_open(q))
+    return refusal(q);
+  begin_queue_call(q, __func__);
+  treat_borrowed_as_written(q, NULL, &q->error);
+  stream_hand_to(&q->stream, stream, &q->error);
+  return end_queue_call(q);
+}
+
+ot_status ot_queue_take_from(ot_queue *q, void *stream) {
+  if (!is_open(q))
+    return refusal(q);
+  begin_queue_call(q, __func__);
+  stream_take_from(&q->stream, stream, &q->error);
+  return end_queue_call(q);
 }
 
 const char *ot_queue_message(const ot_queue *q) {
@@ -71,7 +101,7 @@ const char *ot_queue_message(const ot_queue *q) {
 }
 
 int ot_queue_omp_device(const ot_queue *q) {
-  return is_open(q) ? stream_omp_device(&q->stream) : -1;
+  return is_open(q) ? stream_omp_device(&q->stream, &(failure){0}) : -1;
 }
 
 const char *ot_queue_device_name(const ot_queue *q) { return is_open(q) ? q->stream.name : ""; }
@@ -95,12 +125,12 @@ int64_t ot_queue_counter(const ot_queue *q, ot_counter counter) {
   if (!is_open(q))
     return -1;
   switch (counter) {
-  case OT_LAUNCHES: return q->stream.launches;
+  case OT_LAUNCHES: return q->stream.counts.all;
   case OT_BYTES_IN_USE: return (int64_t)q->stream.pool.in_use;
   case OT_BYTES_IDLE: return (int64_t)q->stream.pool.idle;
   case OT_PEAK_BYTES_IN_USE: return (int64_t)q->stream.pool.peak;
-  case OT_SPECIALISED_LAUNCHES: return q->stream.specialised_launches;
-  case OT_INTERPRETED_LAUNCHES: return q->stream.interpreted_launches;
+  case OT_SPECIALISED_LAUNCHES: return q->stream.counts.specialised;
+  case OT_INTERPRETED_LAUNCHES: return q->stream.counts.interpreted;
   default: return -1;
   }
 }

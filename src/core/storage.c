@@ -24,10 +24,8 @@ bool allocate_storage(storage *st, failure *error) {
 
 void deallocate_storage(storage *st) {
   pool_release(&st->queue->stream, st->block);
-  if (st->shared) {
-    stream_wait(&st->queue->stream, &(failure){0});
-    push_shared_memory(&st->queue->awaiting_release, st->shared);
-  }
+  if (st->shared)
+    retire_shared_memory(&st->queue->stream, st->shared);
   st->shared = NULL;
   st->block = NULL;
   st->data = NULL;

@@ -3,7 +3,6 @@
 
 #include "core/layout.h"
 #include "core/queue.h"
-#include "foreign.h"
 
 typedef struct node node;
 

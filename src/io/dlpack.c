@@ -35,6 +35,10 @@ ot_status ot_queue_dlpack_device(const ot_queue *q, int32_t *type, int32_t *id) 
   return OT_OK;
 }
 
+int64_t ot_dlpack_gpu(int32_t type, int32_t id) {
+  return gpu_that_addresses((dlpack_device){type, id});
+}
+
 void *ot_queue_stream(const ot_queue *q) { return q && q->opened ? q->stream.native : NULL; }
 
 static void delete_imported(void *context) {
@@ -76,13 +80,14 @@ ot_tensor *ot_from_dlpack(ot_scope *s, dl_tensor *managed) {
     refuse(s, "the DLPack tensor is NULL");
   if (managed && begin_call(s, __func__) && check_import(s, managed))
     x = borrow_imported(s, managed);
-  if (!x || !(x->storage->shared = new_shared_memory(delete_imported, managed, &s->error))) {
+  extent held = x ? x->storage->exposed_extent : (extent){0};
+  if (!x || !(x->storage->shared =
+                  new_shared_memory(delete_imported, managed, held.end - held.begin, &s->error))) {
     delete_imported(managed);
     return NULL;
   }
   x->read_only = managed->flags & DL_READ_ONLY;
-  if (!s->queue->stream.native)
-    await_foreign_work(dlpack_device_of(&s->queue->stream));
+  await_producer(&s->queue->stream);
   return x;
 }
 

@@ -107,7 +107,7 @@ bool begin_write(ot_tensor *target, dependents *affected, failure *error) {
   return false;
 }
 
-void surrender_borrowed(ot_queue *q, const ot_scope *wrapper, failure *error) {
+void treat_borrowed_as_written(ot_queue *q, const ot_scope *wrapper, failure *error) {
   walk w;
   start_walk(&w, q);
   for (storage *st = q->exposed; st; st = st->next_exposed)
@@ -116,6 +116,10 @@ void surrender_borrowed(ot_queue *q, const ot_scope *wrapper, failure *error) {
   dependents affected = {.queue = q};
   if (evaluate_wanted(&w, &affected, true, error))
     conclude_all(&affected, true);
+}
+
+void surrender_borrowed(ot_queue *q, const ot_scope *wrapper, failure *error) {
+  treat_borrowed_as_written(q, wrapper, error);
   stream_wait(&q->stream, error);
   for (storage *st = wrapper ? q->exposed : NULL; st; st = st->next_exposed)
     if (st->wrapper == wrapper) {

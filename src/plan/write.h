@@ -15,5 +15,6 @@ bool begin_write(ot_tensor *target, dependents *affected, failure *error);
 /* If the write took place, the other dependents go stale. */
 void end_write(dependents *affected, bool written);
 
-/* Treats the memory that `wrapper` wrapped (NULL: any scope) as written, and waits. */
+/* Both take the memory that `wrapper` wrapped (NULL: any scope). The second also waits. */
+void treat_borrowed_as_written(ot_queue *q, const ot_scope *wrapper, failure *error);
 void surrender_borrowed(ot_queue *q, const ot_scope *wrapper, failure *error);

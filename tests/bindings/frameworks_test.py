@@ -1,10 +1,12 @@
 """The Python package in one process with PyTorch and CuPy, on a GPU."""
 
+import os
 import sys
 import unittest
 
 import numpy as np
 import omptensor as ot
+from omptensor._library import CONSTANTS, lib
 
 try:
     import cupy
@@ -53,8 +55,30 @@ class Frameworks(unittest.TestCase):
         torch.cuda.synchronize()
         self.assertEqual(float(ot.sum(x)), 1 << 20)
 
+    @unittest.skipIf(os.environ.get("OMPTENSOR_LAUNCH") == "stock", "each launch waits")
+    def test_handing_over_and_dropping_do_not_block(self):
+        a, stream = torch.zeros(1 << 20, device="cuda"), torch.cuda.Stream()
+        for is_warm in False, True:
+            x, exported = ot.from_dlpack(a), torch.from_dlpack(ot.ones(8, device="gpu"))
+            device = x.device
+            torch.cuda.synchronize()
+            with torch.cuda.stream(stream):
+                torch.cuda._sleep(1 << 29)
+                a += 1
+                self.assertEqual(lib.ot_queue_take_from(device.queue, stream.cuda_stream), 0)
+                x += x
+                with device.scope() as s:
+                    self.assertEqual(lib.ot_data(s, x.handle, CONSTANTS["NO_WAIT"]), a.data_ptr())
+                self.assertEqual(lib.ot_queue_hand_to(device.queue, stream.cuda_stream), 0)
+                del x, exported
+                # The first time, loading a kernel may wait.
+                self.assertFalse(is_warm and stream.query())
+                self.assertEqual(a.min().item(), 6 if is_warm else 2)
+
 
 if __name__ == "__main__":
-    if not torch.cuda.is_available():
+    if not torch.cuda.is_available() or bool(torch.version.hip) != (
+        os.environ["TEST_VENDOR"] == "AMD"
+    ):
         sys.exit(77)
     unittest.main()

@@ -52,8 +52,19 @@ program module_test
   call check('its message', index(ot_string(ot_scope_message(s)), 'x is f64, but the array is i32') > 0)
   call check('closing', ot_scope_close(s) == OT_BAD_ARGUMENT)
   call ot_queue_close(q)
+  call check('a region of its own', counted_in_teams() == 1000)
 
 contains
+
+  integer function counted_in_teams() result(count)
+    integer :: k, total
+    total = 0
+    !$omp target teams distribute num_teams(4) reduction(+:total) map(tofrom:total)
+    do k = 1, 1000
+      total = total + 1
+    end do
+    count = total
+  end function
 
   subroutine check(what, holds)
     character(*), intent(in) :: what

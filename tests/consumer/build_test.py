@@ -25,6 +25,12 @@ class Build(unittest.TestCase):
             lines = run("nm", option, "--defined-only", BUILD / library).stdout.splitlines()
             self.assertEqual({line.split()[2] for line in lines if " " in line}, set(SIGNATURES))
 
+    def test_the_libraries_need_no_openmp_runtime(self):
+        needed = run("nm", "-u", BUILD / "libomptensor.a").stdout
+        self.assertIn("dlopen", needed)
+        self.assertNotRegex(needed, r"\b(__kmpc|__tgt|omp|GOMP)_")
+        self.assertNotRegex(run("ldd", BUILD / "libomptensor.so").stdout, "libg?omp|libLLVM")
+
     def test_the_interface_is_the_recorded_one(self):
         recorded = set((ROOT / "tests/consumer/interface.txt").read_text().splitlines())
         current = set(record_interface.facts())

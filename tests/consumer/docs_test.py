@@ -45,7 +45,7 @@ class Docs(unittest.TestCase):
         (self.folder / "program.c").write_text(blocks(readme, "c")[0])
         (self.folder / "include").symlink_to(ROOT / "include")
         (self.folder / "build").symlink_to(BUILD)
-        self.run_here("sh", "-ec", re.search(r"    llvm=.*\n.*", readme)[0])
+        self.run_here("sh", "-ec", re.search(r"    gcc .*", readme)[0])
         self.assertRegex(self.run_here("./a.out"), r"\[ 0.5 +0.76159")
 
     def test_excerpts_in_c_compile(self):

@@ -25,11 +25,38 @@ TEST(SMALL, null_handles_are_errors) {
   ot_queue_close(NULL);
   assert_int_equal(ot_scope_close(NULL), OT_BAD_ARGUMENT);
   assert_int_equal(ot_queue_wait(NULL), OT_BAD_ARGUMENT);
+  assert_int_equal(ot_queue_hand_to(NULL, NULL), OT_BAD_ARGUMENT);
+  assert_int_equal(ot_queue_take_from(NULL, NULL), OT_BAD_ARGUMENT);
   assert_int_equal(ot_to_host(NULL, NULL, NULL, 0), OT_BAD_ARGUMENT);
   assert_int_equal(ot_rank(NULL) + ot_dim(NULL, 0) + ot_size(NULL) + ot_stride(NULL, 0), -4);
   assert_int_equal(ot_dtype_of(NULL), 0);
   assert_int_equal(ot_queue_omp_device(NULL), -1);
   EXPECT_REFUSED(ot_copy(s, NULL), "ot_copy: x is NULL");
+}
+
+/* The two queues' streams are the only ones at hand. */
+TEST(SMALL, work_passes_between_streams_in_order) {
+  enum { COUNT = 3000 };
+  static int32_t expected[COUNT];
+  ot_queue *other = ot_queue_open(NULL);
+  ot_scope *t = ot_scope_open(other);
+  ot_tensor *x = ot_arange_int(s, 0, COUNT, 1, OT_I32);
+  ot_tensor *theirs =
+      ot_wrap(t, ot_data(s, x, OT_WRITE | OT_NO_WAIT), OT_I32, OT_LIST(COUNT), NULL);
+  assert_int_equal(ot_queue_hand_to(q, ot_queue_stream(other)), OT_OK);
+  ot_tensor *before = ot_negative(t, theirs);
+  assert_int_equal(ot_queue_hand_to(other, ot_queue_stream(q)), OT_OK);
+  ot_assign(s, x, ot_add(s, x, x));
+  assert_int_equal(ot_queue_take_from(other, ot_queue_stream(q)), OT_OK);
+  ot_assign(t, theirs, ot_subtract(t, theirs, before));
+  assert_int_equal(ot_queue_take_from(q, ot_queue_stream(other)), OT_OK);
+  for (int i = 0; i < COUNT; i++)
+    expected[i] = 3 * i;
+  expect_bits(x, array_of(OT_I32, SHAPE(COUNT), expected));
+  assert_int_equal(ot_queue_hand_to(q, NULL), OT_OK);
+  assert_int_equal(ot_queue_take_from(q, NULL), OT_OK);
+  assert_int_equal(ot_scope_close(t), OT_OK);
+  ot_queue_close(other);
 }
 
 TEST(SMALL, the_first_error_sticks_to_its_scope_alone) {

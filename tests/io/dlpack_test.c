@@ -154,10 +154,22 @@ TEST(SMALL, a_deleter_may_release_a_result_of_its_own_memory) {
   }
 }
 
+/* On a GPU the kernels that read an import outlast the call that launches them. */
+static void await_kernels(void) {
+  if (ot_queue_stream(q))
+    ot_queue_wait(q);
+}
+
 static void by_reading(ot_tensor *x) { fetch(x); }
-static void by_evaluating(ot_tensor *x) { ot_eval(s, &x, 1); }
+static void by_evaluating(ot_tensor *x) {
+  ot_eval(s, &x, 1);
+  await_kernels();
+}
 static void by_waiting(ot_tensor *x) { ot_queue_wait(q); }
-static void by_writing(ot_tensor *x) { ot_assign(s, x, x); }
+static void by_writing(ot_tensor *x) {
+  ot_assign(s, x, x);
+  await_kernels();
+}
 static void by_exposing(ot_tensor *x) { ot_data(s, x, OT_WRITE); }
 
 TEST(SMALL, a_deleter_runs_in_the_call_that_evaluates_the_last_reader) {
@@ -190,6 +202,8 @@ TEST(SMALL, a_deleter_runs_when_a_long_chain_is_cut) {
     ot_scope_close(inner);
     inner = next;
   }
+  if (ot_queue_stream(q))
+    fetch(ot_full(s, 0, OT_U8, OT_LIST(1)));
   expect_deleted(&f);
   expect_bits(x, array_of(OT_I32, SHAPE(2, 3), (int32_t[]){0, 1, 2, 3, 4, 5}));
   assert_int_equal(ot_scope_close(inner), OT_OK);

@@ -17,17 +17,17 @@ SOURCES = [*ROOT.glob("src/**/*_kernel.c"), *ROOT.glob("offload/*_kernel.c")]
 REGIONS = {
     name
     for source in SOURCES
-    for name in re.findall(r"(\w+)\([^)]*\) \{\n#pragma omp target", source.read_text())
+    for name in re.findall(r"(\w+)_region\([^)]*\) \{\n#pragma omp target", source.read_text())
 }
 # These are empty except on sm_90a.
-PIPELINED = {name for name in REGIONS if name.startswith("pipelined_")}
+PIPELINED = {name for name in REGIONS if name.startswith("product_pipelined_")}
 # The interpreter keeps its values in scratch, and moves single elements.
 INTERPRETED = {name for name in REGIONS if name.startswith("interpreted_")}
-HOT_REGIONS = REGIONS - {"probe_region"} - INTERPRETED - PIPELINED
+HOT_REGIONS = REGIONS - {"probe"} - INTERPRETED - PIPELINED
 # Each lane of a convolution stores single elements, beside its neighbours'.
 STORING_ELEMENTS = {name for name in REGIONS if name.startswith("convolve_")}
 # Small matrices move by elements both ways.
-MOVING_ELEMENTS = {name for name in REGIONS if name.startswith(("thread_", "team_"))}
+MOVING_ELEMENTS = {name for name in REGIONS if name.startswith("matrices_")}
 # The instruction that each form of product must use.
 MFMA = {
     "f16": "v_mfma_f32_16x16x16_?f16",
@@ -38,7 +38,8 @@ MFMA = {
 }
 WMMA = {"f16": "v_wmma_f32_16x16x16_f16", "bf16": "v_wmma_f32_16x16x16_bf16"}
 MMA = {"f16": r"HMMA\.16816\.F32 ", "bf16": r"HMMA\S*BF16", "tf32": r"HMMA\S*TF32", "f64": "DMMA"}
-KERNEL = r"__omp_offloading_[0-9a-f]+_[0-9a-f]+_(\w+?)_l\d+"
+# The library's own have readable names, and those of users' regions have Clang's.
+KERNEL = r"(?:omptensor|__omp_offloading_[0-9a-f]+_[0-9a-f]+)_(\w+?)(?:_l\d+)?\b"
 EM_CUDA, EM_AMDGPU = 190, 224
 
 
@@ -104,18 +105,20 @@ class Images(unittest.TestCase):
     def test_amd_half_arithmetic_is_packed(self):
         for arch in AMD_ARCHS:
             for form in "v_pk_add_f16", "v_pk_mul_f16":
-                self.assertTrue(form in self.code[arch]["one_op_region"], (arch, form))
+                self.assertTrue(form in self.code[arch]["one_op"], (arch, form))
 
     def test_amd_products_use_the_matrix_units(self):
         for arch in AMD_ARCHS:
             for form, instruction in (WMMA if arch.startswith("gfx11") else MFMA).items():
                 for size in "small", "large":
-                    code = self.code[arch][f"{size}_{form}_region"]
+                    code = self.code[arch][f"product_{size}_{form}"]
                     self.assertTrue(re.search(instruction, code), (arch, size, form))
 
     @unittest.skipUnless(os.environ.get("TEST_NVDISASM"), "no NVIDIA disassembler")
     def test_nvidia_products_use_the_matrix_units(self):
-        wanted = {f"{size}_{form}_region": MMA[form] for size in ("small", "large") for form in MMA}
+        wanted = {
+            f"product_{size}_{form}": MMA[form] for size in ("small", "large") for form in MMA
+        }
         code = {}
         for image in images(EM_CUDA):
             if (set(wanted) | PIPELINED) & set(re.findall(KERNEL, image.decode("latin-1"))):
@@ -132,11 +135,23 @@ class Images(unittest.TestCase):
         expected = {arch.removesuffix("a"): REGIONS for arch in ARCHS if arch.startswith("sm_")}
         self.assertEqual(found, expected)
 
+    @unittest.skipUnless("sm_80" in ARCHS, "no PTX")
+    def test_the_ptx_has_every_kernel_and_needs_nothing_else(self):
+        library, found = (BUILD / "libomptensor.so").read_bytes(), set()
+        for source in SOURCES:
+            stem = BUILD / "kernels" / source.stem
+            ptx = stem.with_suffix(".ptx").read_text()
+            self.assertIn(".target sm_80\n", ptx)
+            self.assertNotIn(".extern", ptx)
+            self.assertTrue(stem.with_suffix(".fatbin").read_bytes() in library, source)
+            found.update(re.findall(rf"\.entry {KERNEL}", ptx))
+        self.assertEqual(found, REGIONS)
+
     @unittest.skipUnless(os.environ.get("TEST_NVDISASM"), "no NVIDIA disassembler")
     def test_nvidia_half_arithmetic_is_packed(self):
         checked = 0
         for image in images(EM_CUDA):
-            if "one_op_region" in re.findall(KERNEL, image.decode("latin-1")):
+            if "one_op" in re.findall(KERNEL, image.decode("latin-1")):
                 code = tool(image, os.environ["TEST_NVDISASM"], "-c")
                 for form in "HADD2 ", "HMUL2 ", r"HFMA2\S*BF16_V2", "HMNMX2.NAN", "HMNMX2.BF16_V2":
                     self.assertTrue(re.search(form, code), (image[48], form))

@@ -174,7 +174,7 @@ static void always_waits_and_rounds_each_op(void **state) {
   kernel_request r = request_for(&f);
   r.prebuilt_is_fast = true;
   char line[64] = "";
-  int64_t launches = always.launches, specialised = always.specialised_launches;
+  int64_t launches = always.counts.all, specialised = always.counts.specialised;
   int printed = printed_count;
   always.trace = keep_line;
   always.trace_context = line;
@@ -182,8 +182,8 @@ static void always_waits_and_rounds_each_op(void **state) {
     assert_string_equal(attempt(&always, &r), "ran");
   always.trace = NULL;
   assert_string_equal(line, "test map, 20 tiles: detail");
-  assert_int_equal(always.launches, launches + 3);
-  assert_int_equal(always.specialised_launches, specialised + 3);
+  assert_int_equal(always.counts.all, launches + 3);
+  assert_int_equal(always.counts.specialised, specialised + 3);
   assert_string_equal(use(&automatic, &f, 0), "ran");
   assert_int_equal(printed_count, printed + 1);
 }
@@ -324,7 +324,7 @@ IN_OWN_PROCESS(a_missing_compiler_is_noticed_once) {
   char folder[] = "/tmp/omptensor-llvm-XXXXXX", library[64], report[2048];
   snprintf(library, sizeof library, "%s/libLLVM.so.19.1", mkdtemp(folder));
   close(creat(library, 0600));
-  setenv("LD_LIBRARY_PATH", folder, 1);
+  setenv("OMPTENSOR_LLVM", folder, 1);
   setenv("OMPTENSOR_COMPILE", "auto", 1);
   formula f = new_formula(1);
   const char *first = use(&automatic, &f, 100);
@@ -336,7 +336,7 @@ IN_OWN_PROCESS(a_missing_compiler_is_noticed_once) {
   int printed = printed_count;
   assert_string_equal(use_new(&automatic), "no compiler");
   assert_contains(use_new(&always), "libLLVM.so.19.1");
-  assert_contains(use_new(&always), "put its folder in LD_LIBRARY_PATH");
+  assert_contains(use_new(&always), "name its folder in OMPTENSOR_LLVM");
   assert_int_equal(printed_count, printed);
 }
 

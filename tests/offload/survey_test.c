@@ -1,52 +1,64 @@
-/* Unusable GPUs, on a mock /dev and /sys and a mock driver, in a library that has no images. */
-#include "stream.h"
-#include "survey.h"
-
-#undef fail /* cmocka has its own */
+/* Cards that their driver does not offer, on a mock /dev and /sys. Those hold a gfx1036 and a
+   gfx942, and the library here has an image for the second. */
+#include "amd/hip_driver.h"
+#include "card.h"
 #include "harness/asserts.h"
 
-#include <stdio.h>
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
 static survey found;
 
-static void finds_an_amd_card_and_says_what_it_lacks(void **state) {
+int built_arch(const char *name) __asm__("__wrap_find_arch");
+int built_arch(const char *name) { return strcmp(name, "gfx942") != 0 ? -1 : 0; }
+
+static void expect_cards(void (*take)(survey *, const char *), int count, const char *words) {
   found.count = 0;
-  survey_amd(&found, MOCK_ROOT);
-  assert_int_equal(found.count, 1);
-  assert_string_equal(found.cards[0].name, "AMD GPU (gfx90a)");
-  assert_non_null(strstr(found.cards[0].obstacle, "no image for gfx90a; build it"));
-  setenv("ROCR_VISIBLE_DEVICES", "", 1);
-  survey_amd(&found, MOCK_ROOT);
-  assert_int_equal(found.count, 1);
+  take(&found, MOCK_ROOT);
+  assert_int_equal(found.count, count);
+  if (count && !strstr(found.cards[count - 1].obstacle, words))
+    fail_msg("'%s' lacks '%s'", found.cards[count - 1].obstacle, words);
 }
 
-static void reports_a_driver_that_does_not_start(void **state) {
-  if (!getenv("MOCK_INIT_RESULT"))
-    skip();
-  found.count = 0;
-  survey_nvidia(&found, MOCK_ROOT);
-  assert_int_equal(found.count, 1);
-  assert_non_null(strstr(found.cards[0].obstacle, "does not start (mock failure)"));
+static void a_missing_driver_is_named(void **state) {
+  expect_cards(survey_nvidia, 1, "libcuda.so.1 cannot be loaded");
+  expect_cards(survey_amd, 2, "libamdhip64.so cannot be loaded");
+  assert_string_equal(found.cards[0].name, "AMD GPU (gfx1036)");
+  assert_non_null(strstr(found.cards[0].obstacle, "no image for gfx1036; build it"));
+  assert_true(found.cards[0].is_integrated && !found.cards[1].is_integrated);
 }
 
-static void auto_does_not_hide_an_unusable_gpu(void **state) {
-  if (getenv("MOCK_INIT_RESULT"))
-    skip();
-  static stream s;
-  failure error = {0};
-  assert_false(stream_open(&s, "auto", &error));
-  assert_int_equal(error.status, OT_NO_DEVICE);
-  assert_non_null(strstr(error.message, "Mock (sm_70) is unusable: the library has no image"));
-  char report[1024];
-  device_report(report, sizeof report);
-  assert_non_null(strstr(report, "unusable: NVIDIA Mock"));
+static void hip_is_found_under_rocm_path(void **state) {
+  setenv("ROCM_PATH", MOCK_ROOT, 1);
+  expect_cards(survey_amd, 2, "HIP does not offer it (mock failure)");
+}
+
+static void a_driver_that_does_not_start_is_reported(void **state) {
+  assert_non_null(dlopen(MOCK_ROOT "/lib/libcuda.so.1", RTLD_NOW));
+  expect_cards(survey_nvidia, 0, "");
+  setenv("MOCK_INIT_RESULT", "803", 1);
+  expect_cards(survey_nvidia, 1, "does not start (mock failure)");
+}
+
+static void hidden_cards_are_not_there(void **state) {
+  static const char *const variables[] = {"ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
+                                          "CUDA_VISIBLE_DEVICES"};
+  for (int i = 0; i < 3; i++) {
+    setenv(variables[i], i ? "-1" : "", 1);
+    expect_cards(survey_amd, 0, "");
+    expect_cards(survey_nvidia, i < 2, "");
+    unsetenv(variables[i]);
+  }
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(finds_an_amd_card_and_says_what_it_lacks),
-                                     cmocka_unit_test(reports_a_driver_that_does_not_start),
-                                     cmocka_unit_test(auto_does_not_hide_an_unusable_gpu)};
+  /* A real driver would be found before the mock. */
+  if (dlopen("libcuda.so.1", RTLD_LAZY) || open_hip_library())
+    return 77;
+  const struct CMUnitTest tests[] = {cmocka_unit_test(a_missing_driver_is_named),
+                                     cmocka_unit_test(hip_is_found_under_rocm_path),
+                                     cmocka_unit_test(a_driver_that_does_not_start_is_reported),
+                                     cmocka_unit_test(hidden_cards_are_not_there)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

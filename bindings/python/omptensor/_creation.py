@@ -60,11 +60,10 @@ def restore(values: object, dtype: str) -> Array:
 def _device_with(kind: int, number: int) -> Device:
     if kind not in (_CUDA, _ROCM, _MANAGED):
         return _library.device("cpu")
-    for index in range(lib.ot_gpu_count()):
-        device = _library.device(f"gpu:{index}")
-        if device.dlpack == (_CUDA if kind == _MANAGED else kind, number):
-            return device
-    raise BufferError(f"no usable GPU is DLPack's device ({kind}, {number})")
+    index = lib.ot_dlpack_gpu(kind, number)
+    if index < 0:
+        raise BufferError(f"no usable GPU is DLPack's device ({kind}, {number})")
+    return _library.device(f"gpu:{index}")
 
 
 def from_dlpack(x: Any, /, *, device: Place = None, copy: bool | None = None) -> Array:

@@ -2,6 +2,10 @@
 #include "fused_tuning.h"
 #include "kernels/fused/geometry.h"
 #include "kernels/fused/print_ir.h"
+#include "kernels/fused/trial.h"
+#include "trust.h"
+
+#include <string.h>
 
 static double interpreted_seconds(const stream *s, const formula *f, int64_t elements) {
   double each = f->program.count * DISPATCH_INSTRUCTIONS + f->program.cost;
@@ -15,24 +19,55 @@ static double compile_seconds(const formula *f) {
          g.vector_width * g.unroll * f->program.cost * COMPILE_SECONDS_AN_INSTRUCTION;
 }
 
+/* Its ops, each once, in the order that they first run. */
+static void label_formula(const void *context, char *text, size_t size) {
+  const formula_key *key = context;
+  bool is_named[OPERATION_COUNT] = {0};
+  size_t used = 0;
+  for (const instruction *in = key->instructions; in < key->instructions + key->count; in++)
+    if (!is_store(in) && in->op != OP_INPUT && !is_named[in->op]) {
+      is_named[in->op] = true;
+      if (used + 1 + strlen(operations[in->op].name) >= size)
+        return;
+      used = (size_t)(stpcpy(stpcpy(text + used, " "), operations[in->op].name) - text);
+    }
+}
+
+kernel_request request_kernel(const stream *s, formula *f, const form_request *request) {
+  choose_geometry(f, !s->is_lone);
+  return (kernel_request){.key = &f->key,
+                          .key_bytes = offsetof(formula_key, instructions) +
+                                       f->key.count * sizeof(instruction),
+                          .print_ir = print_formula,
+                          .print_label = label_formula,
+                          .context = &f->key,
+                          .name = request->interpreted->name,
+                          .threads = request->interpreted->threads,
+                          .min_teams = request->min_teams,
+                          .plan_bytes = f->key.plan_bytes,
+                          .prebuilt_seconds = interpreted_seconds(s, f, request->elements),
+                          .compile_seconds = compile_seconds(f),
+                          .prebuilt_is_fast = request->has_prebuilt};
+}
+
 bool choose_form(stream *s, formula *f, const form_request *request, form *chosen, failure *error) {
   chosen->specialised = NULL;
   if (!can_specialise(s, &chosen->why))
     return true;
-  choose_geometry(f, !s->is_lone);
-  kernel_request r = {.key = &f->key,
-                      .key_bytes =
-                          offsetof(formula_key, instructions) + f->key.count * sizeof(instruction),
-                      .print_ir = print_formula,
-                      .context = &f->key,
-                      .name = request->interpreted->name,
-                      .threads = request->interpreted->threads,
-                      .min_teams = request->min_teams,
-                      .plan_bytes = f->key.plan_bytes,
-                      .prebuilt_seconds = interpreted_seconds(s, f, request->elements),
-                      .compile_seconds = compile_seconds(f),
-                      .prebuilt_is_fast = request->has_prebuilt};
-  return find_specialised(s, &r, &chosen->specialised, &chosen->why, error);
+  kernel_request r = request_kernel(s, f, request);
+  r.before_compile = is_compiler_trusted(s) ? NULL : start_trial;
+  if (!find_specialised(s, &r, &chosen->specialised, &chosen->why, error))
+    return false;
+  if (!chosen->specialised || is_compiler_trusted(s))
+    return true;
+  bool tried = run_trial(s, error);
+  if (tried && is_compiler_trusted(s))
+    return true;
+  release_specialised(chosen->specialised);
+  *chosen = (form){.why = "the first compiled kernel is not yet checked"};
+  /* After a failed trial this gives the reason, or the refusal. */
+  return tried &&
+         (!why_distrusted(s) || find_specialised(s, &r, &chosen->specialised, &chosen->why, error));
 }
 
 static void describe_form(const formula *f, const form *chosen, buffer *text) {
@@ -48,11 +83,11 @@ static void describe_form(const formula *f, const form *chosen, buffer *text) {
 bool launch_form(stream *s, formula *f, const kernel *interpreted, const form *chosen,
                  int64_t tiles, const char *strategy, failure *error) {
   buffer detail = {0};
-  if (s->trace) {
+  if (wants_detail(s)) {
     buffer_print(&detail, "%s", strategy ? strategy : "");
     describe_form(f, chosen, &detail);
   }
-  s->interpreted_launches += !chosen->specialised;
+  s->counts.interpreted += !chosen->specialised;
   bool done = chosen->specialised
                   ? launch_specialised(s, chosen->specialised, tiles, f->plan, detail.data, error)
                   : stream_launch(s, interpreted, tiles, f->plan, append_instructions(f),

@@ -1,6 +1,6 @@
 /* The shells that the build instantiates. */
 #pragma once
 
-#include "stream.h"
+#include "kernel.h"
 
 extern const kernel interpreted_map_kernel, interpreted_lines_kernel, one_op_kernel;

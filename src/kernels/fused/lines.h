@@ -3,6 +3,7 @@
 
 #include "kernels/fused/formula.h"
 #include "ops/lines/line_plan.h"
+#include "stream.h"
 
 /* The rows of a tile that is best filled in patches; zeros for any other. */
 typedef struct {

@@ -1,5 +1,4 @@
 #include "kernels/fused/map.h"
-#include "kernels/fused/form.h"
 #include "kernels/fused/kernels.h"
 #include "kernels/fused/map_shell.h"
 #include "kernels/fused/one_op.h"
@@ -19,21 +18,29 @@ static int64_t plan_tiles(const stream *s, const space *sp, geometry g, formula_
   return plan->patches_across.value * ceil_div(plan->rows, rows);
 }
 
-static bool launch_once(stream *s, formula *f, failure *error) {
-  one_op_plan one_op;
-  form_request request = {&interpreted_map_kernel, 0, space_count(&f->space),
-                          plan_one_op(f, &one_op)};
+form_request encode_map(formula *f) {
   encode_formula(f, 0);
   f->key.shell = MAP_SHELL;
   f->key.shell_arguments[f->key.shell_argument_count++] = f->space.in_patches;
+  return (form_request){&interpreted_map_kernel, 0, space_count(&f->space), false};
+}
+
+bool launch_map_form(stream *s, formula *f, const form *chosen, failure *error) {
+  geometry g = chosen->specialised ? f->key.geometry : (geometry){.vector_width = 1, .unroll = 1};
+  return launch_form(s, f, &interpreted_map_kernel, chosen, plan_tiles(s, &f->space, g, plan_of(f)),
+                     NULL, error);
+}
+
+static bool launch_once(stream *s, formula *f, failure *error) {
+  one_op_plan one_op;
+  bool has_prebuilt = plan_one_op(f, &one_op);
+  form_request request = encode_map(f);
+  request.has_prebuilt = has_prebuilt;
   form chosen;
   if (!choose_form(s, f, &request, &chosen, error))
     return false;
-  if (!chosen.specialised && request.has_prebuilt)
-    return launch_one_op(s, &one_op, &f->e, error);
-  geometry g = chosen.specialised ? f->key.geometry : (geometry){.vector_width = 1, .unroll = 1};
-  return launch_form(s, f, request.interpreted, &chosen, plan_tiles(s, &f->space, g, plan_of(f)),
-                     NULL, error);
+  return !chosen.specialised && has_prebuilt ? launch_one_op(s, &one_op, &f->e, error)
+                                             : launch_map_form(s, f, &chosen, error);
 }
 
 static bool launch_in_halves(stream *s, formula *f, failure *error) {

@@ -68,7 +68,7 @@ bool launch_one_op(stream *s, const one_op_plan *plan, const expression *e, fail
   int64_t width = one_op_width((ot_dtype)(plan->code / 16 % 16), (ot_dtype)(plan->code % 16));
   int64_t tile = s->is_lone ? CPU_MAP_TILE : MAP_THREADS * ONE_OP_UNROLL * width;
   buffer detail = {0};
-  if (s->trace && e) {
+  if (wants_detail(s) && e) {
     buffer_print(&detail, "prebuilt; ");
     describe_expression(e, &detail);
   }

@@ -17,7 +17,7 @@ ot_status ot_eval(ot_scope *s, ot_tensor *const *tensors, int64_t count) {
   return ot_scope_status(s);
 }
 
-bool read_tensor(ot_tensor *x, void *data, failure *error) {
+static bool download_tensor(ot_tensor *x, void *data, failure *error) {
   if (!evaluate_to_read(x, error))
     return false;
   stream *device = &x->storage->queue->stream;
@@ -33,6 +33,14 @@ bool read_tensor(ot_tensor *x, void *data, failure *error) {
   bool done = copy_view(device, &source, &dense, error) &&
               stream_download(device, data, packed->data, bytes, error);
   pool_release(device, packed);
+  return done;
+}
+
+/* The wait lets the deleters of its inputs run. */
+bool read_tensor(ot_tensor *x, void *data, failure *error) {
+  ot_queue *q = defer_deleters(x->storage->queue);
+  bool done = download_tensor(x, data, error);
+  resume_deleters(q);
   return done;
 }
 
@@ -61,7 +69,7 @@ static bool check_writable(ot_scope *s, const ot_tensor *x, const char *name) {
 }
 
 void *expose_tensor(ot_scope *s, ot_tensor *x, uint32_t flags) {
-  if (!check_flags(s, flags, OT_WRITE))
+  if (!check_flags(s, flags, OT_WRITE | OT_NO_WAIT))
     return NULL;
   dependents affected;
   if (flags & OT_WRITE) {
@@ -69,7 +77,13 @@ void *expose_tensor(ot_scope *s, ot_tensor *x, uint32_t flags) {
       return NULL;
     end_write(&affected, true);
   }
-  if (!evaluate_to_read(x, &s->error) || !stream_wait(&s->queue->stream, &s->error))
+  ot_queue *q = defer_deleters(s->queue);
+  /* A bad index is known only once the kernel has run. */
+  bool is_ready = flags & OT_NO_WAIT
+                      ? evaluate_and_keep(x, &s->error)
+                      : evaluate_to_read(x, &s->error) && stream_wait(&s->queue->stream, &s->error);
+  resume_deleters(q);
+  if (!is_ready)
     return NULL;
   storage *st = x->storage;
   if (!st->data) {
@@ -99,7 +113,9 @@ ot_status ot_access(ot_scope *s, ot_tensor *x, ot_dtype dtype, int64_t rank, uin
     refuse(s, "x is %s, but %s was expected", ot_dtype_name(x->dtype), ot_dtype_name(dtype));
   } else if (rank != OT_ANY_RANK && rank != l->rank) {
     refuse(s, "x has shape %s, but rank %lld was expected", format_dims(l).text, (long long)rank);
-  } else if ((accessor->data = expose_tensor(s, x, flags))) {
+  } else if (accessor->device < 0) {
+    stream_omp_device(&s->queue->stream, &s->error);
+  } else if (check_flags(s, flags, OT_WRITE) && (accessor->data = expose_tensor(s, x, flags))) {
     accessor->rank = l->rank;
     accessor->size = element_count(l);
     accessor->dtype = x->dtype;

@@ -1,10 +1,12 @@
 #include "ops/contract/blas.h"
 #include "contract_tuning.h"
+#include "cpu/threads.h"
 #include "ops/contract/direct.h"
 
 #include <dlfcn.h>
 #include <limits.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 enum { ROW_MAJOR = 101, AS_IT_IS = 111, TRANSPOSED = 112 };
 
@@ -72,6 +74,20 @@ static void multiply_matrices(const product *p, const gemm_shape *g, int64_t bat
   }
 }
 
+typedef struct {
+  const product *p;
+  const gemm_shape *g;
+  _Atomic int64_t next;
+} batch_work;
+
+static void take_batches(void *context) {
+  batch_work *w = context;
+  int64_t count = w->p->groups[BATCH].count, step = count / 512 + 1;
+  for (int64_t first; (first = atomic_fetch_add(&w->next, step)) < count;)
+    for (int64_t batch = first; batch < first + step && batch < count; batch++)
+      multiply_matrices(w->p, w->g, batch);
+}
+
 /* BLAS's own alpha and beta would round differently from the elementwise ops. */
 static bool can_write_result(const product *p) {
   return p->gives == p->reads && !p->addresses[ADDEND] && !p->of_product.is_scaled &&
@@ -95,13 +111,12 @@ bool launch_blas(product_work *w) {
   seal_group(&p->groups[BATCH]);
   int64_t batches = p->groups[BATCH].count;
   stream_count_launch(w->stream, "product_cblas", batches, NULL);
-  if (batches > 1 && (double)(rows * columns) * (double)depth <= (int)MAX_SERIAL_BLAS_WORK) {
-#pragma omp parallel for
-    for (int64_t batch = 0; batch < batches; batch++)
-      multiply_matrices(p, &g, batch);
-  } else {
-    for (int64_t batch = 0; batch < batches; batch++)
-      multiply_matrices(p, &g, batch);
-  }
+  batch_work work = {p, &g, 0};
+  int begun = begin_threaded_library();
+  if (batches > 1 && (double)(rows * columns) * (double)depth <= (int)MAX_SERIAL_BLAS_WORK)
+    run_on_threads(take_batches, &work);
+  else
+    take_batches(&work);
+  end_threaded_library(begun);
   return !is_diverted || launch_direct(w, &finish);
 }

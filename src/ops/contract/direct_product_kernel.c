@@ -92,9 +92,9 @@ OT_INLINE void multiply_directly(const void *argument, uint32_t tile) {
 
 #pragma omp end declare target
 
-static void direct_region(const void *plan, uint32_t first_tile, int teams, int threads) {
+static void product_direct_region(const void *plan, uint32_t first_tile, int teams, int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
   multiply_directly(plan, first_tile + ot_team());
 }
 
-const kernel direct_product_kernel = {"product_direct", direct_region, DIRECT_THREADS};
+const kernel direct_product_kernel = {"product_direct", product_direct_region, DIRECT_THREADS};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ops/contract/product_plan.h"
+#include "stream.h"
 
 /* The result is not empty. The groups are in any order, and are changed. */
 bool launch_product(stream *s, product *p, bool allows_tf32, failure *error);

@@ -175,17 +175,19 @@ OT_INLINE void run_pipeline(ot_form form, const void *argument, uint32_t team) {
 #endif
 #pragma omp end declare target
 
-static void pipelined_f16_region(const void *plan, uint32_t first_tile, int teams, int threads) {
+static void product_pipelined_f16_region(const void *plan, uint32_t first_tile, int teams,
+                                         int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
   run_pipeline(OT_FORM_F16, plan, first_tile + ot_team());
 }
 
-static void pipelined_bf16_region(const void *plan, uint32_t first_tile, int teams, int threads) {
+static void product_pipelined_bf16_region(const void *plan, uint32_t first_tile, int teams,
+                                          int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
   run_pipeline(OT_FORM_BF16, plan, first_tile + ot_team());
 }
 
 const kernel pipelined_product_kernels[] = {
-    [OT_FORM_F16] = {"product_pipelined_f16", pipelined_f16_region, PIPELINE_THREADS},
-    [OT_FORM_BF16] = {"product_pipelined_bf16", pipelined_bf16_region, PIPELINE_THREADS},
+    [OT_FORM_F16] = {"product_pipelined_f16", product_pipelined_f16_region, PIPELINE_THREADS},
+    [OT_FORM_BF16] = {"product_pipelined_bf16", product_pipelined_bf16_region, PIPELINE_THREADS},
 };

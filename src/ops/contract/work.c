@@ -113,7 +113,7 @@ bool launch_planned(const product_work *w, const kernel *k, int64_t tiles, const
                     size_t plan_bytes, const depth_split *split) {
   const product *p = w->p;
   char detail[192] = "";
-  if (w->stream->trace)
+  if (wants_detail(w->stream))
     snprintf(detail, sizeof detail, "%lld of %lld x %lld, depth %lld in %lld%s%s",
              (long long)count_of(p, BATCH), (long long)count_of(p, ROWS),
              (long long)count_of(p, COLUMNS), (long long)count_of(p, DEPTH),

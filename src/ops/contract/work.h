@@ -3,6 +3,7 @@
 
 #include "ops/contract/product_plan.h"
 #include "ops/move/box.h"
+#include "stream.h"
 
 enum { MAX_TEMPORARIES = 6 };
 

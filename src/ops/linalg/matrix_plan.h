@@ -2,9 +2,9 @@
    results. */
 #pragma once
 
+#include "kernel.h"
 #include "ops/common/chunk.h"
 #include "ops/common/index_group.h"
-#include "stream.h"
 
 #include <omptensor/linalg.h>
 

@@ -4,9 +4,9 @@
    element. */
 #pragma once
 
+#include "kernel.h"
 #include "kernels/reduce/reducer.h"
 #include "ops/common/divisor.h"
-#include "stream.h"
 
 typedef enum { REDUCE, SCAN, SOFTMAX, REARRANGE } line_job;
 

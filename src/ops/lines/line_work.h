@@ -3,6 +3,7 @@
 
 #include "kernels/fused/formula.h"
 #include "ops/lines/line_plan.h"
+#include "stream.h"
 
 typedef struct {
   line_job job;

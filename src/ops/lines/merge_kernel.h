@@ -1,9 +1,9 @@
 /* Merges the accumulators that several teams left for each line, stored part after part. */
 #pragma once
 
+#include "kernel.h"
 #include "kernels/reduce/reducer.h"
 #include "ops/common/divisor.h"
-#include "stream.h"
 
 typedef struct {
   reducer reducer;

@@ -38,11 +38,11 @@ static bool run(const line_work *w, const tiling *t, line_launch *launch, const 
   line_plan *plan = &launch->plan;
   int64_t teams = plan->line_blocks.value * ceil_div(plan->position_blocks, plan->tiles_per_team);
   buffer detail = {0};
-  if (w->stream->trace)
+  if (wants_detail(w->stream))
     buffer_print(&detail, "%s, %u lines x %u; ", strategy, plan->sides[LINES].count,
                  plan->sides[POSITIONS].count);
   bool is_fused = launch->kernel == &interpreted_lines_kernel;
-  if (w->stream->trace && !is_fused)
+  if (wants_detail(w->stream) && !is_fused)
     describe_expression(&w->f->e, &detail);
   bool done = is_fused ? launch_fused_lines(w->stream, w->f, plan, teams, patch_rows_of(t),
                                             detail.data, w->error)

@@ -2,9 +2,9 @@
  */
 #pragma once
 
+#include "kernel.h"
 #include "ops/common/chunk.h"
 #include "ops/common/index_group.h"
-#include "stream.h"
 
 enum { GATHER_THREADS = 256, GATHER_TILE_ITEMS = 1024 };
 enum { SOURCE, INDICES, TAKEN, GATHER_TENSORS };

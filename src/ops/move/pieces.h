@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ops/move/weave.h"
+#include "stream.h"
 
 typedef struct {
   char *first;          /* element zero; NULL to leave the piece out */

@@ -1,8 +1,8 @@
 /* Any number of strided copies in one launch, straight from memory to memory. */
 #pragma once
 
+#include "kernel.h"
 #include "ops/common/divisor.h"
-#include "stream.h"
 
 typedef struct {
   int64_t from_stride, to_stride;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ops/move/weave_kernel.h"
+#include "stream.h"
 
 /* Whether a simplified box reads along one axis and writes along another, in short runs. */
 bool box_transposes(const box *b);

@@ -283,41 +283,44 @@ OT_INLINE void weave(const void *argument, uint32_t index, weave_direction direc
 
 #pragma omp end declare target
 
-static void weave_to_whole_1(const void *plan, uint32_t first_tile, int teams, int threads) {
+static void weave_to_whole_1_region(const void *plan, uint32_t first_tile, int teams, int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
   weave(plan, first_tile + ot_team(), TO_WHOLE, 1);
 }
 
-static void weave_to_whole_2(const void *plan, uint32_t first_tile, int teams, int threads) {
+static void weave_to_whole_2_region(const void *plan, uint32_t first_tile, int teams, int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
   weave(plan, first_tile + ot_team(), TO_WHOLE, 2);
 }
 
-static void weave_to_whole_4(const void *plan, uint32_t first_tile, int teams, int threads) {
+static void weave_to_whole_4_region(const void *plan, uint32_t first_tile, int teams, int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
   weave(plan, first_tile + ot_team(), TO_WHOLE, 4);
 }
 
-static void weave_to_pieces_1(const void *plan, uint32_t first_tile, int teams, int threads) {
+static void weave_to_pieces_1_region(const void *plan, uint32_t first_tile, int teams,
+                                     int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
   weave(plan, first_tile + ot_team(), TO_PIECES, 1);
 }
 
-static void weave_to_pieces_2(const void *plan, uint32_t first_tile, int teams, int threads) {
+static void weave_to_pieces_2_region(const void *plan, uint32_t first_tile, int teams,
+                                     int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
   weave(plan, first_tile + ot_team(), TO_PIECES, 2);
 }
 
-static void weave_to_pieces_4(const void *plan, uint32_t first_tile, int teams, int threads) {
+static void weave_to_pieces_4_region(const void *plan, uint32_t first_tile, int teams,
+                                     int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
   weave(plan, first_tile + ot_team(), TO_PIECES, 4);
 }
 
 const kernel weave_kernels[2][3] = {
-    [TO_WHOLE] = {{"weave_to_whole_1", weave_to_whole_1, WEAVE_THREADS},
-                  {"weave_to_whole_2", weave_to_whole_2, WEAVE_THREADS},
-                  {"weave_to_whole_4", weave_to_whole_4, WEAVE_THREADS}},
-    [TO_PIECES] = {{"weave_to_pieces_1", weave_to_pieces_1, WEAVE_THREADS},
-                   {"weave_to_pieces_2", weave_to_pieces_2, WEAVE_THREADS},
-                   {"weave_to_pieces_4", weave_to_pieces_4, WEAVE_THREADS}},
+    [TO_WHOLE] = {{"weave_to_whole_1", weave_to_whole_1_region, WEAVE_THREADS},
+                  {"weave_to_whole_2", weave_to_whole_2_region, WEAVE_THREADS},
+                  {"weave_to_whole_4", weave_to_whole_4_region, WEAVE_THREADS}},
+    [TO_PIECES] = {{"weave_to_pieces_1", weave_to_pieces_1_region, WEAVE_THREADS},
+                   {"weave_to_pieces_2", weave_to_pieces_2_region, WEAVE_THREADS},
+                   {"weave_to_pieces_4", weave_to_pieces_4_region, WEAVE_THREADS}},
 };

@@ -88,7 +88,7 @@ bool launch_convolution(stream *s, convolve_plan *plan, failure *error) {
   }
   plan->passes = (uint32_t)passes;
   char detail[128] = "";
-  if (s->trace)
+  if (wants_detail(s))
     snprintf(detail, sizeof detail, "%u x %u x %u by %s, %u passes of %u blocks of %lld taps",
              plan->axes[0].tile, plan->axes[1].tile, plan->axes[2].tile,
              t.is_chunked ? "chunks" : "elements", plan->passes, plan->blocks,

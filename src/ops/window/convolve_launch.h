@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ops/window/convolve_plan.h"
+#include "stream.h"
 
 /* The plan has its addresses, its dtype, and its axes up to their strides, the result's innermost
    first. The result is not empty. */

@@ -4,9 +4,9 @@
 #pragma once
 
 #include "contract_tuning.h"
+#include "kernel.h"
 #include "ops/common/chunk.h"
 #include "ops/common/divisor.h"
-#include "stream.h"
 
 enum { BOX_AXES = 3, BLOCK_SLOTS = 8 /* the weights, and last their place and count */ };
 

@@ -1,0 +1,83 @@
+#include "cpu/threads.h"
+#include "libraries.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/stat.h>
+
+/* GCC's entry for a parallel region, which LLVM's and Intel's runtimes have too. */
+typedef void parallel_function(void (*work)(void *), void *context, unsigned threads,
+                               unsigned flags);
+static const char PARALLEL[] = "GOMP_parallel";
+
+static parallel_function *_Atomic parallel;
+/* libgomp, once a fork may have taken its threads away. */
+static void *forked_runtime;
+static _Thread_local void *runtime_at_fork;
+
+static void run_alone(void (*work)(void *), void *context, unsigned threads, unsigned flags) {
+  (void)threads, (void)flags;
+  work(context);
+}
+
+static void *entry_of(void *library) { return library ? dlsym(library, PARALLEL) : NULL; }
+
+static parallel_function *find_runtime(void) {
+  parallel_function *known = parallel;
+  if (known)
+    return known;
+  void *entry = forked_runtime ? NULL : dlsym(RTLD_DEFAULT, PARALLEL);
+#ifdef OMPTENSOR_CBLAS_OPENMP
+  if (!entry && !forked_runtime)
+    entry = entry_of(dlopen(OMPTENSOR_CBLAS_OPENMP, RTLD_NOW | RTLD_LOCAL));
+#endif
+  if (!entry)
+    entry = entry_of(open_llvm_library(OMPTENSOR_LIBOMP));
+  return parallel = entry ? (parallel_function *)entry : run_alone;
+}
+
+void run_on_threads(void (*work)(void *context), void *context) {
+  find_runtime()(work, context, 0, 0);
+}
+
+const char *threads_runtime(void) {
+  parallel_function *entry = find_runtime();
+  Dl_info library;
+  return entry != run_alone && dladdr((const void *)entry, &library) ? library.dli_fname : NULL;
+}
+
+/* The folder has a link for each thread, and two more. */
+static void before_fork(void) {
+  struct stat threads;
+  runtime_at_fork =
+      stat("/proc/self/task", &threads) || threads.st_nlink != 3 ? loaded_library("libgomp") : NULL;
+}
+
+static void after_fork_in_child(void) {
+  if (runtime_at_fork) {
+    forked_runtime = runtime_at_fork;
+    parallel = NULL;
+  }
+}
+
+__attribute__((constructor)) static void watch_forks(void) {
+  pthread_atfork(before_fork, NULL, after_fork_in_child);
+}
+
+static void set_forked_threads(int count) {
+  ((void (*)(int))dlsym(forked_runtime, "omp_set_num_threads"))(count);
+}
+
+int begin_threaded_library(void) {
+  if (!forked_runtime)
+    return 0;
+  int before = ((int (*)(void))dlsym(forked_runtime, "omp_get_max_threads"))();
+  set_forked_threads(1);
+  return before;
+}
+
+void end_threaded_library(int begun) {
+  if (begun)
+    set_forked_threads(begun);
+}

@@ -1,0 +1,17 @@
+/* A prebuilt kernel, as the file that holds its region defines it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The function that holds a kernel's target region. The region is a single call, whose arguments
+   are `plan` and then `first_tile`; each team does tile `first_tile + ot_team()`. A loop over tiles
+   in the kernel would cost it registers. Profilers show NAME_region as omptensor_NAME. */
+typedef void region_function(const void *plan, uint32_t first_tile, int teams, int threads);
+
+typedef struct {
+  const char *name;
+  region_function *region;
+  int threads; /* at most 256, except in the pipeline */
+} kernel;

@@ -1,0 +1,13 @@
+/* Finds shared libraries. Each is opened privately: its symbols stay out of the program's way. */
+#pragma once
+
+/* The first loaded library whose file's name starts so, or NULL. */
+void *loaded_library(const char *prefix);
+/* Opens the three parts joined. NULL on failure. */
+void *open_library_in(const char *root, const char *separator, const char *name);
+/* One of LLVM's, by its soname: the loaded one, else from the folder in OMPTENSOR_LLVM, from the
+   program's search path, or from where the build found it. */
+void *open_llvm_library(const char *soname);
+/* The LD_LIBRARY_PATH with which a child process finds LLVM's libraries in the same places. The
+   caller frees it. NULL if the host is out of memory. */
+char *llvm_search_path(void);

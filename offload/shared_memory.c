@@ -1,0 +1,174 @@
+#include "shared_memory.h"
+#include "events.h"
+#include "gpu_backend.h"
+
+#include <stdlib.h>
+
+/* The host may run far ahead of the card, and must not hold back all the producer's memory. A few
+   always may wait, so that the card has work while the host does. */
+enum { FEW_RETIRING = 2, MAX_RETIRING = 256, MAX_RETIRING_BYTES = 256 << 20 };
+/* What a returned block counts for at least, which bounds their number. */
+enum { MIN_RETURNED_BYTES = 1 << 20 };
+
+typedef struct return_box {
+  int64_t holders; /* the stream while it is open, and each export */
+  bool is_open;
+  block *blocks;
+  size_t bytes;
+} return_box;
+
+static pthread_mutex_t boxes_lock = PTHREAD_MUTEX_INITIALIZER;
+
+struct shared_memory {
+  atomic_long holders;
+  void (*release)(void *context);
+  void *context;
+  size_t bytes;
+  /* While it is retiring. */
+  shared_memory *next;
+  void *mark;
+  /* Of an export. The CPU's has no card or box. */
+  block *block;
+  void *allocation;
+  const card *card;
+  return_box *box;
+};
+
+shared_memory *new_shared_memory(void (*release)(void *context), void *context, size_t bytes,
+                                 failure *error) {
+  shared_memory *m = malloc(sizeof *m);
+  if (m)
+    *m = (shared_memory){.holders = 1, .release = release, .context = context, .bytes = bytes};
+  else
+    fail_host_memory(error);
+  return m;
+}
+
+/* Under the lock. */
+static void leave_box(return_box *box) {
+  if (!--box->holders)
+    free(box);
+}
+
+static bool put_in_box(return_box *box, block *b) {
+  pthread_mutex_lock(&boxes_lock);
+  bool is_open = box->is_open;
+  if (is_open) {
+    b->next_idle = box->blocks;
+    box->blocks = b;
+    box->bytes += b->bytes > MIN_RETURNED_BYTES ? b->bytes : MIN_RETURNED_BYTES;
+  }
+  leave_box(box);
+  pthread_mutex_unlock(&boxes_lock);
+  return is_open;
+}
+
+static void release_export(void *context) {
+  const shared_memory *m = context;
+  if (m->box && put_in_box(m->box, m->block))
+    return;
+  if (m->card) {
+    await_card(m->card);
+    int entered = enter_card(m->card);
+    handled(m->card->driver, m->card->driver->call.release(m->allocation));
+    leave_card(m->card, entered);
+  } else {
+    cpu_backend.release(NULL, m->allocation);
+  }
+  free(m->block);
+}
+
+static bool open_box(stream *s, failure *error) {
+  if (!s->card || s->shared.returned)
+    return true;
+  if (!(s->shared.returned = malloc(sizeof(return_box))))
+    return fail_host_memory(error);
+  *s->shared.returned = (return_box){.holders = 1, .is_open = true};
+  return true;
+}
+
+shared_memory *share_block(stream *s, block *b, failure *error) {
+  shared_memory *m = open_box(s, error) ? new_shared_memory(release_export, NULL, 0, error) : NULL;
+  if (!m)
+    return NULL;
+  m->context = m;
+  m->block = b;
+  m->allocation = pool_disown(s, b);
+  m->card = s->card;
+  if ((m->box = s->shared.returned)) {
+    pthread_mutex_lock(&boxes_lock);
+    m->box->holders++;
+    pthread_mutex_unlock(&boxes_lock);
+  }
+  return m;
+}
+
+shared_memory *hold_shared_memory(shared_memory *m) {
+  if (m)
+    atomic_fetch_add(&m->holders, 1);
+  return m;
+}
+
+void release_shared_memory(shared_memory *m) {
+  if (!m || atomic_fetch_sub(&m->holders, 1) > 1)
+    return;
+  m->release(m->context);
+  free(m);
+}
+
+void retire_shared_memory(stream *s, shared_memory *m) {
+  shared_state *state = &s->shared;
+  /* An export can only come back to this stream, or be freed after it has closed. */
+  m->mark = m->block ? NULL : mark_stream(s);
+  shared_memory **link =
+      m->mark && state->retiring ? &state->last_retiring->next : &state->retiring;
+  if (!(m->next = *link))
+    state->last_retiring = m;
+  *link = m;
+  state->retiring_count++;
+  state->retiring_bytes += m->bytes;
+}
+
+shared_memory *next_retired(stream *s, bool should_wait) {
+  shared_state *state = &s->shared;
+  shared_memory *m = state->retiring;
+  should_wait |=
+      state->retiring_count > MAX_RETIRING ||
+      (state->retiring_count > FEW_RETIRING && state->retiring_bytes > MAX_RETIRING_BYTES);
+  if (!m || !finish_mark(s, m->mark, should_wait))
+    return NULL;
+  state->retiring = m->next;
+  state->retiring_count--;
+  state->retiring_bytes -= m->bytes;
+  return m;
+}
+
+static bool empty_box(stream *s, size_t allowance, bool is_closing) {
+  return_box *box = s->shared.returned;
+  if (!box)
+    return false;
+  pthread_mutex_lock(&boxes_lock);
+  block *b = box->bytes > allowance ? box->blocks : NULL;
+  if (b) {
+    box->blocks = NULL;
+    box->bytes = 0;
+  }
+  if (is_closing) {
+    box->is_open = false;
+    leave_box(box);
+    s->shared.returned = NULL;
+  }
+  pthread_mutex_unlock(&boxes_lock);
+  if (!b)
+    return false;
+  stream_follow_card(s);
+  for (block *next; b; b = next) {
+    next = b->next_idle;
+    pool_adopt(s, b);
+  }
+  return true;
+}
+
+bool take_back_exports(stream *s, size_t allowance) { return empty_box(s, allowance, false); }
+
+void stop_taking_back_exports(stream *s) { empty_box(s, 0, true); }

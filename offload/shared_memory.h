@@ -1,0 +1,38 @@
+/* Memory with several holders, who may let go on any thread. Letting go never waits for a device,
+   unless the stream that the memory came from has closed. */
+#pragma once
+
+#include "failure.h"
+
+struct stream;
+struct block;
+typedef struct shared_memory shared_memory;
+
+/* A stream's part. */
+typedef struct {
+  /* What its tensors have let go of, and its kernels may still use; oldest first. */
+  shared_memory *retiring, *last_retiring;
+  size_t retiring_bytes, retiring_count;
+  struct return_box *returned; /* its exports, once nobody holds them */
+} shared_state;
+
+/* It starts with one holder. After the last, `release` gets `context`. */
+shared_memory *new_shared_memory(void (*release)(void *context), void *context, size_t bytes,
+                                 failure *error);
+/* Takes the block out of the pool, unless it fails. */
+shared_memory *share_block(struct stream *s, struct block *b, failure *error);
+/* Both take NULL. */
+shared_memory *hold_shared_memory(shared_memory *m);
+void release_shared_memory(shared_memory *m);
+
+/* Keeps a hold until the stream's work so far has ended. Only one holder may do so. */
+void retire_shared_memory(struct stream *s, shared_memory *m);
+/* A retired hold that can now be released, or NULL. It waits for one if told to, or if too much is
+   held back. */
+shared_memory *next_retired(struct stream *s, bool should_wait);
+
+/* Puts the returned exports back in the pool, behind the kernels that their consumers may still be
+   running. It does nothing, and is false, if they have no more than `allowance` bytes. */
+bool take_back_exports(struct stream *s, size_t allowance);
+/* From now on each export is freed by its last holder. */
+void stop_taking_back_exports(struct stream *s);

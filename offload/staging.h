@@ -1,0 +1,23 @@
+/* Copies between the host and a card, through pinned memory. Both return a result of the driver's,
+   and need the card entered. */
+#pragma once
+
+#include "driver.h"
+
+/* The host fills one of two stages while the other travels. */
+enum { STAGE_BYTES = 4 << 20, UNPINNED_BYTES = 64 << 10 };
+
+typedef struct {
+  const driver *driver;
+  void *stream;
+  char *pinned; /* from the first copy that needs it */
+  void *stage_done[2];
+  size_t stage, used; /* where the next upload goes */
+  char unpinned[UNPINNED_BYTES];
+} staging;
+
+/* `from` may be reused on return. It waits only if both stages are in flight. */
+int staged_upload(staging *st, char *to, const char *from, size_t bytes);
+/* Waits for the stream. */
+int staged_download(staging *st, char *to, const char *from, size_t bytes);
+void close_staging(staging *st);
