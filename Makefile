@@ -21,7 +21,7 @@ run: all
 	$(BUILD)/examples/join $(FILES)
 
 test-setup:
-	@toolchains/setup.sh gfortran git libopenmpi-dev openmpi-bin pkgconf python3-dev
+	@toolchains/setup.sh flang-19 gfortran git libopenmpi-dev openmpi-bin pkgconf python3-dev
 	@$(MAKE) -s .toolkits/hip
 
 # Only HIP's headers are wanted. Installing them would bring an old runtime too.

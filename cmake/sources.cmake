@@ -9,6 +9,11 @@ function(omptensor_add_source_targets fortran mpi)
     set_target_properties(omptensor_fortran PROPERTIES Fortran_MODULE_DIRECTORY ${modules}
                           POSITION_INDEPENDENT_CODE ON)
     target_include_directories(omptensor_fortran INTERFACE ${modules})
+    # Flang 19 has assumed-rank arguments only behind this option, in the module and in its callers.
+    if(CMAKE_Fortran_COMPILER_ID STREQUAL LLVMFlang AND CMAKE_Fortran_COMPILER_VERSION VERSION_LESS 20)
+      target_compile_options(omptensor_fortran PUBLIC
+                             "$<$<COMPILE_LANGUAGE:Fortran>:SHELL:-mllvm -allow-assumed-rank>")
+    endif()
     target_link_libraries(omptensor_fortran PUBLIC omptensor::omptensor)
     add_library(omptensor::fortran ALIAS omptensor_fortran)
   endif()

@@ -21,6 +21,8 @@ PRELUDE = """
 #include <omptensor/device/small.h>
 #include <omptensor/mpi.h>
 int rank;
+void *stream, launch_your_kernel(float *, void *);
+ot_queue *q;
 ot_scope *s;
 ot_tensor *a, *b, *c, *x, *dx, *queries, *keys, *halves, *more_halves, *images, *weights_5x5,
     *stresses, *jacobians, *residuals, *matrices, *largest, *masks;

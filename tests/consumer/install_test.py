@@ -42,9 +42,9 @@ class Install(unittest.TestCase):
         run("ctest", "--test-dir", build, "--no-tests=error", "--output-on-failure")
 
     def test_find_package(self):
-        for c, cxx in ("gcc", "g++"), ("clang-19", "clang++-19"):
-            compilers = f"-DCMAKE_C_COMPILER={c}", f"-DCMAKE_CXX_COMPILER={cxx}"
-            self.build_and_run(c, f"-DCMAKE_PREFIX_PATH={self.prefix}", *compilers)
+        for names in ("gcc", "g++", "gfortran"), ("clang-19", "clang++-19", "flang-new-19"):
+            compilers = map("-DCMAKE_{}_COMPILER={}".format, ("C", "CXX", "Fortran"), names)
+            self.build_and_run(names[0], f"-DCMAKE_PREFIX_PATH={self.prefix}", *compilers)
 
     def test_pkg_config(self):
         (folder,) = self.prefix.glob("**/pkgconfig")
