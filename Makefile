@@ -5,7 +5,7 @@ BUILD = $(if $(filter fat,$(PRESET)),build,build/$(PRESET))
 
 INTERFACE = tests/consumer/interface.txt
 
-.PHONY: all setup test-setup configure run everything test report bench-cpu eigen-gpu generated pack lint clean
+.PHONY: all setup test-setup configure run everything test report bench-cpu eigen-gpu generated pack lint-setup lint clean
 
 all: configure
 	cmake --build --preset $(PRESET) --target omptensor omptensor_shared omptensor-info
@@ -68,7 +68,11 @@ generated:
 pack: everything
 	tests/pack.sh $(BUILD) $(BUILD)/omptensor-pack.tar.xz
 
-lint:
+lint-setup: test-setup
+	@toolchains/setup.sh clang-format-19 clang-tidy-19
+	@.toolkits/python/bin/pip install -q 'ruff==0.17.*' 'mypy==2.5.*'
+
+lint: lint-setup
 	tools/lint.sh
 
 clean:

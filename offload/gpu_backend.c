@@ -126,8 +126,7 @@ static void launch_by_omptarget(stream *s, const region_call *call) {
   wait(s);
   int entered = enter_card(s->card);
   if (s->lost.status == OT_OK && !launch_stock(s->card, call))
-    fail(&s->lost, OT_DEVICE_LOST,
-         "libomptarget did not run a kernel on the device; unset OMP_TARGET_OFFLOAD");
+    fail(&s->lost, OT_DEVICE_LOST, "libomptarget could not run a kernel on the device");
   leave_card(s->card, entered);
 }
 

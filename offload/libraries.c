@@ -9,6 +9,11 @@
 #include <string.h>
 #include <unistd.h>
 
+/* There a library would bring a second C library, which crashes as it starts a thread. */
+void *open_library(const char *name) {
+  return dlsym(RTLD_DEFAULT, "dlopen") ? dlopen(name, RTLD_NOW | RTLD_LOCAL) : NULL;
+}
+
 typedef struct {
   const char *prefix;
   char path[PATH_MAX];
@@ -30,7 +35,7 @@ void *loaded_library(const char *prefix) {
 void *open_library_in(const char *root, const char *separator, const char *name) {
   char path[PATH_MAX];
   snprintf(path, sizeof path, "%s%s%s", root, separator, name);
-  return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  return open_library(path);
 }
 
 static bool holds(const char *folder, const char *name, char found[PATH_MAX]) {

@@ -1,6 +1,8 @@
 /* Finds shared libraries. Each is opened privately: its symbols stay out of the program's way. */
 #pragma once
 
+/* NULL on failure, and always in a program that is linked with -static. */
+void *open_library(const char *name);
 /* The first loaded library whose file's name starts so, or NULL. */
 void *loaded_library(const char *prefix);
 /* Opens the three parts joined. NULL on failure. */

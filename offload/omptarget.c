@@ -6,6 +6,8 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdlib.h>
+#include <strings.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool is_started;
@@ -80,6 +82,10 @@ static void register_for(card *c, bool has_regions) {
 static bool offer_card(card *c, bool needs_our_images, failure *error) {
   if (c->has_omp_device && !needs_our_images)
     return true;
+  const char *policy = getenv("OMP_TARGET_OFFLOAD");
+  if (policy && !strcasecmp(policy, "disabled"))
+    return fail(error, OT_NO_DEVICE, "OMP_TARGET_OFFLOAD keeps libomptarget off %s; unset it",
+                c->name);
   bool has_regions = program_has_regions();
   int entered = enter_card(c);
   if (!has_regions || (is_offered(c) && needs_our_images))
@@ -91,8 +97,11 @@ static bool offer_card(card *c, bool needs_our_images, failure *error) {
   if (has_regions)
     return fail(error, OT_NO_DEVICE,
                 "this program's own regions cannot run on %s; build them with its architecture in "
-                "OMPTENSOR_ARCHS, which Clang 19 must know",
-                c->name);
+                "OMPTENSOR_ARCHS, which Clang 19 must know%s",
+                c->name,
+                has_view_from_the_start()
+                    ? ""
+                    : ", and link the static library into the object that has them");
   return fail(error, OT_NO_DEVICE, "libomptarget does not offer %s; LIBOMPTARGET_INFO=-1 shows why",
               c->name);
 }

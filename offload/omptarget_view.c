@@ -16,6 +16,7 @@ static const char *const imports[][2] = {
 static void *(*original_open)(const char *name, uintptr_t rest);
 static void *(*original_look_up)(void *library, const char *name);
 static _Thread_local uint64_t only_owner;
+static bool is_from_the_start;
 
 /* LLVM would make each of them global. It opens libomp to ask whether a tool is listening. */
 static void *our_copy(const char *name) {
@@ -25,7 +26,7 @@ static void *our_copy(const char *name) {
   return library ? library : amd_library_for_omptarget(name);
 }
 
-static void *open_library(const char *name, uintptr_t rest) {
+static void *open_for_omptarget(const char *name, uintptr_t rest) {
   void *library = name ? our_copy(name) : NULL;
   return library ? library : original_open(name, rest);
 }
@@ -38,7 +39,8 @@ static void *look_up(void *library, const char *name) {
 
 void install_omptarget_view(void *omptarget) {
   for (size_t i = 0; i < sizeof imports / sizeof *imports && !original_open; i++)
-    if (redirect_import(omptarget, imports[i][0], (void *)open_library, (void **)&original_open))
+    if (redirect_import(omptarget, imports[i][0], (void *)open_for_omptarget,
+                        (void **)&original_open))
       redirect_import(omptarget, imports[i][1], (void *)look_up, (void **)&original_look_up);
   /* libomptarget is never unloaded, and now calls into this object. */
   Dl_info self;
@@ -51,7 +53,10 @@ __attribute__((constructor(100))) static void install_before_registration(void) 
   void *omptarget = loaded_library(OMPTENSOR_LIBOMPTARGET);
   if (omptarget)
     install_omptarget_view(omptarget);
+  is_from_the_start = omptarget;
 }
+
+bool has_view_from_the_start(void) { return is_from_the_start; }
 
 void show_only_card(uint64_t owner) { only_owner = owner; }
 

@@ -11,6 +11,9 @@
 
 /* It has no effect on a driver that `omptarget` has opened already. */
 void install_omptarget_view(void *omptarget);
+/* False if libomptarget was loaded after this library, and so may have opened its drivers unseen.
+ */
+bool has_view_from_the_start(void);
 /* On this thread, hides every card but the one with this owner. 0 shows them all again. */
 void show_only_card(uint64_t owner);
 bool is_card_hidden(uint64_t owner);

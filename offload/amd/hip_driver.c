@@ -47,17 +47,25 @@ driver hip_driver = {.monitor = "rocm-smi",
                      .load_compiled = load_code_object,
                      .owner_of = owner_of};
 
-/* Two copies of HIP in one process crash, and PyTorch's is on no search path. */
-void *open_hip_library(void) {
+/* With no `root`, from the library path. */
+static void *open_newest(const char *root) {
   static const char *const names[] = {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
                                       "libamdhip64.so"};
+  void *library = NULL;
+  for (size_t i = 0; i < sizeof names / sizeof *names && !library; i++)
+    library = open_library_in(root ? root : "", root ? "/lib/" : "", names[i]);
+  return library;
+}
+
+/* Two copies of HIP in one process crash, and PyTorch's is on no search path. */
+void *open_hip_library(void) {
   const char *root = getenv("ROCM_PATH");
   void *library = loaded_library("libamdhip64");
-  for (size_t i = 0; i < sizeof names / sizeof *names && !library; i++)
-    library = dlopen(names[i], RTLD_NOW | RTLD_LOCAL);
-  for (size_t i = 0; i < sizeof names / sizeof *names && !library; i++)
-    library = open_library_in(root && *root ? root : "/opt/rocm", "/lib/", names[i]);
-  return library;
+  if (!library && root && *root)
+    library = open_newest(root);
+  if (!library)
+    library = open_newest(NULL);
+  return library ? library : open_newest("/opt/rocm");
 }
 
 /* Each rocprof preloads ROCTX when it is asked for ranges. PyTorch loads it always. */
@@ -81,7 +89,7 @@ const char *load_hip(void) {
 #define LOAD_OWN(name, ...) LOAD(hip.name, #name)
   DRIVER_FUNCTIONS(LOAD_COMMON)
   HIP_FUNCTIONS(LOAD_OWN)
-  /* From ROCm 6 the plain name keeps an old struct, and is on its way out. */
+  /* From ROCm 6 the plain name gives an old struct. */
   void *newer = dlsym(library, "hipGetDevicePropertiesR0600");
   if (newer)
     *(void **)&hip.hipGetDeviceProperties = newer;

@@ -30,7 +30,7 @@ static parallel_function *find_runtime(void) {
   void *entry = forked_runtime ? NULL : dlsym(RTLD_DEFAULT, PARALLEL);
 #ifdef OMPTENSOR_CBLAS_OPENMP
   if (!entry && !forked_runtime)
-    entry = entry_of(dlopen(OMPTENSOR_CBLAS_OPENMP, RTLD_NOW | RTLD_LOCAL));
+    entry = entry_of(open_library(OMPTENSOR_CBLAS_OPENMP));
 #endif
   if (!entry)
     entry = entry_of(open_llvm_library(OMPTENSOR_LIBOMP));

@@ -1,6 +1,7 @@
 #include "nvidia/cuda_driver.h"
 #include "card.h"
 #include "compile_workers.h"
+#include "libraries.h"
 #include "omptarget.h"
 
 #include <dlfcn.h>
@@ -70,7 +71,7 @@ driver cuda_driver = {.inline_copy_bytes = 64 << 10,
                       .load_compiled = compile_and_load,
                       .owner_of = owner_of};
 
-void *open_cuda_library(void) { return dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL); }
+void *open_cuda_library(void) { return open_library("libcuda.so.1"); }
 
 const char *load_cuda(void) {
   void *library = open_cuda_library();

@@ -12,6 +12,8 @@ set(source ${CMAKE_CURRENT_SOURCE_DIR}/consumer.c)
 set(library $<TARGET_FILE:omptensor> -lm)
 
 add_consumer(plain gcc -std=c11 ${source} ${library})
+add_consumer(static gcc -std=c11 -static ${source} ${library})
+set_tests_properties(consumer/static PROPERTIES ENVIRONMENT OMPTENSOR_DEVICE=cpu)
 add_consumer(libgomp-last gcc -std=c11 -fopenmp ${source} ${library})
 add_consumer(libgomp-first gcc -std=c11 -fopenmp ${source} -Wl,--no-as-needed -lgomp ${library})
 add_consumer(libomp ${CMAKE_C_COMPILER} -std=c11 -fopenmp ${source} ${library})

@@ -3,8 +3,7 @@ set(lanes "-DOT_HOST_LANES=\"${CMAKE_CURRENT_SOURCE_DIR}/lanes.h\"")
 add_library(emulator OBJECT emulator.c matrix_units.c)
 target_include_directories(emulator PUBLIC .)
 target_link_libraries(emulator PUBLIC omptensor_internal)
-# A fortified longjmp refuses to change stacks.
-target_compile_options(emulator PUBLIC ${lanes} -U_FORTIFY_SOURCE -Wno-openmp-target)
+target_compile_options(emulator PUBLIC ${lanes} -Wno-openmp-target PRIVATE -O3 -march=${OMPTENSOR_HOST_ARCH})
 
 # A GPU faults on a misaligned access, so the emulated kernels do too.
 omptensor_add_kernels(emulated kernels SOURCES ${OMPTENSOR_KERNEL_SOURCES} FLAGS -O1

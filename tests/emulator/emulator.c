@@ -9,7 +9,6 @@
 #include <dlfcn.h>
 #include <omptensor/offload/matrix.h>
 #include <pthread.h>
-#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,8 +18,11 @@ enum { MAX_THREADS = 256, STACK_BYTES = 128 << 10 };
 
 typedef enum { RUNNABLE, AT_COLLECTIVE, AT_BARRIER, FINISHED } fiber_state;
 
+/* For the compiler's own setjmp, which is several times quicker than the C library's. */
+typedef void *jump_buffer[5];
+
 static struct {
-  jmp_buf resume;
+  jump_buffer resume;
   bool started;
   fiber_state state;
   wave_action *action;
@@ -31,7 +33,7 @@ static void *arguments[MAX_THREADS];
 const int host_max_teams = 13;
 const bool host_has_lanes = true;
 struct emulated_lane emulated;
-static jmp_buf scheduler;
+static jump_buffer scheduler;
 static team_body *current_body;
 static const void *current_plan;
 static uint32_t current_first_tile;
@@ -60,10 +62,13 @@ void emulated_fault(const char *what) {
   abort();
 }
 
+/* A function may not hold both builtins. */
+__attribute__((noinline, noreturn)) static void jump(jump_buffer to) { __builtin_longjmp(to, 1); }
+
 static void suspend(fiber_state state) {
   fibers[emulated.thread].state = state;
-  if (!_setjmp(fibers[emulated.thread].resume))
-    _longjmp(scheduler, 1);
+  if (!__builtin_setjmp(fibers[emulated.thread].resume))
+    jump(scheduler);
 }
 
 static void fiber_main(void) {
@@ -72,19 +77,23 @@ static void fiber_main(void) {
 }
 
 /* ucontext makes a system call for each switch, so it only starts a fiber. */
-static void resume(uint32_t thread) {
+__attribute__((noinline)) static void start_fiber(uint32_t thread) {
   static char stacks[MAX_THREADS][STACK_BYTES];
-  emulated.thread = thread;
-  if (_setjmp(scheduler))
-    return;
-  if (fibers[thread].started)
-    _longjmp(fibers[thread].resume, 1);
   fibers[thread].started = true;
   ucontext_t context;
   getcontext(&context);
   context.uc_stack = (stack_t){.ss_sp = stacks[thread], .ss_size = STACK_BYTES};
   makecontext(&context, fiber_main, 0);
   setcontext(&context);
+}
+
+static void resume(uint32_t thread) {
+  emulated.thread = thread;
+  if (__builtin_setjmp(scheduler))
+    return;
+  if (fibers[thread].started)
+    jump(fibers[thread].resume);
+  start_fiber(thread);
 }
 
 void emulated_barrier(void) {

@@ -71,10 +71,9 @@ static void check_replicas(instruction *const *lanes) {
         emulated_fault("the halves of a wave gave WMMA different operands");
 }
 
-static void multiply(void *const *arguments) {
-  instruction *const *lanes = (instruction *const *)arguments;
-  ot_form form = lanes[0]->form;
-  bool is_mfma = OT_UNIT == OT_UNIT_MFMA, is_wmma = OT_UNIT == OT_UNIT_WMMA;
+/* Inlined for each unit and form, so that the positions are worked out as it compiles. */
+OT_INLINE void multiply_as(ot_unit unit, ot_form form, instruction *const *lanes) {
+  bool is_mfma = unit == OT_UNIT_MFMA, is_wmma = unit == OT_UNIT_WMMA;
   holder (*where)(ot_form, matrix, uint32_t, uint32_t) = is_mfma   ? where_mfma
                                                          : is_wmma ? where_wmma
                                                                    : where_mma;
@@ -104,6 +103,25 @@ static void multiply(void *const *arguments) {
       else
         sums->singles[h.item] = (float)(sums->singles[h.item] + row[j]);
     }
+  }
+}
+
+OT_INLINE void multiply_on(ot_unit unit, instruction *const *lanes) {
+  switch (lanes[0]->form) {
+  case OT_FORM_F16: multiply_as(unit, OT_FORM_F16, lanes); break;
+  case OT_FORM_BF16: multiply_as(unit, OT_FORM_BF16, lanes); break;
+  case OT_FORM_TF32: multiply_as(unit, OT_FORM_TF32, lanes); break;
+  case OT_FORM_F32: multiply_as(unit, OT_FORM_F32, lanes); break;
+  default: multiply_as(unit, OT_FORM_F64, lanes);
+  }
+}
+
+static void multiply(void *const *arguments) {
+  instruction *const *lanes = (instruction *const *)arguments;
+  switch (OT_UNIT) {
+  case OT_UNIT_MFMA: multiply_on(OT_UNIT_MFMA, lanes); break;
+  case OT_UNIT_WMMA: multiply_on(OT_UNIT_WMMA, lanes); break;
+  default: multiply_on(OT_UNIT_MMA, lanes);
   }
 }
 

@@ -25,6 +25,12 @@ static float_format format_of(ot_dtype dtype) {
 
 static int bias(float_format f) { return (1 << (f.exponent_bits - 1)) - 1; }
 
+/* As ldexpl, which would take a tenth of some suites' time. The exponent is within +-16382. */
+static long double scaled(long double x, int exponent) {
+  unsigned __int128 power = (unsigned __int128)(LDBL_MAX_EXP - 1 + exponent) << 64 | 1ULL << 63;
+  return x * __builtin_bit_cast(long double, power);
+}
+
 static int exponent_of(float_format f, long double x) {
   int exponent = x == 0 ? INT_MIN : ilogbl(x);
   return exponent < 1 - bias(f) ? 1 - bias(f) : exponent;
@@ -44,7 +50,7 @@ static long double decode(float_format f, uint64_t bits) {
   uint64_t one = (uint64_t)1 << f.fraction_bits, fraction = bits & (one - 1);
   int top = (1 << f.exponent_bits) - 1, field = (int)(bits >> f.fraction_bits) & top;
   long double magnitude =
-      ldexpl(field ? one + fraction : fraction, (field ? field : 1) - bias(f) - f.fraction_bits);
+      scaled(field ? one + fraction : fraction, (field ? field : 1) - bias(f) - f.fraction_bits);
   if (field == top)
     magnitude = fraction ? NAN : INFINITY;
   return bits >> (f.fraction_bits + f.exponent_bits) & 1 ? -magnitude : magnitude;
@@ -62,7 +68,7 @@ static uint64_t encode(float_format f, long double x) {
   int exponent = exponent_of(f, x);
   if (exponent > bias(f))
     return sign | infinity;
-  uint64_t steps = (uint64_t)rintl(ldexpl(fabsl(x), f.fraction_bits - exponent));
+  uint64_t steps = (uint64_t)rintl(scaled(fabsl(x), f.fraction_bits - exponent));
   return sign | (((uint64_t)(exponent + bias(f) - 1) << f.fraction_bits) + steps);
 }
 
@@ -130,7 +136,7 @@ static long double interesting_real(ot_dtype dtype, int64_t which) {
   int exponent = random_between(0, 1)
                      ? (int)random_between(-3, 6)
                      : (int)random_between(dtype_is_float(dtype) ? -reach : 0, reach);
-  return ldexpl(2 * random_fraction() - 1, exponent);
+  return scaled(2 * random_fraction() - 1, exponent);
 }
 
 array interesting_array(ot_dtype dtype, shape dims) {

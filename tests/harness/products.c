@@ -14,8 +14,8 @@ array operand_array(ot_dtype dtype, shape dims) {
   array a = zero_array(dtype, dims);
   for (int64_t i = 0; i < a.count; i++) {
     /* None is subnormal in f16, which some matrix units read as 0. */
-    long double real = ldexpl((int64_t)random_bits(), -63);
-    long double imaginary = dtype_is_complex(dtype) ? ldexpl((int64_t)random_bits(), -63) : 0;
+    long double real = (int64_t)random_bits() * 0x1p-63L;
+    long double imaginary = dtype_is_complex(dtype) ? (int64_t)random_bits() * 0x1p-63L : 0;
     set_number(a, i, (fabsl(real) < 1e-3 ? 0 : real) + imaginary * I);
   }
   return a;

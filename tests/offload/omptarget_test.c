@@ -3,6 +3,7 @@
 #include "on_mock.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <omptensor/extend.h>
 
 static int omp_device_count(void) {
@@ -35,6 +36,12 @@ static void a_card_that_the_regions_lack_runs_all_else(void **state) {
   assert_int_equal(omp_device_count(), 2);
 }
 #else
+static const char *path_of(const char *soname) {
+  struct link_map *library;
+  assert_false(dlinfo(dlopen(soname, RTLD_LAZY | RTLD_NOLOAD), RTLD_DI_LINKMAP, (void *)&library));
+  return library->l_name;
+}
+
 static void queued_launches_leave_it_unopened(void **state) {
   ot_queue *q = open_queue("gpu:1");
   assert_in_range(ot_queue_omp_device(q), 0, 3);
@@ -51,6 +58,24 @@ static void stock_launches_open_only_their_own_cards(void **state) {
   assert_int_equal(omp_device_count(), 2);
   assert_null(dlsym(RTLD_DEFAULT, "__tgt_target_kernel"));
   assert_null(dlsym(RTLD_DEFAULT, "__kmpc_fork_call"));
+  assert_string_equal(path_of(OMPTENSOR_LIBOMPTARGET),
+                      OMPTENSOR_LLVM_LIBDIR "/" OMPTENSOR_LIBOMPTARGET);
+}
+
+/* The folder on the program's run path has libomp alone, and the named one libomptarget. */
+static void llvm_is_sought_in_the_variable_and_on_the_run_path(void **state) {
+  setenv("OMPTENSOR_LAUNCH", "stock", 1);
+  setenv("OMPTENSOR_LLVM", MOCK_ROOT "/named", 1);
+  open_queue("gpu");
+  assert_string_equal(path_of(OMPTENSOR_LIBOMP), MOCK_ROOT "/run-path/" OMPTENSOR_LIBOMP);
+  assert_string_equal(path_of(OMPTENSOR_LIBOMPTARGET), MOCK_ROOT "/named/" OMPTENSOR_LIBOMPTARGET);
+}
+
+static void disabled_offloading_stops_only_stock_launches(void **state) {
+  setenv("OMP_TARGET_OFFLOAD", "DISABLED", 1);
+  open_queue("gpu");
+  setenv("OMPTENSOR_LAUNCH", "stock", 1);
+  assert_holds(ot_queue_message(ot_queue_open("gpu")), "OMP_TARGET_OFFLOAD keeps libomptarget off");
 }
 #endif
 
@@ -60,7 +85,9 @@ int main(void) {
       ON(amd, cards_with_a_generic_isa_are_offered),
       ON(amd, a_card_that_the_regions_lack_runs_all_else)
 #else
-      ON(amd, queued_launches_leave_it_unopened), ON(amd, stock_launches_open_only_their_own_cards)
+      ON(amd, queued_launches_leave_it_unopened), ON(amd, stock_launches_open_only_their_own_cards),
+      ON(amd, llvm_is_sought_in_the_variable_and_on_the_run_path),
+      ON(amd, disabled_offloading_stops_only_stock_launches)
 #endif
   };
   return run_each_apart(tests, sizeof tests / sizeof *tests);

@@ -1,6 +1,7 @@
 #include "ops/contract/blas.h"
 #include "contract_tuning.h"
 #include "cpu/threads.h"
+#include "libraries.h"
 #include "ops/contract/direct.h"
 
 #include <dlfcn.h>
@@ -24,7 +25,7 @@ static struct {
 
 static void load_blas(void) {
 #ifdef OMPTENSOR_CBLAS
-  void *library = dlopen(OMPTENSOR_CBLAS, RTLD_NOW | RTLD_LOCAL);
+  void *library = open_library(OMPTENSOR_CBLAS);
 #define LOAD(name) (*(void **)&blas.name = dlsym(library, "cblas_" #name))
   blas.is_loaded = library && LOAD(sgemm) && LOAD(dgemm) && LOAD(cgemm) && LOAD(zgemm);
 #endif
