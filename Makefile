@@ -22,7 +22,7 @@ run: all
 
 test-setup:
 	@toolchains/setup.sh flang-19 gfortran git libopenmpi-dev openmpi-bin pkgconf python3-dev
-	@$(MAKE) -s .toolkits/hip
+	-@$(MAKE) -s .toolkits/hip
 
 # Only HIP's headers are wanted. Installing them would bring an old runtime too.
 .toolkits/hip:

@@ -6,6 +6,7 @@
 
 #include <stdatomic.h>
 #include <stdio.h>
+#include <sys/types.h>
 
 enum { MAX_CARDS = 64, REASON_BYTES = 400 };
 
@@ -45,6 +46,7 @@ static inline void leave_card(const card *c, int entered) { c->driver->leave(c, 
 typedef struct {
   card cards[MAX_CARDS];
   int count;
+  pid_t process; /* that started the drivers */
 } survey;
 
 /* A full survey overwrites its last card. */

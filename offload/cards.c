@@ -19,6 +19,7 @@ bool is_accessible(const char *root, const char *path, int mode) {
 }
 
 static void take_survey(void) {
+  machine.process = getpid();
   survey_nvidia(&machine, "");
   survey_amd(&machine, "");
 }

@@ -33,7 +33,9 @@ static void say_cards(report *r) {
       say(r, "gpu:%d %s: the driver's device %d, with the image %s\n", number++, c->name,
           c->ordinal, c->image == PTX_IMAGE ? "ptx" : archs[c->image].name);
     if (*c->obstacle || *c->last_failure)
-      say(r, "unusable: %s: %s\n", c->name, *c->obstacle ? c->obstacle : c->last_failure);
+      say(r, "%s: %s: %s\n",
+          *c->obstacle && c->is_integrated ? "integrated, and left out" : "unusable", c->name,
+          *c->obstacle ? c->obstacle : c->last_failure);
   }
   pthread_mutex_unlock(&opening_lock);
   if (!machine->count)

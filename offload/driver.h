@@ -62,7 +62,7 @@ typedef struct {
 } driver_functions;
 
 /* A profiler's named ranges on the host's timeline. */
-typedef struct {
+typedef struct profiler_ranges {
   int (*push)(const char *text);
   int (*pop)(void);
 } profiler_ranges;

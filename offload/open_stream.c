@@ -23,6 +23,11 @@ static bool open_gpu(stream *s, long number, failure *error) {
   card *c = numbered_card(number);
   if (!c)
     return fail_for_lack_of_card(number, error);
+  if (machine_cards()->process != getpid())
+    return fail(
+        error, OT_NO_DEVICE,
+        "a GPU's driver does not survive fork; fork before the library first looks for a GPU, "
+        "or ask for device 'cpu'");
   if (!open_on_card(s, c, error))
     return false;
   if (stock && !prepare_stock_launches(s, error)) {
@@ -32,7 +37,7 @@ static bool open_gpu(stream *s, long number, failure *error) {
   if (stock)
     s->backend = &stock_backend;
   s->is_gpu = true;
-  s->is_profiled = c->driver->ranges.push;
+  s->ranges = c->driver->ranges.push ? &c->driver->ranges : NULL;
   s->vendor = c->vendor;
   s->pipeline_teams = c->has_pipeline && !s->has_portable_products ? c->multiprocessors : 0;
   snprintf(s->arch, sizeof s->arch, "%s", c->arch);

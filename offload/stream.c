@@ -63,8 +63,8 @@ static void announce(stream *s, const char *name, int64_t tiles, const char *det
            detail ? detail : "");
   if (s->trace)
     s->trace(s->trace_context, line);
-  if (opens_range && s->is_profiled)
-    s->card->driver->ranges.push(line);
+  if (opens_range && s->ranges)
+    s->ranges->push(line);
 }
 
 void stream_count_launch(stream *s, const char *name, int64_t tiles, const char *detail) {
@@ -76,8 +76,8 @@ static void begin_launch(stream *s, const char *name, int64_t tiles, const char 
 }
 
 static void end_launch(stream *s, block *own_copy) {
-  if (s->is_profiled)
-    s->card->driver->ranges.pop();
+  if (s->ranges)
+    s->ranges->pop();
   pool_release(s, own_copy);
 }
 

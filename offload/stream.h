@@ -25,10 +25,10 @@ typedef struct stream {
   void *native; /* the driver's stream */
   int vendor;
   bool is_gpu;
-  bool is_lone; /* a team is one thread */
-  bool is_profiled;
-  bool has_portable_products; /* neither the pipeline nor CBLAS may be used */
-  int pipeline_teams;         /* that run at once; 0 without the pipeline */
+  bool is_lone;                         /* a team is one thread */
+  const struct profiler_ranges *ranges; /* NULL unless a profiler is present */
+  bool has_portable_products;           /* neither the pipeline nor CBLAS may be used */
+  int pipeline_teams;                   /* that run at once; 0 without the pipeline */
   char name[192];
   failure lost;    /* set once the device has failed */
   int lost_result; /* the driver's, then */
@@ -58,7 +58,7 @@ int stream_omp_device(const stream *s, failure *error);
 /* False, with the cause, once the device has failed. */
 bool stream_is_healthy(const stream *s, failure *error);
 /* Whether anybody reads the `detail` of a launch. */
-static inline bool wants_detail(const stream *s) { return s->trace || s->is_profiled; }
+static inline bool wants_detail(const stream *s) { return s->trace || s->ranges; }
 
 /* Memory outside the pool and its counters, or NULL. The work that uses it must end before it is
    freed. */

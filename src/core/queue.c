@@ -55,7 +55,7 @@ void ot_queue_close(ot_queue *q) {
   if (!q)
     return;
   q->is_closed = true;
-  release_queue(defer_deleters(q));
+  defer_deleters(q)->references--;
   resume_deleters(q);
 }
 

@@ -23,6 +23,8 @@ static ot_status run_chain(ot_queue *q, int64_t count) {
 /* Until the matching call, which returns what was written. */
 static FILE *capture_stderr(void) {
   FILE *file = tmpfile();
+  if (!file)
+    abort();
   dup2(STDERR_FILENO, 99);
   dup2(fileno(file), STDERR_FILENO);
   return file;
@@ -105,6 +107,8 @@ static void an_integrated_card_alone_leaves_auto_the_cpu(void **state) {
   assert_string_equal(ot_queue_device_name(first), "cpu");
   assert_string_equal(ot_queue_device_name(second), "cpu");
   expect_refusal("gpu", "no image for gfx1036");
+  ot_device_report(report, sizeof report);
+  assert_holds(report, "integrated, and left out: AMD Mock 0");
 }
 
 static void auto_does_not_hide_an_unusable_card(void **state) {
@@ -151,6 +155,15 @@ static void idle_memory_makes_room_for_a_module(void **state) {
   v->mock->full_loads = 1;
   assert_int_equal(run_chain(q, 100), OT_OK);
   assert_int_equal(v->mock->full_loads, 0);
+}
+
+static void a_forked_child_is_told_so(void **state) {
+  with_cards(state, "@");
+  open_queue("gpu");
+  int status;
+  if (!fork())
+    _exit(!strstr(ot_queue_message(ot_queue_open("auto")), "does not survive fork"));
+  assert_true(wait(&status) > 0 && !status);
 }
 
 static void a_newer_card_runs_from_ptx(void **state) {
@@ -242,6 +255,7 @@ int main(void) {
                                      ON_BOTH(a_full_card_opens_once_it_has_room),
                                      ON_BOTH(a_card_that_refuses_the_images_spoils_no_other),
                                      ON_BOTH(idle_memory_makes_room_for_a_module),
+                                     ON_BOTH(a_forked_child_is_told_so),
                                      ON(nvidia, a_newer_card_runs_from_ptx),
                                      ON_BOTH(uploads_wait_for_nothing_and_pin_little),
                                      ON_BOTH(a_trial_that_agrees_is_not_seen),

@@ -59,8 +59,12 @@ if(gfx942 IN_LIST OMPTENSOR_BUILT_ARCHS)
   target_compile_definitions(devices-own-regions PRIVATE HAS_REGIONS)
 endif()
 
-# add_vendor_checks(<vendor> <folder of its headers> <flag> <variable=value>...)
-function(add_vendor_checks vendor headers flag)
+# add_vendor_checks(<vendor> <folder of headers> <one of those> <flag> <variable=value>...)
+function(add_vendor_checks vendor headers witness flag)
+  if(NOT EXISTS ${headers}/${witness} AND NOT OMPTENSOR_REQUIRE_VENDORS)
+    message(STATUS "${headers} lacks ${witness}: two ${vendor} tests are left out")
+    return()
+  endif()
   add_test(NAME devices/${vendor}-prototypes
     COMMAND ${CMAKE_C_COMPILER} -std=c++17 -fsyntax-only -Wno-deprecated-declarations ${flag}
             -I${root}/offload -isystem ${headers} ${CMAKE_CURRENT_SOURCE_DIR}/prototypes_test.cpp)
@@ -72,10 +76,10 @@ function(add_vendor_checks vendor headers flag)
 endfunction()
 
 if(sm_80 IN_LIST OMPTENSOR_BUILT_ARCHS)
-  add_vendor_checks(cuda ${OMPTENSOR_FOUND_CUDA}/include -UCHECKS_HIP MOCK_CUDA=80
+  add_vendor_checks(cuda ${OMPTENSOR_FOUND_CUDA}/include nvtx3 -UCHECKS_HIP MOCK_CUDA=80
                     NVTX_INJECTION64_PATH=$<TARGET_FILE:mock_roctx>)
 endif()
 if(gfx942 IN_LIST OMPTENSOR_BUILT_ARCHS)
-  add_vendor_checks(hip ${root}/.toolkits/hip/usr/include -DCHECKS_HIP MOCK_HIP=gfx942
+  add_vendor_checks(hip ${root}/.toolkits/hip/usr/include hip -DCHECKS_HIP MOCK_HIP=gfx942
                     LD_PRELOAD=$<TARGET_FILE:mock_roctx>)
 endif()

@@ -49,7 +49,7 @@ static void next_scope(void) {
 
 static void handing_over_blocks_nothing(void **state) {
   start(state);
-  void *other = &other;
+  void *other = &deleted;
   ot_tensor *x = ot_full(s, 1, OT_F32, OT_LIST(8));
   ot_tensor *indices = ot_full(s, 0, OT_I32, OT_LIST(8));
   int waits = make_busy();

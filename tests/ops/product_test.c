@@ -122,7 +122,7 @@ static array small_integers(shape dims) {
 /* RDNA 3's WMMA is reported to lose a last bit even where every partial sum is a small integer. */
 static float slack_of_unit(ot_dtype dtype, int64_t depth) {
   bool is_wmma = (dtype == OT_F16 || dtype == OT_BF16) && strstr(ot_queue_device_name(q), "(gfx11");
-  return is_wmma ? fminf(0.25F, summing_error(OT_F32, depth) * 4 * depth) : 0;
+  return is_wmma ? (float)fminl(0.25, summing_error(OT_F32, depth) * 4 * depth) : 0;
 }
 
 /* Freivalds's check of every element: C x = A (B x), for a random x, modulo 2^64. Each must be
