@@ -1,5 +1,6 @@
 #include "cards.h"
 #include "compiler/protocol.h"
+#include "cpu/float_mode.h"
 #include "host_teams.h"
 #include "omptarget.h"
 
@@ -159,10 +160,12 @@ bool stream_launch_custom(stream *s, const ot_custom_op *op, int64_t items,
   bool done = stream_wait(s, error);
   /* libomptarget leaves its card current. */
   int entered = s->card ? enter_card(s->card) : 0;
+  int floats = enter_callers_floats();
   for (int64_t first = 0; first < items && done; first += MAX_CUSTOM_ITEMS) {
     int32_t count = (int32_t)(items - first < MAX_CUSTOM_ITEMS ? items - first : MAX_CUSTOM_ITEMS);
     done = op->launch(plan, first, count, device) || fail_as_not_offloaded(op, error);
   }
+  leave_callers_floats(floats);
   if (s->card)
     leave_card(s->card, entered);
   end_launch(s, own_copy);

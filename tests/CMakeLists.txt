@@ -69,7 +69,7 @@ else()
   add_product_suites(cpu-portable omptensor-tests cpu OMPTENSOR_DEVICE=cpu
                      OMPTENSOR_PRODUCTS=portable)
   set(with_small_cases ${suites} forms)
-  list(REMOVE_ITEM with_small_cases streamed)
+  list(REMOVE_ITEM with_small_cases streamed caller growth)
   add_compiled_suites("${with_small_cases}" cpu omptensor-tests cpu OMPTENSOR_DEVICE=cpu TEST_SIZE=small)
   add_compiled_suites(streamed cpu omptensor-tests cpu OMPTENSOR_DEVICE=cpu)
   add_subdirectory(consumer)
@@ -91,13 +91,13 @@ endif()
 if(OMPTENSOR_AMD_ARCHS)
   list(APPEND gpu_vendors amd)
 endif()
-# At full size, each of these two would compile thousands of reductions.
+# At full size, three of these would compile thousands of kernels.
 set(compiled_whole ${suites} forms)
-list(REMOVE_ITEM compiled_whole reduce scan)
+list(REMOVE_ITEM compiled_whole reduce scan model growth)
 foreach(vendor IN LISTS gpu_vendors)
   string(TOUPPER "TEST_VENDOR=${vendor}" on_gpu)
   add_suites(${vendor}-queued omptensor-tests ${vendor} ${build} ${on_gpu} TEST_SIZE=huge)
-  add_compiled_suites("reduce;scan" ${vendor} omptensor-tests ${vendor} ${on_gpu} TEST_SIZE=small)
+  add_compiled_suites("reduce;scan;model" ${vendor} omptensor-tests ${vendor} ${on_gpu} TEST_SIZE=small)
   add_compiled_suites("${compiled_whole}" ${vendor} omptensor-tests ${vendor} ${on_gpu} TEST_SIZE=huge)
   add_script(${vendor}-compiled/special python/special_test.py ${vendor} ${build} ${on_gpu}
              OMPTENSOR_COMPILE=always)
@@ -115,6 +115,7 @@ list(JOIN OMPTENSOR_REGION_ARCHS "," region_archs)
 add_script(images offload/images_test.py cpu ${build} TEST_ARCHS=${archs} TEST_REGION_ARCHS=${region_archs}
            TEST_NVDISASM=$<$<BOOL:${OMPTENSOR_NVDISASM}>:${OMPTENSOR_NVDISASM}>)
 add_script(numpy python/io_test.py cpu ${build} OMPTENSOR_DEVICE=cpu)
+add_script(cblas python/cblas_test.py cpu ${build})
 add_script(build consumer/build_test.py cpu ${build} OMPTENSOR_DEVICE=cpu)
 add_subdirectory(robust)
 

@@ -50,8 +50,9 @@ enum {
 /* -1 for a failed queue or an unknown counter. */
 int64_t ot_queue_counter(const ot_queue *q, ot_counter counter);
 
-/* Calls `trace` with a line of text for each launch; NULL stops it. It must not call the library.
-   With OMPTENSOR_TRACE=1 a new queue prints the lines on stderr. */
+/* Calls `trace` with a line of text for each launch, at the end of the call that made it; NULL
+   stops it. It may call the library, as a DLPack deleter may, and its own launches are not traced.
+   With OMPTENSOR_TRACE=1 a new queue prints each line on stderr before the launch. */
 typedef void ot_trace_function(void *context, const char *line);
 ot_status ot_queue_trace(ot_queue *q, ot_trace_function *trace, void *context);
 

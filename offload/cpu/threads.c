@@ -1,4 +1,5 @@
 #include "cpu/threads.h"
+#include "cpu/float_mode.h"
 #include "libraries.h"
 
 #include <dlfcn.h>
@@ -37,8 +38,27 @@ static parallel_function *find_runtime(void) {
   return parallel = entry ? (parallel_function *)entry : run_alone;
 }
 
+typedef struct {
+  void (*work)(void *context);
+  void *context;
+} task;
+
+static void run_task(void *context) {
+  const task *t = context;
+  USE_DEFAULT_FLOATS;
+  t->work(t->context);
+}
+
+/* A thread that starts here inherits its mode, and may later serve the program. */
+static void run_region(void (*work)(void *context), void *context) {
+  parallel_function *entry = find_runtime();
+  int floats = enter_callers_floats();
+  entry(work, context, 0, 0);
+  leave_callers_floats(floats);
+}
+
 void run_on_threads(void (*work)(void *context), void *context) {
-  find_runtime()(work, context, 0, 0);
+  run_region(run_task, &(task){work, context});
 }
 
 const char *threads_runtime(void) {
@@ -69,15 +89,41 @@ static void set_forked_threads(int count) {
   ((void (*)(int))dlsym(forked_runtime, "omp_set_num_threads"))(count);
 }
 
-int begin_threaded_library(void) {
-  if (!forked_runtime)
-    return 0;
-  int before = ((int (*)(void))dlsym(forked_runtime, "omp_get_max_threads"))();
-  set_forked_threads(1);
-  return before;
+static _Thread_local float_state lent_state;
+static _Thread_local bool is_lent;
+
+/* The caller's own thread has been dealt with. */
+static void borrow_thread(void *callers_flag) {
+  if (callers_flag == &is_lent)
+    return;
+  lent_state = take_float_state();
+  is_lent = true;
 }
 
-void end_threaded_library(int begun) {
-  if (begun)
-    set_forked_threads(begun);
+static void return_thread(void *unused) {
+  (void)unused;
+  if (is_lent)
+    restore_float_state(&lent_state);
+  is_lent = false;
+}
+
+static void run_with_one_thread(void (*work)(void *context), void *context) {
+  int before = ((int (*)(void))dlsym(forked_runtime, "omp_get_max_threads"))();
+  set_forked_threads(1);
+  work(context);
+  set_forked_threads(before);
+}
+
+/* The runtime's threads have the mode that the program started them with, which is taken to be the
+   caller's. */
+void run_threaded_library(void (*work)(void *context), void *context) {
+  if (forked_runtime) {
+    run_with_one_thread(work, context);
+  } else if (caller_has_default_floats()) {
+    work(context);
+  } else {
+    run_region(borrow_thread, &is_lent);
+    work(context);
+    run_region(return_thread, NULL);
+  }
 }

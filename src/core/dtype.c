@@ -1,4 +1,5 @@
 #include "core/dtype.h"
+#include "cpu/float_mode.h"
 
 #include <omptensor/device/half.h>
 
@@ -12,31 +13,37 @@ const char *ot_dtype_name(ot_dtype dtype) {
 }
 
 void ot_f16_from_f32(ot_f16 *to, const float *from, int64_t count) {
+  USE_DEFAULT_FLOATS;
   for (int64_t i = 0; to && from && i < count; i++)
     to[i] = ot_round_f16_portable(from[i]);
 }
 
 void ot_f16_from_f64(ot_f16 *to, const double *from, int64_t count) {
+  USE_DEFAULT_FLOATS;
   for (int64_t i = 0; to && from && i < count; i++)
     to[i] = ot_round_f16_portable(ot_round_to_odd(from[i]));
 }
 
 void ot_f16_to_f32(float *to, const ot_f16 *from, int64_t count) {
+  USE_DEFAULT_FLOATS;
   for (int64_t i = 0; to && from && i < count; i++)
     to[i] = ot_widen_f16_portable(from[i]);
 }
 
 void ot_bf16_from_f32(ot_bf16 *to, const float *from, int64_t count) {
+  USE_DEFAULT_FLOATS;
   for (int64_t i = 0; to && from && i < count; i++)
     to[i] = ot_round_bf16_portable(from[i]);
 }
 
 void ot_bf16_from_f64(ot_bf16 *to, const double *from, int64_t count) {
+  USE_DEFAULT_FLOATS;
   for (int64_t i = 0; to && from && i < count; i++)
     to[i] = ot_round_bf16_portable(ot_round_to_odd(from[i]));
 }
 
 void ot_bf16_to_f32(float *to, const ot_bf16 *from, int64_t count) {
+  USE_DEFAULT_FLOATS;
   for (int64_t i = 0; to && from && i < count; i++)
     to[i] = ot_widen_bf16(from[i]);
 }

@@ -1,8 +1,7 @@
 #include "core/lineage.h"
 
-/* A retired storage is bypassed if that takes at most MAX_BYPASS links. Only the newest links are
-   searched for a duplicate. Both bounds keep the time for each storage constant. */
-enum { MAX_BYPASS = 256, DUPLICATE_SEARCH = 32 };
+/* These bounds keep the time for each retired storage constant, or logarithmic over a chain. */
+enum { MAX_BYPASS = 256, FEW_DEPENDENTS = 16, DUPLICATE_SEARCH = 32 };
 
 bool add_dependency(storage *source, storage *dependent) {
   dependency *d = recycler_take(&source->queue->dependencies, sizeof *d);
@@ -18,6 +17,8 @@ bool add_dependency(storage *source, storage *dependent) {
     *d->link[side] = d;
     owner->lineage[side].count++;
   }
+  if (source->exposed)
+    update_watch(source);
   return true;
 }
 
@@ -37,28 +38,48 @@ static void cut(storage *st, int list, storage **cleanup) {
         d->next[side]->link[side] = d->link[side];
       d->end[!side]->lineage[side].count--;
     }
+    if (d->end[SOURCES]->exposed)
+      update_watch(d->end[SOURCES]);
     schedule_cleanup(d->end[list], cleanup);
     recycler_give(&st->queue->dependencies, d);
   }
 }
 
-static bool recently_linked(const storage *source, const storage *dependent) {
-  int searched = 0;
-  for (const dependency *d = dependent->lineage[SOURCES].first; d && searched++ < DUPLICATE_SEARCH;
-       d = d->next[SOURCES])
-    if (d->end[SOURCES] == source)
-      return true;
-  return false;
+/* If it would take many links, it lingers. It then joins those after it once they linger too and
+   have about as many sources, so a loop keeps few, however long it runs. */
+static bool is_worth_bypassing(const storage *st) {
+  int64_t sources = st->lineage[SOURCES].count, dependents = st->lineage[DEPENDENTS].count;
+  if (sources * dependents <= MAX_BYPASS)
+    return true;
+  if (dependents > FEW_DEPENDENTS)
+    return false;
+  for (const dependency *d = st->lineage[DEPENDENTS].first; d; d = d->next[DEPENDENTS])
+    if (d->end[DEPENDENTS]->references || 2 * d->end[DEPENDENTS]->lineage[SOURCES].count < sources)
+      return false;
+  return true;
+}
+
+/* Of a dependent with far more sources, only the newest are searched for a duplicate. */
+static bool pass_on_sources(const storage *st, storage *dependent) {
+  uint64_t stamp = ++st->queue->link_stamp;
+  int64_t left = DUPLICATE_SEARCH + 4 * st->lineage[SOURCES].count;
+  for (dependency *d = dependent->lineage[SOURCES].first; d && left--; d = d->next[SOURCES])
+    d->end[SOURCES]->link_stamp = stamp;
+  for (dependency *d = st->lineage[SOURCES].first; d; d = d->next[SOURCES]) {
+    if (d->end[SOURCES]->link_stamp != stamp && !add_dependency(d->end[SOURCES], dependent))
+      return false;
+    d->end[SOURCES]->link_stamp = stamp;
+  }
+  return true;
 }
 
 static bool bypass(const storage *st) {
-  if (st->lineage[SOURCES].count * st->lineage[DEPENDENTS].count > MAX_BYPASS)
+  if (!is_worth_bypassing(st))
     return false;
-  for (dependency *in = st->lineage[SOURCES].first; in; in = in->next[SOURCES])
-    for (dependency *out = st->lineage[DEPENDENTS].first; out; out = out->next[DEPENDENTS])
-      if (!recently_linked(in->end[SOURCES], out->end[DEPENDENTS]) &&
-          !add_dependency(in->end[SOURCES], out->end[DEPENDENTS]))
-        return false;
+  for (dependency *d = st->lineage[DEPENDENTS].first; d && st->lineage[SOURCES].count;
+       d = d->next[DEPENDENTS])
+    if (!pass_on_sources(st, d->end[DEPENDENTS]))
+      return false;
   return true;
 }
 
@@ -83,5 +104,8 @@ void forget_sources(storage *st) {
 void retire_storage(storage *st) {
   storage *cleanup = NULL;
   schedule_cleanup(st, &cleanup);
+  for (dependency *d = is_worth_bypassing(st) ? NULL : st->lineage[SOURCES].first; d;
+       d = d->next[SOURCES])
+    schedule_cleanup(d->end[SOURCES], &cleanup);
   clean_up(cleanup);
 }

@@ -81,9 +81,9 @@ static bool link_node(ot_scope *s, const node_request *request, ot_tensor *const
 }
 
 bool add_node(ot_scope *s, const node_request *request, ot_tensor *const *outputs, int64_t count) {
-  defer_deleters(s->queue);
+  defer_callbacks(s->queue);
   bool done = link_node(s, request, outputs, count);
-  resume_deleters(s->queue);
+  resume_callbacks(s->queue);
   return done;
 }
 

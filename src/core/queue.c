@@ -1,8 +1,10 @@
 #include "core/queue.h"
+#include "cpu/float_mode.h"
 #include "events.h"
 #include "plan/write.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { SPARE_OBJECTS = 8192 };
 
@@ -33,40 +35,82 @@ void release_queue(ot_queue *q) {
   recycler_empty(&q->storages);
   recycler_empty(&q->dependencies);
   free(q->builder);
+  buffer_free(&q->trace_lines);
+  free_deep_stack(&q->stack);
   free(q);
 }
 
-ot_queue *defer_deleters(ot_queue *q) {
+ot_queue *defer_callbacks(ot_queue *q) {
   q->references++;
-  q->deleter_deferrals++;
+  q->callback_deferrals++;
   return q;
+}
+
+/* The callback's own launches are not traced, or it would never end. */
+static void keep_trace_line(void *context, const char *line) {
+  ot_queue *q = context;
+  if (!q->is_tracing)
+    buffer_append(&q->trace_lines, line, strlen(line) + 1);
+}
+
+static void deliver_trace(ot_queue *q) {
+  buffer *lines = &q->trace_lines;
+  q->is_tracing = true;
+  for (size_t at = 0; at < lines->size && q->trace; at += strlen(lines->data + at) + 1)
+    q->trace(q->trace_context, lines->data + at);
+  if (lines->failed && q->trace)
+    q->trace(q->trace_context, "some lines are missing: the host is out of memory");
+  buffer_free(lines);
+  q->is_tracing = false;
 }
 
 /* What a deleter frees joins the list, so a chain of them takes no stack. A closed queue may get no
    further call, and so waits. */
-void resume_deleters(ot_queue *q) {
-  for (shared_memory *m; q->deleter_deferrals == 1 && (m = next_retired(&q->stream, q->is_closed));)
-    release_shared_memory(m);
-  q->deleter_deferrals--;
+static bool run_a_callback(ot_queue *q) {
+  shared_memory *retired = NULL;
+  bool has_lines = q->trace_lines.size || q->trace_lines.failed;
+  if (!has_lines && !(retired = next_retired(&q->stream, q->is_closed)))
+    return false;
+  int floats = enter_callers_floats();
+  if (has_lines)
+    deliver_trace(q);
+  release_shared_memory(retired);
+  leave_callers_floats(floats);
+  return true;
+}
+
+void resume_callbacks(ot_queue *q) {
+  while (q->callback_deferrals == 1 && run_a_callback(q)) {
+  }
+  q->callback_deferrals--;
   release_queue(q);
+}
+
+bool run_on_queue(ot_queue *q, bool (*work)(void *context), void *context, failure *error) {
+  defer_callbacks(q);
+  int floats = enter_default_floats();
+  bool done = run_on_deep_stack(&q->stack, work, context, error);
+  leave_default_floats(&floats);
+  resume_callbacks(q);
+  return done;
 }
 
 void ot_queue_close(ot_queue *q) {
   if (!q)
     return;
   q->is_closed = true;
-  defer_deleters(q)->references--;
-  resume_deleters(q);
+  defer_callbacks(q)->references--;
+  resume_callbacks(q);
 }
 
 static void begin_queue_call(ot_queue *q, const char *name) {
   q->error = (failure){.context = name};
-  defer_deleters(q);
+  defer_callbacks(q);
 }
 
 static ot_status end_queue_call(ot_queue *q) {
   ot_status status = q->error.status;
-  resume_deleters(q);
+  resume_callbacks(q);
   return status;
 }
 
@@ -138,8 +182,10 @@ int64_t ot_queue_counter(const ot_queue *q, ot_counter counter) {
 ot_status ot_queue_trace(ot_queue *q, ot_trace_function *trace, void *context) {
   if (!is_open(q))
     return refusal(q);
-  q->stream.trace = trace;
-  q->stream.trace_context = context;
+  q->trace = trace;
+  q->trace_context = context;
+  q->stream.trace = trace ? keep_trace_line : NULL;
+  q->stream.trace_context = q;
   return OT_OK;
 }
 

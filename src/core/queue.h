@@ -1,7 +1,10 @@
 #pragma once
 
+#include "core/buffer.h"
+#include "core/deep_stack.h"
 #include "core/doubt.h"
 #include "core/recycler.h"
+#include "core/watch.h"
 #include "stream.h"
 
 #include <omptensor/queue.h>
@@ -9,10 +12,16 @@
 struct ot_queue {
   int64_t references; /* the caller's, and one for each scope and storage */
   bool opened, is_closed;
-  failure error;           /* of opening, or of the last wait */
-  struct storage *exposed; /* those whose address the caller knows, and may have wrapped again */
-  uint64_t visit;          /* stamps the storages that a graph walk has seen */
-  int64_t deleter_deferrals;
+  failure error; /* of opening, or of the last wait */
+  watch_list watched;
+  uint64_t visit;      /* stamps the storages that a graph walk has seen */
+  uint64_t link_stamp; /* and the sources of a lineage that is being joined */
+  int64_t callback_deferrals;
+  ot_trace_function *trace;
+  void *trace_context;
+  buffer trace_lines; /* that await the callback, each with its zero byte */
+  bool is_tracing;    /* the callback is running */
+  deep_stack stack;
   struct builder *builder; /* the planner's, from its first expression on */
   doubt_ledger ledger;
   recycler tensors, storages, dependencies;
@@ -21,8 +30,13 @@ struct ot_queue {
 
 void release_queue(ot_queue *q);
 
-/* A DLPack deleter may call the library, so it must find the graph consistent. Whatever may free a
-   storage goes between these two, which nest and keep the queue alive. The outermost
-   resume_deleters runs those whose kernels have ended. */
-ot_queue *defer_deleters(ot_queue *q);
-void resume_deleters(ot_queue *q);
+/* A DLPack deleter or a trace callback may call the library, so it must find the graph consistent.
+   Whatever may free a storage or launch goes between these two, which nest and keep the queue
+   alive. The outermost resume_callbacks gives the trace its lines, and runs the deleters whose
+   kernels have ended. */
+ot_queue *defer_callbacks(ot_queue *q);
+void resume_callbacks(ot_queue *q);
+
+/* All planning and launching goes through this, which does not nest. It defers the callbacks, and
+   gives `work` a deep stack and the default floating-point mode. */
+bool run_on_queue(ot_queue *q, bool (*work)(void *context), void *context, failure *error);

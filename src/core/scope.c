@@ -23,7 +23,7 @@ ot_scope *ot_scope_open(ot_queue *q) {
 ot_status ot_scope_close(ot_scope *s) {
   if (!s)
     return OT_BAD_ARGUMENT;
-  ot_queue *q = defer_deleters(s->queue);
+  ot_queue *q = defer_callbacks(s->queue);
   if (s->has_wrapped) {
     /* What only this scope could have read must not run. */
     for (ot_tensor *x = s->newest; x; x = x->next_in_scope)
@@ -41,7 +41,7 @@ ot_status ot_scope_close(ot_scope *s) {
   ot_status status = s->error.status;
   release_queue(q);
   free(s);
-  resume_deleters(q);
+  resume_callbacks(q);
   return status;
 }
 

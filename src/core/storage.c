@@ -53,10 +53,7 @@ void expose_storage(storage *st, extent addresses) {
     return;
   st->exposed = true;
   st->exposed_extent = addresses;
-  st->exposed_link = &st->queue->exposed;
-  if ((st->next_exposed = st->queue->exposed))
-    st->next_exposed->exposed_link = &st->next_exposed;
-  st->queue->exposed = st;
+  update_watch(st);
 }
 
 void release_storage(storage *st) {
@@ -65,8 +62,9 @@ void release_storage(storage *st) {
   ot_queue *q = st->queue;
   node *producer = st->producer;
   int64_t output_index = st->output_index;
-  if (st->exposed && (*st->exposed_link = st->next_exposed))
-    st->next_exposed->exposed_link = st->exposed_link;
+  st->exposed = false;
+  if (st->watch.is_in_tree)
+    update_watch(st);
   deallocate_storage(st);
   clear_doubts(st);
   st->producer = NULL;

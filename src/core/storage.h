@@ -24,13 +24,13 @@ typedef struct storage {
   bool borrowed, exposed;
   const ot_scope *wrapper; /* only ever compared */
   extent exposed_extent;
-  struct storage *next_exposed, **exposed_link;
+  watch_links watch;
 
   struct {
     struct dependency *first;
     int64_t count;
   } lineage[2];
-  uint64_t visit;
+  uint64_t visit, link_stamp;
   struct storage *next_visited, *next_lingering;
   bool in_cleanup;
 } storage;

@@ -76,9 +76,9 @@ void ot_release(ot_tensor *x) {
     return;
   x->retains--;
   x->storage->wanted_by -= !is_wanted(x);
-  ot_queue *q = defer_deleters(x->storage->queue);
+  ot_queue *q = defer_callbacks(x->storage->queue);
   release_tensor(x);
-  resume_deleters(q);
+  resume_callbacks(q);
 }
 
 static int64_t of_axis(const ot_tensor *x, const int64_t *values, int64_t axis) {

@@ -1,12 +1,12 @@
+/* Replaces a file only once its new content is whole and on disk. */
 #pragma once
 
 #include "failure.h"
 
-typedef struct {
-  const void *data;
-  size_t bytes;
-} file_part;
+typedef struct atomic_file atomic_file;
 
-/* Writes the parts beside `path`, and renames the file into place once it is on disk. A symbolic
-   link is followed, and the permissions of a file that is replaced are kept. */
-bool replace_file(const char *path, const file_part *parts, int count, failure *error);
+bool append_to_file(atomic_file *file, const void *data, size_t bytes, failure *error);
+/* `fill` appends the content. A symbolic link is followed, and a file that is replaced keeps its
+   owner, group, permissions and extended attributes. */
+bool replace_file(const char *path, bool (*fill)(atomic_file *file, void *context, failure *error),
+                  void *context, failure *error);

@@ -109,6 +109,7 @@ static bool share_storage(storage *st, failure *error) {
     return false;
   st->block = NULL;
   st->borrowed = true;
+  update_watch(st);
   return true;
 }
 

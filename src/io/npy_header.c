@@ -1,5 +1,6 @@
 #include "io/npy_header.h"
 #include "core/dtype.h"
+#include "io/file_kind.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -56,7 +57,8 @@ static bool parse_string(parser *p, char text[MAX_STRING]) {
 static bool parse_descr(parser *p, npy_header *header) {
   char descr[MAX_STRING] = "", known[8];
   if (accept(p, "["))
-    return fail(p->error, OT_IO_ERROR, "structured dtypes are not supported");
+    return fail(p->error, OT_IO_ERROR,
+                "structured dtypes are not supported; save each field as an array");
   if (!parse_string(p, descr))
     return false;
   header->big_endian = *descr == '>';
@@ -66,7 +68,9 @@ static bool parse_descr(parser *p, npy_header *header) {
     if (*known && !strcmp(type, known))
       return true;
   }
-  return fail(p->error, OT_IO_ERROR, "dtype '%s' is not supported", descr);
+  const char *what = describe_foreign_dtype(type);
+  return fail(p->error, OT_IO_ERROR, "dtype '%s' is not supported%s%s", descr,
+              what ? ": it is " : "", what ? what : "");
 }
 
 static bool parse_order(parser *p, npy_header *header) {

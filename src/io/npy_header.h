@@ -5,7 +5,8 @@
 #include "core/layout.h"
 #include "failure.h"
 
-enum { NPY_MAGIC_BYTES = 6 };
+/* A file's data passes through host memory a slab at a time. */
+enum { NPY_MAGIC_BYTES = 6, NPY_SLAB_BYTES = 4 << 20 };
 extern const char npy_magic[];
 
 typedef struct {

@@ -1,4 +1,5 @@
 #include "core/checks.h"
+#include "io/file_kind.h"
 #include "io/npy_header.h"
 #include "ops/map/map_node.h"
 
@@ -10,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_HEADER_BYTES = 1 << 16, SLAB_BYTES = 4 << 20 };
+enum { MAX_HEADER_BYTES = 1 << 16 };
 
 typedef struct {
   int descriptor;
@@ -39,10 +40,12 @@ static bool read_exactly(reader *r, void *to, size_t bytes, const char *part) {
 
 static bool read_header(reader *r, npy_header *header) {
   unsigned char start[NPY_MAGIC_BYTES + 2] = {0};
+  ssize_t known = pread(r->descriptor, start, NPY_MAGIC_BYTES, 0);
+  if (known > 0 && memcmp(start, npy_magic, (size_t)known) != 0)
+    return fail(&r->error, OT_IO_ERROR, "not a .npy file: it is %s",
+                describe_foreign_file(r->descriptor));
   if (!read_exactly(r, start, sizeof start, "magic string"))
     return false;
-  if (memcmp(start, npy_magic, NPY_MAGIC_BYTES) != 0)
-    return fail(&r->error, OT_IO_ERROR, "not a .npy file: the magic string is wrong");
   int major = start[NPY_MAGIC_BYTES], minor = start[NPY_MAGIC_BYTES + 1];
   if (major < 1 || major > 3 || minor)
     return fail(&r->error, OT_IO_ERROR, "version %d.%d is not one of 1.0 to 3.0", major, minor);
@@ -52,9 +55,12 @@ static bool read_header(reader *r, npy_header *header) {
   if (length > MAX_HEADER_BYTES)
     return fail(&r->error, OT_IO_ERROR, "a header of %u bytes is above the limit of %d", length,
                 MAX_HEADER_BYTES);
-  char text[MAX_HEADER_BYTES];
-  return read_exactly(r, text, length, "header") &&
-         parse_npy_header(text, length, header, &r->error);
+  char *text = malloc((size_t)length + 1);
+  bool done = text ? read_exactly(r, text, length, "header") &&
+                         parse_npy_header(text, length, header, &r->error)
+                   : fail_host_memory(&r->error);
+  free(text);
+  return done;
 }
 
 static bool holds_its_data(reader *r, const npy_header *header) {
@@ -74,10 +80,10 @@ static void reverse_each(char *data, size_t bytes, size_t size) {
 }
 
 static bool read_data(reader *r, const npy_header *header, storage *st) {
-  char *slab = malloc(st->bytes < SLAB_BYTES ? st->bytes + 1 : SLAB_BYTES);
+  char *slab = malloc(st->bytes < NPY_SLAB_BYTES ? st->bytes + 1 : NPY_SLAB_BYTES);
   bool done = slab || fail_host_memory(&r->error);
-  for (size_t at = 0; slab && at < st->bytes && done; at += SLAB_BYTES) {
-    size_t bytes = st->bytes - at < SLAB_BYTES ? st->bytes - at : SLAB_BYTES;
+  for (size_t at = 0; slab && at < st->bytes && done; at += NPY_SLAB_BYTES) {
+    size_t bytes = st->bytes - at < NPY_SLAB_BYTES ? st->bytes - at : NPY_SLAB_BYTES;
     done = read_exactly(r, slab, bytes, "data");
     if (done && header->big_endian)
       reverse_each(slab, bytes, dtype_size(part_dtype(header->dtype)));

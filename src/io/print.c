@@ -1,5 +1,6 @@
 /* Lays a tensor out in brackets and lines, as NumPy does. */
 #include "core/checks.h"
+#include "cpu/float_mode.h"
 #include "io/number_text.h"
 #include "ops/move/copy.h"
 #include "plan/evaluate.h"
@@ -21,8 +22,20 @@ typedef struct {
   size_t line_start;
 } printer;
 
+typedef struct {
+  ot_tensor *x;
+  const printer *p;
+  element *values;
+  failure *error;
+} fetch;
+
 /* Only the elements that are shown leave the device, each widened to an `element`. */
-static bool fetch_shown(ot_tensor *x, const printer *p, element *values, failure *error) {
+static bool fetch_shown(void *context) {
+  const fetch *f = context;
+  ot_tensor *x = f->x;
+  const printer *p = f->p;
+  element *values = f->values;
+  failure *error = f->error;
   stream *s = &x->storage->queue->stream;
   size_t bytes = (size_t)element_count(&p->shown) * sizeof *values;
   block *memory = pool_acquire(s, bytes, error);
@@ -102,7 +115,8 @@ static bool format(ot_tensor *x, printer *p, failure *error) {
     return fail_host_memory(error);
   if (!count) {
     buffer_print(&p->text, "[]");
-  } else if (fetch_shown(x, p, values, error)) {
+  } else if (run_on_queue(x->storage->queue, fetch_shown, &(fetch){x, p, values, error}, error)) {
+    USE_DEFAULT_FLOATS;
     p->style = choose_style(x->dtype, values, count);
     p->next = values;
     if (x->layout.rank)

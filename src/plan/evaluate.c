@@ -4,8 +4,11 @@
 #include "plan/fuse.h"
 #include "plan/fuse_product.h"
 
+static bool run_targets(storage *const *targets, int64_t count, failure *error);
+static bool run_tensors(ot_tensor *const *tensors, int64_t count, failure *error);
+
 static bool run_node(node *n, failure *error) {
-  if (!evaluate_tensors(n->inputs, n->input_count, error))
+  if (!run_tensors(n->inputs, n->input_count, error))
     return false;
   bool done = true, has_elements = false;
   for (int64_t i = 0; i < n->output_count && done; i++)
@@ -44,7 +47,7 @@ static fuse_outcome run_lines(storage *const *targets, int64_t count, const view
       count = 1;
     else if (!needed)
       return outcome;
-    else if (!evaluate(&needed, 1, error))
+    else if (!run_targets(&needed, 1, error))
       return FUSE_FAILED;
   }
   return FUSED;
@@ -65,9 +68,9 @@ static fuse_outcome prepare_scaled_product(const storage *st, scaled_product *fo
     const node *n = found->product->producer;
     bool done;
     if (has_pending_input(n))
-      done = evaluate_tensors(n->inputs, n->input_count, error);
+      done = run_tensors(n->inputs, n->input_count, error);
     else if (found->addend && found->addend->storage->producer)
-      done = evaluate_tensors(&found->addend, 1, error);
+      done = run_tensors(&found->addend, 1, error);
     else
       return FUSED;
     if (!done)
@@ -109,7 +112,7 @@ static bool run_group(storage **group, int count, failure *error) {
                run_group(group + count / 2, count - count / 2, error);
       /* fall through */
     default:
-      if (!evaluate(&needed, 1, error))
+      if (!run_targets(&needed, 1, error))
         return false;
     }
   }
@@ -148,19 +151,7 @@ static bool run_targets(storage *const *targets, int64_t count, failure *error) 
   return true;
 }
 
-bool evaluate(storage *const *targets, int64_t count, failure *error) {
-  if (!count)
-    return true;
-  ot_queue *q = defer_deleters(targets[0]->queue);
-  bool done = run_targets(targets, count, error);
-  resume_deleters(q);
-  return done;
-}
-
-bool evaluate_tensors(ot_tensor *const *tensors, int64_t count, failure *error) {
-  if (!count)
-    return true;
-  ot_queue *q = defer_deleters(tensors[0]->storage->queue);
+static bool run_tensors(ot_tensor *const *tensors, int64_t count, failure *error) {
   bool done = true;
   for (int64_t i = 0; i < count && done;) {
     storage *pending[GROUP_WINDOW];
@@ -170,21 +161,7 @@ bool evaluate_tensors(ot_tensor *const *tensors, int64_t count, failure *error) 
         pending[size++] = tensors[i]->storage;
     done = run_targets(pending, size, error);
   }
-  resume_deleters(q);
   return done;
-}
-
-bool evaluate_and_keep(ot_tensor *x, failure *error) {
-  ot_queue *q = defer_deleters(x->storage->queue);
-  bool done = run_targets(&x->storage, 1, error);
-  if (done)
-    forget_sources(x->storage);
-  resume_deleters(q);
-  return done;
-}
-
-bool evaluate_to_read(ot_tensor *x, failure *error) {
-  return evaluate_and_keep(x, error) && check_faults(x->storage, error);
 }
 
 /* Whether `source` is the whole of a pending result that could be written straight to a view. */
@@ -229,14 +206,14 @@ static fuse_outcome redirect(storage *source, const view *destination, failure *
       return FUSE_BLOCKED;
     return launch_scaled_product(&found, destination, error) ? FUSED : FUSE_FAILED;
   }
-  if (!evaluate_tensors(n->inputs, n->input_count, error))
+  if (!run_tensors(n->inputs, n->input_count, error))
     return FUSE_FAILED;
   if (inputs_overlap(n, destination))
     return FUSE_BLOCKED;
   return n->kind->run(n, destination, error) ? FUSED : FUSE_FAILED;
 }
 
-bool evaluate_into(ot_tensor *source, const view *destination, failure *error) {
+static bool run_into(ot_tensor *source, const view *destination, failure *error) {
   if (!element_count(&destination->layout))
     return true;
   if (can_redirect(source, destination)) {
@@ -249,7 +226,51 @@ bool evaluate_into(ot_tensor *source, const view *destination, failure *error) {
     fuse_outcome outcome = fuse_into(source, destination, &needed, error);
     if (!needed)
       return outcome == FUSED;
-    if (!evaluate(&needed, 1, error))
+    if (!run_targets(&needed, 1, error))
       return false;
   }
+}
+
+/* One of the two lists is set. With a destination it holds one tensor. */
+typedef struct {
+  storage *const *targets;
+  ot_tensor *const *tensors;
+  int64_t count;
+  const view *destination;
+  failure *error;
+} request;
+
+static bool run_request(void *context) {
+  const request *r = context;
+  return r->destination ? run_into(r->tensors[0], r->destination, r->error)
+         : r->tensors   ? run_tensors(r->tensors, r->count, r->error)
+                        : run_targets(r->targets, r->count, r->error);
+}
+
+bool evaluate(storage *const *targets, int64_t count, failure *error) {
+  return !count || run_on_queue(targets[0]->queue, run_request,
+                                &(request){targets, NULL, count, NULL, error}, error);
+}
+
+bool evaluate_tensors(ot_tensor *const *tensors, int64_t count, failure *error) {
+  return !count || run_on_queue(tensors[0]->storage->queue, run_request,
+                                &(request){NULL, tensors, count, NULL, error}, error);
+}
+
+bool evaluate_into(ot_tensor *source, const view *destination, failure *error) {
+  return run_on_queue(source->storage->queue, run_request,
+                      &(request){NULL, &source, 1, destination, error}, error);
+}
+
+bool evaluate_and_keep(ot_tensor *x, failure *error) {
+  ot_queue *q = defer_callbacks(x->storage->queue);
+  bool done = !x->storage->producer || evaluate(&x->storage, 1, error);
+  if (done)
+    forget_sources(x->storage);
+  resume_callbacks(q);
+  return done;
+}
+
+bool evaluate_to_read(ot_tensor *x, failure *error) {
+  return evaluate_and_keep(x, error) && check_faults(x->storage, error);
 }

@@ -23,12 +23,9 @@ static bool visit(walk *w, storage *st) {
   return true;
 }
 
-/* The same memory may have been wrapped more than once. */
-static void visit_written(walk *w, storage *st) {
+static void visit_written(storage *st, void *context) {
+  walk *w = context;
   w->written_count += visit(w, st);
-  for (storage *other = st->exposed ? st->queue->exposed : NULL; other; other = other->next_exposed)
-    if (extents_overlap(st->exposed_extent, other->exposed_extent))
-      w->written_count += visit(w, other);
 }
 
 /* Returns the list of the dependents that are still alive, with a reference to each. */
@@ -66,7 +63,7 @@ static void conclude_all(dependents *affected, bool written) {
 
 void end_write(dependents *affected, bool written) {
   conclude_all(affected, written);
-  resume_deleters(affected->queue);
+  resume_callbacks(affected->queue);
 }
 
 /* With `unstoppable`, the write happens even if this fails, so what could not run goes stale. */
@@ -90,29 +87,38 @@ static bool evaluate_wanted(walk *w, dependents *affected, bool unstoppable, fai
   affected->count = count;
   if (evaluate(storages, affected->wanted_count, error))
     return true;
+  /* The one that failed has kept those after it from running. */
+  for (int64_t i = 0; unstoppable && i < affected->wanted_count; i++)
+    evaluate(&storages[i], 1, error);
   conclude_all(affected, unstoppable);
   return false;
 }
 
 bool begin_write(ot_tensor *target, dependents *affected, failure *error) {
-  *affected = (dependents){.queue = defer_deleters(target->storage->queue)};
+  *affected = (dependents){.queue = defer_callbacks(target->storage->queue)};
   if (evaluate_and_keep(target, error)) {
     walk w;
     start_walk(&w, affected->queue);
-    visit_written(&w, target->storage);
+    visit_written(target->storage, &w);
+    /* The same memory may have been wrapped more than once. */
+    if (target->storage->exposed)
+      each_watched_in(&affected->queue->watched, target->storage->exposed_extent, visit_written,
+                      &w);
     if (evaluate_wanted(&w, affected, false, error))
       return true;
   }
-  resume_deleters(affected->queue);
+  resume_callbacks(affected->queue);
   return false;
 }
 
 void treat_borrowed_as_written(ot_queue *q, const ot_scope *wrapper, failure *error) {
   walk w;
   start_walk(&w, q);
-  for (storage *st = q->exposed; st; st = st->next_exposed)
-    if (st->borrowed && (!wrapper || st->wrapper == wrapper))
-      w.written_count += visit(&w, st);
+  for (storage *st = wrapper ? NULL : q->watched.borrowed; st; st = st->watch.next_borrowed)
+    visit_written(st, &w);
+  for (ot_tensor *x = wrapper ? wrapper->newest : NULL; x; x = x->next_in_scope)
+    if (x->storage->wrapper == wrapper)
+      visit_written(x->storage, &w);
   dependents affected = {.queue = q};
   if (evaluate_wanted(&w, &affected, true, error))
     conclude_all(&affected, true);
@@ -121,9 +127,9 @@ void treat_borrowed_as_written(ot_queue *q, const ot_scope *wrapper, failure *er
 void surrender_borrowed(ot_queue *q, const ot_scope *wrapper, failure *error) {
   treat_borrowed_as_written(q, wrapper, error);
   stream_wait(&q->stream, error);
-  for (storage *st = wrapper ? q->exposed : NULL; st; st = st->next_exposed)
-    if (st->wrapper == wrapper) {
-      check_faults(st, error);
-      st->wrapper = NULL;
+  for (ot_tensor *x = wrapper ? wrapper->newest : NULL; x; x = x->next_in_scope)
+    if (x->storage->wrapper == wrapper) {
+      check_faults(x->storage, error);
+      x->storage->wrapper = NULL;
     }
 }

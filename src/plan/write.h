@@ -5,7 +5,7 @@
 
 /* The results that depend on memory that is about to be written. */
 typedef struct {
-  ot_queue *queue; /* its deleters are deferred until end_write */
+  ot_queue *queue; /* its callbacks are deferred until end_write */
   storage **storages;
   int64_t count, wanted_count; /* the wanted ones come first */
 } dependents;

@@ -9,6 +9,7 @@ program module_test
 
   q = ot_queue_open()
   s = ot_scope_open(q)
+  call check_associated_section()
   a = reshape([(i - 2, i = 1, 6)], shape(a))
   b = reshape([(i * i, i = 1, 12)], shape(b))
   x = ot_from_array(s, a)
@@ -55,6 +56,17 @@ program module_test
   call check('a region of its own', counted_in_teams() == 1000)
 
 contains
+
+  subroutine check_associated_section()
+    integer :: whole(4, 3), part(2, 3), k
+    whole = reshape([(k, k = 1, 12)], shape(whole))
+    associate (v => whole(2:3, :))
+      call succeed(ot_to_array(s, ot_from_array(s, v), part))
+      call check('reading an associated section', all(part == reshape([2, 3, 6, 7, 10, 11], [2, 3])))
+      call succeed(ot_to_array(s, ot_from_array(s, -part), v))
+    end associate
+    call check('writing one', all([whole] == [1, -2, -3, 4, 5, -6, -7, 8, 9, -10, -11, 12]))
+  end subroutine
 
   integer function counted_in_teams() result(count)
     integer :: k, total

@@ -159,3 +159,16 @@ TEST(NORMAL, a_deep_graph_is_evaluated_unasked_in_flat_memory) {
   expect_row(x, 3, 1, 2);
   ot_release(x);
 }
+
+TEST(SMALL, a_result_that_cannot_be_stored_spoils_no_other) {
+  ot_tensor *x =
+      ot_wrap(s, ot_data(s, ot_arange_int(s, 0, 4, 1, OT_I64), 0), OT_I64, OT_LIST(4), NULL);
+  ot_tensor *before = ot_sum(s, x, OT_ALL_AXES, 0);
+  ot_tensor *huge = ot_negative(s, ot_broadcast_to(s, x, OT_LIST(1LL << 50, 4)));
+  ot_tensor *after = ot_max(s, x, OT_ALL_AXES, 0);
+  assert_int_equal(ot_queue_wait(q), OT_OUT_OF_MEMORY);
+  expect_bits(before, array_of(OT_I64, (shape){0}, &(int64_t){6}));
+  expect_bits(after, array_of(OT_I64, (shape){0}, &(int64_t){3}));
+  ot_eval(s, &huge, 1);
+  expect_error(OT_STALE, "");
+}

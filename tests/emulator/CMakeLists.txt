@@ -18,8 +18,8 @@ set_target_properties(omptensor_emulated PROPERTIES OUTPUT_NAME omptensor LINKER
 add_executable(omptensor-tests-emulated)
 target_link_libraries(omptensor-tests-emulated PRIVATE cases harness omptensor_emulated)
 set(settings OMPTENSOR_DEVICE=cpu OMPTENSOR_PRODUCTS=portable)
-# Lanes store a result of any size in the same way.
-list(REMOVE_ITEM suites streamed)
+# Lanes store a result of any size in the same way, and the other two are about the host.
+list(REMOVE_ITEM suites streamed caller growth)
 foreach(wave 32 64)
   add_suites(emulator-${wave} omptensor-tests-emulated emulator ${CMAKE_CURRENT_BINARY_DIR}
              ${settings} EMULATOR_WAVE=${wave} EMULATOR_SEED=${wave})

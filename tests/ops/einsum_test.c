@@ -289,6 +289,16 @@ TEST(SMALL, a_wider_result_keeps_every_step_wide) {
               array_of(OT_I64, (shape){0}, (int64_t[]){16000000}));
 }
 
+TEST(SMALL, halves_are_rounded_only_at_the_end) {
+  ot_tensor *large = ot_full(s, 512, OT_F16, OT_LIST(256)),
+            *small = ot_full(s, 0x1p-10, OT_F16, OT_LIST(2));
+  expect_bits(ot_cast(s, ot_einsum(s, "i,j->j", OT_TENSORS(large, small), NULL), OT_F32),
+              array_of(OT_F32, SHAPE(2), (float[]){128, 128}));
+  ot_tensor *row = ot_full(s, 16, OT_F16, OT_LIST(256));
+  expect_bits(ot_cast(s, ot_einsum(s, "i,i,j->j", OT_TENSORS(large, row, small), NULL), OT_F32),
+              array_of(OT_F32, SHAPE(2), (float[]){2048, 2048}));
+}
+
 /* A chain of matrices on a vector, listed so that neighbours make a poor pair. */
 TEST(NORMAL, pairs_are_taken_in_a_cheap_order) {
   enum { SIDE = 40, MOST = 25 };

@@ -349,6 +349,13 @@ TEST(SMALL, sequences) {
               array_of(OT_F64, (shape){0}, &(double){1}));
   ot_tensor *far = ot_slice(s, ot_arange_int(s, 0, (int64_t)1 << 40, 1, OT_I64), 0, -2, OT_END, 1);
   expect_bits(ot_copy(s, far), array_of(OT_I64, SHAPE(2), (int64_t[]){0xfffffffffe, 0xffffffffff}));
+  expect_bits(ot_linspace(s, -0x1p1023, 0x1p1023, 5, 0, OT_F64),
+              array_of(OT_F64, SHAPE(5), (double[]){-0x1p1023, -0x1p1022, 0, 0x1p1022, 0x1p1023}));
+  expect_bits(ot_arange(s, -0x1.8p1023, 0x1.8p1023, 0x1p1023, OT_F64),
+              array_of(OT_F64, SHAPE(3), (double[]){-0x1.8p1023, -0x1p1022, 0x1p1022}));
+  expect_bits(ot_linspace(s, 0, 0x1p-1073, 4, 0, OT_F64),
+              array_of(OT_F64, SHAPE(4), (double[]){0, 0x1p-1074, 0x1p-1074, 0x1p-1073}));
+  expect_bits(ot_arange(s, 0, 1e-300, 1e300, OT_F64), zero_array(OT_F64, SHAPE(1)));
   EXPECT_REFUSED(ot_arange(s, 0, 1, 0, OT_F32), "cannot be counted");
   EXPECT_REFUSED(ot_arange(s, 0, NAN, 1, OT_F32), "cannot be counted");
   EXPECT_REFUSED(ot_arange_int(s, 0, 1, 0, OT_I8), "cannot be counted");

@@ -479,3 +479,26 @@ TEST(SMALL, refusals) {
   longer.later = 1;
   EXPECT_REFUSED(ot_matmul(s, F32(2), F32(2), &longer.known), "a field that version");
 }
+
+TEST(NORMAL, a_matrix_times_a_vector_in_any_layout) {
+  static const ot_dtype dtypes[] = {OT_F32, OT_F64, OT_C64, OT_C128, OT_F16};
+  for (int round = 0; round < (is_emulated() ? 10 : 100); round++) {
+    int64_t length = random_between(7, 120), depth = random_between(4000, 9000) / length;
+    sizes n = {random_between(1, 2), round % 2 ? 1 : length, round % 2 ? length : 1, depth};
+    check_product(dtypes[round % COUNT(dtypes)], n, any_placement(), any_placement(), NULL);
+  }
+}
+
+TEST(NORMAL, a_broadcast_operand_costs_no_more_than_its_own_elements) {
+  sizes n = {1, 150, 200, 100};
+  for (int64_t rows = 1; rows <= n.depth; rows += n.depth - 1) {
+    array a = small_integers(SHAPE(1, n.rows, n.depth)), column = small_integers(SHAPE(rows, 1));
+    array b = zero_array(OT_I8, SHAPE(1, n.depth, n.columns));
+    for (int64_t i = 0; i < b.count; i++)
+      b.data[i] = column.data[i / n.columns % rows];
+    ot_tensor *x = place_as(a, OT_F64, false), *y = ot_cast(s, place(column, ROW_MAJOR), OT_F64);
+    ot_tensor *c = ot_matmul(s, x, ot_broadcast_to(s, y, b.shape.dims, 3), NULL);
+    expect_exact_product(fetch(ot_cast(s, c, OT_F32)), a, b, n, 0);
+    assert_true(ot_stride(c, -1) == 1 && ot_queue_counter(q, OT_PEAK_BYTES_IN_USE) < 1 << 20);
+  }
+}

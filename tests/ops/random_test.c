@@ -137,8 +137,12 @@ TEST(SMALL, bounded_integers) {
   EACH(row, table) {
     array expected = zero_array(row->dtype, SHAPE(rounds(50, 7001)));
     unsigned __int128 range = (__int128)row->high - row->low;
-    for (int64_t i = 0; i < expected.count; i++)
-      set_wrapped(expected, i, row->low + (__int128)(range * stream_bits(9, 1 + i, 8, 0, 8) >> 64));
+    for (int64_t i = 0; i < expected.count; i++) {
+      unsigned __int128 further =
+          range >> 32 ? range * stream_bits(~(uint64_t)9, 1 + i, 8, 0, 8) >> 64 : 0;
+      set_wrapped(expected, i,
+                  row->low + (__int128)((range * stream_bits(9, 1 + i, 8, 0, 8) + further) >> 64));
+    }
     expect_bits(ot_random_integers(s, 9, 1, row->low, row->high, row->dtype, &expected.count, 1),
                 expected);
   }
@@ -146,6 +150,15 @@ TEST(SMALL, bounded_integers) {
   EXPECT_REFUSED(ot_random_integers(s, 0, 0, 0, 129, OT_I8, OT_NONE), "128 is out of range");
   EXPECT_REFUSED(ot_random_uniform(s, 0, 0, OT_I8, OT_NONE), "cannot give i8");
   EXPECT_REFUSED(ot_random_normal(s, 0, 0, OT_C64, OT_NONE), "cannot give c64");
+}
+
+TEST(NORMAL, integers_of_a_wide_range_have_no_bias) {
+  enum { COUNT = 30000 };
+  array drawn = fetch(ot_random_integers(s, 1, 0, 0, 3LL << 61, OT_I64, OT_LIST(COUNT)));
+  int counts[3] = {0};
+  for (int i = 0; i < COUNT; i++)
+    counts[((const int64_t *)drawn.data)[i] % 3]++;
+  EACH(count, counts) assert_in_range(*count, COUNT / 3 - 400, COUNT / 3 + 400);
 }
 
 TEST(SMALL, limits_of_every_dtype) {

@@ -1,10 +1,15 @@
 """.npy files and printing, against NumPy."""
 
+import contextlib
+import gzip
 import io
 import os
+import pickle
 import resource
 import signal
 import struct
+import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -80,14 +85,20 @@ class Files(unittest.TestCase):
     def test_names_the_fault_of_a_bad_file(self):
         for content, words in [
             (b"", "truncated"),
-            (b"PK\x03\x04 a zip file", "magic"),
+            (b"PK\x03\x04 a zip file", "unzip an .npz"),
+            (gzip.compress(b"\x93NUMPY"), "run gunzip"),
+            (pickle.dumps(np.arange(3)), "a Python pickle"),
+            (struct.pack("<Q", 128) + b'{"weight": {}}'.ljust(128), "a safetensors file"),
+            (b"1,2\r\n", "it is text"),
+            (bytes(range(40)), "of an unknown format"),
+            (described(descr="'<V2'"), "bfloat16; save it as float32"),
             (b"\x93NUMPY\x04\x00\x00\x00", "version 4.0"),
             (b"\x93NUMPY\x02\x00\xff\xff\xff\xff", "above the limit"),
             (with_header("[]"), "expected '{'"),
             (with_header("{'descr': '<f4'}"), "no 'fortran_order'"),
             (with_header("{'colour': 1}"), "unknown key 'colour'"),
             (with_header("{'descr"), "closing quote"),
-            (described(descr="'|O'"), "dtype '|O'"),
+            (described(descr="'|O'"), "dtype '|O' is not supported: it is pickled Python objects"),
             (described(descr="'<f16'"), "dtype '<f16'"),
             (described(descr="''"), "dtype ''"),
             (described(descr="[('a', '<f4')]"), "structured"),
@@ -144,6 +155,73 @@ class Files(unittest.TestCase):
         link.symlink_to(self.path)
         self.save(np.arange(4), link)
         self.assertEqual((np.load(self.path).size, self.path.stat().st_mode & 0o777), (4, 0o640))
+
+    def test_a_save_through_a_dangling_link_writes_its_target(self):
+        (self.folder / "inner").mkdir()
+        link = self.folder / "inner/link.npy"
+        link.symlink_to(Path("..") / self.path.name)
+        self.save(np.arange(4), link)
+        self.assertTrue(link.is_symlink() and np.load(self.path).size == 4)
+        (loop := self.folder / "loop.npy").symlink_to(loop.name)
+        self.assertRaisesRegex(Error, "symbolic links", self.save, np.ones(1), loop)
+
+    def test_saves_a_view_of_several_slabs(self):
+        array = sample(np.dtype("f8"), (3, 1100, 600))
+        with scope(queue) as s:
+            s.save_npy(s.permute_dims(upload(s, array), *counted([0, 2, 1])), bytes(self.path))
+        np.testing.assert_array_equal(np.load(self.path), array.transpose(0, 2, 1), strict=True)
+
+    def save_apart(self, count, before="", after=""):
+        """Saves so many ones in a process of its own."""
+        code = f"""
+import os, resource, signal
+from omptensor_ctypes import CONSTANTS, counted, lib, scope
+with scope(lib.ot_queue_open(b"cpu")) as s:
+    x = s.broadcast_to(s.full(1, CONSTANTS["I64"], *counted([1])), *counted([{count}]))
+    {before}
+    s.save_npy(x, {bytes(self.path)})
+    {after}"""
+        return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+
+    def test_a_save_takes_little_memory(self):
+        peak = "resource.getrusage(resource.RUSAGE_SELF).ru_maxrss"
+        result = self.save_apart(1 << 24, f"before = {peak}", f"print({peak} - before)")
+        self.assertLess(int(result.stdout), 32 << 10)
+        self.assertEqual(np.load(self.path, mmap_mode="r")[-1], 1)
+
+    def test_a_save_that_is_killed_leaves_nothing(self):
+        try:
+            os.close(os.open(self.folder, os.O_TMPFILE | os.O_RDWR))
+        except OSError:
+            self.skipTest("this file system has no unnamed files")
+        self.save(np.arange(3))
+        limit = "resource.setrlimit(resource.RLIMIT_FSIZE, (9999, 9999))"
+        result = self.save_apart(1 << 20, f"{limit}; signal.signal(signal.SIGXFSZ, signal.SIG_DFL)")
+        self.assertEqual(result.returncode, -signal.SIGXFSZ)
+        self.assertEqual((list(self.folder.iterdir()), np.load(self.path).size), ([self.path], 3))
+
+    @unittest.skipIf(os.getuid(), "only root can act as two users")
+    def test_a_save_keeps_the_owner_and_attributes_and_names_a_closed_folder(self):
+        self.save(np.arange(100))
+        os.chown(self.path, 1234, 2345)
+        self.path.chmod(0o666)
+        with contextlib.suppress(OSError):
+            os.setxattr(self.path, "user.origin", b"a test")
+        attributes = os.listxattr(self.path)
+        self.folder.chmod(0o777)
+        for count, user in (50, 0), (7, 4321):
+            self.assertEqual(self.save_apart(count, f"os.setuid({user})").stderr, "")
+            status = self.path.stat()
+            self.assertEqual(
+                (status.st_uid, status.st_gid, status.st_size), (1234, 2345, 128 + 8 * count)
+            )
+            self.assertEqual(os.listxattr(self.path), attributes)
+            self.assertEqual(list(self.folder.iterdir()), [self.path])
+        self.folder.chmod(0o755)
+        message = self.save_apart(1, "os.setuid(4321)").stderr
+        self.assertIn(
+            f"no file can be made in the folder {self.folder}: Permission denied", message
+        )
 
 
 class Printing(unittest.TestCase):

@@ -10,37 +10,50 @@
 #include <string.h>
 
 ot_status ot_eval(ot_scope *s, ot_tensor *const *tensors, int64_t count) {
-  if (begin_call(s, __func__) && check_operands(s, tensors, count) &&
-      evaluate_tensors(tensors, count, &s->error))
+  if (!begin_call(s, __func__) || !check_operands(s, tensors, count))
+    return ot_scope_status(s);
+  ot_queue *q = defer_callbacks(s->queue);
+  if (evaluate_tensors(tensors, count, &s->error))
     for (int64_t i = 0; i < count; i++)
       forget_sources(tensors[i]->storage);
-  return ot_scope_status(s);
+  resume_callbacks(q);
+  return s->error.status;
 }
 
-static bool download_tensor(ot_tensor *x, void *data, failure *error) {
-  if (!evaluate_to_read(x, error))
-    return false;
-  stream *device = &x->storage->queue->stream;
-  view source = view_of(x);
-  size_t bytes = (size_t)element_count(&x->layout) * dtype_size(x->dtype);
-  if (is_dense(&x->layout))
-    return stream_download(device, data, first_element(&source), bytes, error);
-  block *packed = pool_acquire(device, bytes, error);
+typedef struct {
+  stream *device;
+  const view *source;
+  void *data;
+  failure *error;
+} download;
+
+static bool pack_and_download(void *context) {
+  const download *d = context;
+  view dense = *d->source;
+  size_t bytes = (size_t)element_count(&dense.layout) * dtype_size(dense.dtype);
+  if (is_dense(&dense.layout))
+    return stream_download(d->device, d->data, first_element(&dense), bytes, d->error);
+  block *packed = pool_acquire(d->device, bytes, d->error);
   if (!packed)
     return false;
-  view dense = {packed->data, x->dtype, x->layout};
+  dense.base = packed->data;
   make_dense(&dense.layout);
-  bool done = copy_view(device, &source, &dense, error) &&
-              stream_download(device, data, packed->data, bytes, error);
-  pool_release(device, packed);
+  bool done = copy_view(d->device, d->source, &dense, d->error) &&
+              stream_download(d->device, d->data, packed->data, bytes, d->error);
+  pool_release(d->device, packed);
   return done;
 }
 
-/* The wait lets the deleters of its inputs run. */
-bool read_tensor(ot_tensor *x, void *data, failure *error) {
-  ot_queue *q = defer_deleters(x->storage->queue);
-  bool done = download_tensor(x, data, error);
-  resume_deleters(q);
+bool download_view(ot_queue *q, const view *source, void *data, failure *error) {
+  return run_on_queue(q, pack_and_download, &(download){&q->stream, source, data, error}, error);
+}
+
+static bool read_tensor(ot_tensor *x, void *data, failure *error) {
+  ot_queue *q = defer_callbacks(x->storage->queue);
+  bool done = evaluate_to_read(x, error);
+  view source = view_of(x);
+  done = done && download_view(q, &source, data, error);
+  resume_callbacks(q);
   return done;
 }
 
@@ -77,12 +90,12 @@ void *expose_tensor(ot_scope *s, ot_tensor *x, uint32_t flags) {
       return NULL;
     end_write(&affected, true);
   }
-  ot_queue *q = defer_deleters(s->queue);
+  ot_queue *q = defer_callbacks(s->queue);
   /* A bad index is known only once the kernel has run. */
   bool is_ready = flags & OT_NO_WAIT
                       ? evaluate_and_keep(x, &s->error)
                       : evaluate_to_read(x, &s->error) && stream_wait(&s->queue->stream, &s->error);
-  resume_deleters(q);
+  resume_callbacks(q);
   if (!is_ready)
     return NULL;
   storage *st = x->storage;

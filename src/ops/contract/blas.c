@@ -1,40 +1,28 @@
 #include "ops/contract/blas.h"
 #include "contract_tuning.h"
 #include "cpu/threads.h"
-#include "libraries.h"
+#include "ops/contract/cblas_library.h"
 #include "ops/contract/direct.h"
 
-#include <dlfcn.h>
 #include <limits.h>
-#include <pthread.h>
 #include <stdatomic.h>
+#include <string.h>
 
+/* A smaller product with a vector is quicker without the call. */
+enum { MIN_GEMV_SIDE = 8, MIN_GEMV_AREA = 4096 };
 enum { ROW_MAJOR = 101, AS_IT_IS = 111, TRANSPOSED = 112 };
 
-#define GEMM(name, scalar)                                                                         \
-  void (*name)(int order, int how_a, int how_b, int m, int n, int k, scalar alpha, uint64_t a,     \
-               int a_pitch, uint64_t b, int b_pitch, scalar beta, uint64_t c, int c_pitch)
+bool has_blas(const stream *s) { return !s->is_gpu && !s->has_portable_products && open_cblas(); }
 
-static struct {
-  GEMM(sgemm, float);
-  GEMM(dgemm, double);
-  GEMM(cgemm, const float *);
-  GEMM(zgemm, const double *);
-  bool is_loaded;
-} blas;
-
-static void load_blas(void) {
-#ifdef OMPTENSOR_CBLAS
-  void *library = open_library(OMPTENSOR_CBLAS);
-#define LOAD(name) (*(void **)&blas.name = dlsym(library, "cblas_" #name))
-  blas.is_loaded = library && LOAD(sgemm) && LOAD(dgemm) && LOAD(cgemm) && LOAD(zgemm);
-#endif
+static bool spreads_batches(const product *p) {
+  return count_of(p, BATCH) > 1 &&
+         (double)count_of(p, ROWS) * (double)count_of(p, COLUMNS) * (double)count_of(p, DEPTH) <=
+             (int)MAX_SERIAL_BLAS_WORK;
 }
 
-bool has_blas(const stream *s) {
-  static pthread_once_t tried = PTHREAD_ONCE_INIT;
-  return !s->is_gpu && !s->has_portable_products && !pthread_once(&tried, load_blas) &&
-         blas.is_loaded;
+bool can_use_blas(const stream *s, const product *p) {
+  return is_floating(p->reads) && !is_half(p->reads) && has_blas(s) &&
+         cblas_has_room(spreads_batches(p) ? count_of(p, BATCH) : 1);
 }
 
 /* The pitch of a tensor whose lines run along group `run`, or 0 if BLAS cannot take it so. */
@@ -58,21 +46,52 @@ static bool describe_operand(const product *p, int side, gemm_shape *g) {
   return g->pitches[side];
 }
 
-static void multiply_matrices(const product *p, const gemm_shape *g, int64_t batch) {
-  static const float singles[] = {1, 0, 0};
-  static const double doubles[] = {1, 0, 0};
-  offsets at = locate(&p->groups[BATCH], (uint64_t)batch, LEFT, 3);
-#define CALL(name, one, zero)                                                                      \
-  blas.name(ROW_MAJOR, g->directions[LEFT], g->directions[RIGHT], g->rows, g->columns, g->depth,   \
-            one, p->addresses[LEFT] + at.of[LEFT], g->pitches[LEFT],                               \
-            p->addresses[RIGHT] + at.of[RIGHT], g->pitches[RIGHT], zero,                           \
-            p->addresses[RESULT] + at.of[RESULT], g->pitches[RESULT])
-  switch (p->reads) {
-  case OT_F32: CALL(sgemm, 1, 0); break;
-  case OT_F64: CALL(dgemm, 1, 0); break;
-  case OT_C64: CALL(cgemm, singles, singles + 1); break;
-  default: CALL(zgemm, doubles, doubles + 1);
+bool suits_gemv(const product *p) {
+  int64_t rows = count_of(p, ROWS), columns = count_of(p, COLUMNS);
+  gemm_shape g;
+  return min_i64(rows, columns) == 1 &&
+         min_i64(rows * columns, count_of(p, DEPTH)) >= MIN_GEMV_SIDE &&
+         rows * columns >= MIN_GEMV_AREA / count_of(p, DEPTH) &&
+         describe_operand(p, rows == 1 ? RIGHT : LEFT, &g);
+}
+
+static const float singles[] = {1, 0, 0};
+static const double doubles[] = {1, 0, 0};
+
+#define CALL_FOR(dtype, CALL, name)                                                                \
+  switch (dtype) {                                                                                 \
+  case OT_F32: CALL(s##name, 1, 0); break;                                                         \
+  case OT_F64: CALL(d##name, 1, 0); break;                                                         \
+  case OT_C64: CALL(c##name, singles, singles + 1); break;                                         \
+  default: CALL(z##name, doubles, doubles + 1);                                                    \
   }
+
+static void multiply_matrices(ot_dtype dtype, const gemm_shape *g, const uint64_t *at) {
+#define GEMM(name, one, zero)                                                                      \
+  open_cblas()->name(ROW_MAJOR, g->directions[LEFT], g->directions[RIGHT], g->rows, g->columns,    \
+                     g->depth, one, at[LEFT], g->pitches[LEFT], at[RIGHT], g->pitches[RIGHT],      \
+                     zero, at[RESULT], g->pitches[RESULT])
+  CALL_FOR(dtype, GEMM, gemm)
+}
+
+static bool is_along_depth(const gemm_shape *g, int side) {
+  return (g->directions[side] == AS_IT_IS) == (side == LEFT);
+}
+
+static void multiply_by_vector(ot_dtype dtype, const gemm_shape *g, const uint64_t *at) {
+  int matrix = g->rows == 1 ? RIGHT : LEFT, vector = 1 - matrix;
+  int length = matrix == LEFT ? g->rows : g->columns;
+  bool is_plain = is_along_depth(g, matrix);
+  /* Some multiply what is there by a beta of 0, and so keep a NaN. */
+  int result_step = matrix == LEFT ? g->pitches[RESULT] : 1;
+  for (int64_t i = 0, size = dtype_size(dtype); i < length; i++)
+    memset((char *)at[RESULT] + i * result_step * size, 0, (size_t)size);
+#define GEMV(name, one, zero)                                                                      \
+  open_cblas()->name(ROW_MAJOR, is_plain ? AS_IT_IS : TRANSPOSED, is_plain ? length : g->depth,    \
+                     is_plain ? g->depth : length, one, at[matrix], g->pitches[matrix],            \
+                     at[vector], is_along_depth(g, vector) ? 1 : g->pitches[vector], zero,         \
+                     at[RESULT], result_step)
+  CALL_FOR(dtype, GEMV, gemv)
 }
 
 typedef struct {
@@ -81,12 +100,34 @@ typedef struct {
   _Atomic int64_t next;
 } batch_work;
 
-static void take_batches(void *context) {
-  batch_work *w = context;
-  int64_t count = w->p->groups[BATCH].count, step = count / 512 + 1;
+static void take_batches(batch_work *w) {
+  const product *p = w->p;
+  int64_t count = p->groups[BATCH].count, step = count / 512 + 1;
   for (int64_t first; (first = atomic_fetch_add(&w->next, step)) < count;)
-    for (int64_t batch = first; batch < first + step && batch < count; batch++)
-      multiply_matrices(w->p, w->g, batch);
+    for (int64_t batch = first; batch < first + step && batch < count; batch++) {
+      offsets of_batch = locate(&p->groups[BATCH], (uint64_t)batch, LEFT, 3);
+      uint64_t at[3];
+      for (int tensor = LEFT; tensor <= RESULT; tensor++)
+        at[tensor] = p->addresses[tensor] + of_batch.of[tensor];
+      (w->g->rows == 1 || w->g->columns == 1 ? multiply_by_vector : multiply_matrices)(p->reads,
+                                                                                       w->g, at);
+    }
+}
+
+static void help_with_batches(void *context) {
+  if (!become_cblas_caller(false))
+    return;
+  take_batches(context);
+  cease_cblas_caller();
+}
+
+static void multiply_all(void *context) {
+  batch_work *w = context;
+  if (spreads_batches(w->p))
+    run_on_threads(help_with_batches, w);
+  become_cblas_caller(true);
+  take_batches(w);
+  cease_cblas_caller();
 }
 
 /* BLAS's own alpha and beta would round differently from the elementwise ops. */
@@ -110,14 +151,8 @@ bool launch_blas(product_work *w) {
     return false;
   g.pitches[RESULT] = pitch_of(p, RESULT, COLUMNS, ROWS);
   seal_group(&p->groups[BATCH]);
-  int64_t batches = p->groups[BATCH].count;
-  stream_count_launch(w->stream, "product_cblas", batches, NULL);
-  batch_work work = {p, &g, 0};
-  int begun = begin_threaded_library();
-  if (batches > 1 && (double)(rows * columns) * (double)depth <= (int)MAX_SERIAL_BLAS_WORK)
-    run_on_threads(take_batches, &work);
-  else
-    take_batches(&work);
-  end_threaded_library(begun);
+  stream_count_launch(w->stream, "product_cblas", p->groups[BATCH].count,
+                      min_i64(rows, columns) == 1 ? "gemv" : NULL);
+  run_threaded_library(multiply_all, &(batch_work){p, &g, 0});
   return !is_diverted || launch_direct(w, &finish);
 }

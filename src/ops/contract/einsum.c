@@ -1,5 +1,6 @@
 /* An einsum as views, sums and products of two. */
 #include "core/checks.h"
+#include "cpu/float_mode.h"
 #include "ops/contract/einsum_order.h"
 #include "ops/contract/einsum_spec.h"
 #include "ops/create/scalar.h"
@@ -97,6 +98,7 @@ static bool order_labels(const einsum *e, const labelled *a, const labelled *b, 
 
 /* Replaces two of the operands by their product. */
 static bool multiply_a_pair(einsum *e) {
+  USE_DEFAULT_FLOATS;
   pairing_problem problem = {e->c.dims, {0}, (int)min_i64(e->count, MAX_CANDIDATES), 0};
   int64_t other_uses[MAX_LABELS];
   memcpy(other_uses, e->uses, sizeof other_uses);

@@ -122,9 +122,10 @@ static bool fills_no_tile(const product *p) {
 
 bool launch_product(stream *s, product *p, bool allows_tf32, failure *error) {
   product_work w = {.stream = s, .error = error, .p = p};
-  bool uses_blas = is_floating(p->reads) && has_blas(s), done;
   order_depth(p);
-  if (fills_no_tile(p) || !count_of(p, DEPTH)) {
+  bool is_thin = fills_no_tile(p) || !count_of(p, DEPTH), done;
+  bool uses_blas = !s->is_gpu && (!is_thin || suits_gemv(p)) && can_use_blas(s, p);
+  if (is_thin && !uses_blas) {
     done = launch_direct(&w, p);
   } else {
     orient(p, !uses_blas);

@@ -23,10 +23,10 @@ bool begin_contraction(ot_scope *s, ot_dtype dtype, const ot_contract_options *o
   if (kind_of(result) != kind_of(dtype))
     return refuse(s, "%s operands cannot give %s, which is of another kind; use ot_cast",
                   ot_dtype_name(dtype), ot_dtype_name(result));
-  *c = (contraction){s, result, result, given.allow_tf32 != 0, {0}};
+  *c = (contraction){s, dtype, result, result, given.allow_tf32 != 0, {0}};
   if (dtype_size(dtype) > dtype_size(result))
     c->step_dtype = dtype;
-  else if (is_half(result) && result != dtype)
+  if (is_half(c->step_dtype))
     c->step_dtype = OT_F32;
   return true;
 }
@@ -126,8 +126,17 @@ ot_tensor *new_product(const contraction *c, const labelled *a, const labelled *
                                               stride_along(x[RIGHT], &b->labels, label)});
   }
   bool is_native = is_integer(dtype) || dtype == reads || dtype == summed_as(reads) ||
-                   (dtype == c->step_dtype && is_half(dtype));
+                   (dtype == c->operand_dtype && is_half(dtype) && has_blas(&s->queue->stream));
+  /* Along an axis where both operands repeat, so does the result. */
+  layout distinct = shape;
+  for (int axis = 0; axis < shape.rank; axis++)
+    if (shape.dims[axis] > 1 && !parameters.strides[LEFT][axis] && !parameters.strides[RIGHT][axis])
+      distinct.dims[axis] = 1;
   node_request request = {&product_kind, x, 2, &parameters, sizeof parameters};
-  ot_tensor *sums = new_result(s, &request, is_native ? dtype : summed_as(reads), &shape);
+  ot_tensor *sums = new_result(s, &request, is_native ? dtype : summed_as(reads), &distinct);
+  if (sums && !same_dims(&distinct, &shape)) {
+    broadcast_layout(&sums->layout, &shape, &distinct);
+    return new_cast(s, new_view(s, sums, &distinct), dtype);
+  }
   return is_native ? sums : new_cast(s, sums, dtype);
 }

@@ -23,7 +23,9 @@ typedef struct {
 /* What the products of one call share. */
 typedef struct {
   ot_scope *scope;
-  ot_dtype step_dtype, result_dtype;
+  ot_dtype operand_dtype;
+  ot_dtype step_dtype; /* of what one step passes to the next; never a half */
+  ot_dtype result_dtype;
   bool allows_tf32;
   int64_t dims[MAX_LABELS];
 } contraction;

@@ -1,5 +1,6 @@
 /* Tensors of one value, which fuse into whatever reads them. */
 #include "core/checks.h"
+#include "cpu/float_mode.h"
 #include "ops/create/scalar.h"
 #include "ops/map/map_node.h"
 
@@ -16,6 +17,7 @@ bool check_fits(ot_scope *s, int64_t value, ot_dtype dtype) {
 
 static ot_tensor *new_constant(ot_scope *s, ot_dtype from, element value, ot_dtype dtype,
                                const layout *shape) {
+  USE_DEFAULT_FLOATS;
   if (from == OT_I64 && !check_fits(s, (int64_t)value.low, dtype))
     return NULL;
   return new_map_result(s, &(map_parameters){OP_CONSTANT, cast_element(from, dtype, value)}, NULL,
@@ -68,6 +70,7 @@ ot_tensor *ot_scalar_int(ot_scope *s, int64_t value) {
 ot_tensor *adapt_scalar(ot_scope *s, ot_tensor *x, ot_dtype dtype) {
   if (!x->adaptable || x->dtype == dtype)
     return x;
+  USE_DEFAULT_FLOATS;
   if (x->dtype == OT_F64 && !is_floating(dtype)) {
     refuse(s, "ot_scalar(%g) cannot be %s; use ot_scalar_int, or ot_cast the tensor",
            as_f64(from_bits(x->scalar_bits)), ot_dtype_name(dtype));

@@ -41,8 +41,16 @@ ot_tensor *ot_random_integers(ot_scope *s, uint64_t seed, uint64_t offset, int64
       !check_fits(s, low, dtype) || !check_fits(s, high - 1, dtype))
     return NULL;
   ot_tensor *bits = random_bits(s, seed, offset, OT_U64, dims, rank);
-  ot_tensor *range = integer_constant(s, (uint64_t)high - (uint64_t)low, OT_U64);
+  uint64_t width = (uint64_t)high - (uint64_t)low;
+  ot_tensor *range = integer_constant(s, width, OT_U64);
   ot_tensor *above_low = APPLY(s, OP_MULTIPLY_HIGH, bits, range);
+  /* With 64 bits some values of a wide range would be likelier. 64 more can carry into it. */
+  if (width >> 32 && width & (width - 1)) {
+    ot_tensor *fraction = APPLY(s, OP_MULTIPLY, bits, range);
+    ot_tensor *more = random_bits(s, ~seed, offset, OT_U64, dims, rank);
+    ot_tensor *sum = APPLY(s, OP_ADD, fraction, APPLY(s, OP_MULTIPLY_HIGH, more, range));
+    above_low = APPLY(s, OP_ADD, above_low, new_cast(s, APPLY(s, OP_LESS, sum, fraction), OT_U64));
+  }
   return new_cast(s, APPLY(s, OP_ADD, above_low, integer_constant(s, (uint64_t)low, OT_U64)),
                   dtype);
 }

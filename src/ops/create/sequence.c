@@ -1,8 +1,10 @@
 /* arange and linspace: arithmetic on each element's position, which fuses like any other. */
 #include "core/checks.h"
+#include "cpu/float_mode.h"
 #include "ops/create/scalar.h"
 #include "ops/map/apply.h"
 
+#include <float.h>
 #include <math.h>
 #include <omptensor/create.h>
 
@@ -13,22 +15,38 @@ static ot_tensor *positions(ot_scope *s, int64_t count) {
   return new_map_result(s, &(map_parameters){.op = OP_POSITION}, NULL, 0, OT_I64, &shape);
 }
 
-static ot_tensor *evenly_spaced(ot_scope *s, ot_tensor *index, double start, double step) {
+/* A power of two that keeps the span of a range from overflowing, and its step from underflowing.
+ */
+static double scale_for(double start, double stop, double steps) {
+  double span = fabs(stop - start);
+  return isinf(span) ? 0.25 : span > 0 && span / steps < DBL_MIN ? 0x1p200 : 1;
+}
+
+/* `step` has been multiplied by the scale. */
+static ot_tensor *evenly_spaced(ot_scope *s, ot_tensor *index, double start, double step,
+                                double scale) {
   ot_tensor *offset =
       APPLY(s, OP_MULTIPLY, new_cast(s, index, OT_F64), real_constant(s, step, OT_F64));
-  return APPLY(s, OP_ADD, offset, real_constant(s, start, OT_F64));
+  ot_tensor *values = APPLY(s, OP_ADD, offset, real_constant(s, start * scale, OT_F64));
+  return scale == 1 ? values : APPLY(s, OP_MULTIPLY, values, real_constant(s, 1 / scale, OT_F64));
 }
 
 ot_tensor *ot_arange(ot_scope *s, double start, double stop, double step, ot_dtype dtype) {
   if (!begin_call(s, __func__) || !check_dtype(s, dtype))
     return NULL;
-  double count = ceil((stop - start) / step);
+  USE_DEFAULT_FLOATS;
+  double scale = fmin(scale_for(start, stop, 1), 1);
+  double count = ceil((stop * scale - start * scale) / (step * scale));
+  /* The quotient may underflow. */
+  if (count == 0 && (step > 0 ? start < stop : start > stop))
+    count = 1;
   if (!isfinite(count) || !isfinite(step) || count > (double)MAX_ELEMENTS) {
     refuse(s, "steps of %g from %g to %g cannot be counted", step, start, stop);
     return NULL;
   }
-  return new_cast(s, evenly_spaced(s, positions(s, count > 0 ? (int64_t)count : 0), start, step),
-                  dtype);
+  return new_cast(
+      s, evenly_spaced(s, positions(s, count > 0 ? (int64_t)count : 0), start, step * scale, scale),
+      dtype);
 }
 
 ot_tensor *ot_arange_int(ot_scope *s, int64_t start, int64_t stop, int64_t step, ot_dtype dtype) {
@@ -60,8 +78,10 @@ ot_tensor *ot_linspace(ot_scope *s, double start, double stop, int64_t count, ui
   if (!index)
     return NULL;
   int64_t steps = flags & OT_EXCLUSIVE ? count : count - 1;
-  ot_tensor *values =
-      evenly_spaced(s, index, start, steps > 0 ? (stop - start) / (double)steps : 0);
+  USE_DEFAULT_FLOATS;
+  double scale = steps > 0 ? scale_for(start, stop, (double)steps) : 1;
+  ot_tensor *values = evenly_spaced(
+      s, index, start, steps > 0 ? (stop * scale - start * scale) / (double)steps : 0, scale);
   if (steps > 0 && steps < count) {
     ot_tensor *is_last = APPLY(s, OP_EQUAL, index, integer_constant(s, (uint64_t)steps, OT_I64));
     values = APPLY(s, OP_WHERE, real_constant(s, stop, OT_F64), values, is_last);

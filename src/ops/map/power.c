@@ -1,4 +1,5 @@
 #include "ops/map/power.h"
+#include "cpu/float_mode.h"
 #include "ops/create/scalar.h"
 #include "ops/map/apply.h"
 
@@ -19,6 +20,7 @@ static bool rounds_little(double e) {
 }
 
 bool is_small_power(ot_dtype dtype, const ot_tensor *exponent) {
+  USE_DEFAULT_FLOATS;
   double e = exponent->adaptable ? value_of(exponent) : 0;
   if (e == 0 || !(fabs(e) <= MAX_EXPONENT) || !is_whole(2 * e))
     return false;
@@ -59,6 +61,7 @@ static ot_tensor *multiply_out(ot_scope *s, ot_tensor *x, double e) {
 }
 
 ot_tensor *small_power(ot_scope *s, ot_tensor *x, const ot_tensor *exponent) {
+  USE_DEFAULT_FLOATS;
   double e = value_of(exponent);
   ot_dtype dtype = x->dtype, working = dtype;
   if (is_half(dtype) && e != 2)

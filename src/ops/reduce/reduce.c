@@ -1,6 +1,7 @@
 /* The public reductions. */
 #include "ops/reduce/reduce.h"
 #include "core/checks.h"
+#include "cpu/float_mode.h"
 #include "ops/create/scalar.h"
 #include "ops/map/apply.h"
 #include "ops/reduce/line_node.h"
@@ -32,6 +33,7 @@ static int64_t reduced_count(const reduction *r) {
 
 /* Reduces `input`, which has the shape of the call's operand, or is NULL after a failure. */
 static ot_tensor *reduce(const reduction *r, ot_tensor *input, reducer how, double if_empty) {
+  USE_DEFAULT_FLOATS;
   layout shape = reduced_layout(&r->x->layout, r->axes, r->keeps_dims);
   if (!input || !check_shape(r->s, &shape))
     return NULL;
@@ -84,6 +86,7 @@ static ot_tensor *has_nonzero(const reduction *r, int64_t least) {
   }
 
 static ot_tensor *mean(const reduction *r) {
+  USE_DEFAULT_FLOATS;
   ot_tensor *x = r->x;
   if (is_complex(x->dtype) && !reduced_count(r))
     return APPLY(r->s, OP_DIVIDE, sum(r, x), real_constant(r->s, 0, x->dtype));
@@ -143,6 +146,7 @@ static bool check_number(ot_scope *s, const char *name, double value) {
 
 ot_tensor *ot_var(ot_scope *s, ot_tensor *x, const int64_t *axes, int64_t count, double correction,
                   uint32_t flags) {
+  USE_DEFAULT_FLOATS;
   reduction r = {.s = s, .x = x};
   if (!begin_reduction(&r, __func__, INEXACT, axes, count, flags) ||
       !check_number(s, "correction", correction))
@@ -152,6 +156,7 @@ ot_tensor *ot_var(ot_scope *s, ot_tensor *x, const int64_t *axes, int64_t count,
 
 ot_tensor *ot_std(ot_scope *s, ot_tensor *x, const int64_t *axes, int64_t count, double correction,
                   uint32_t flags) {
+  USE_DEFAULT_FLOATS;
   reduction r = {.s = s, .x = x};
   if (!begin_reduction(&r, __func__, INEXACT, axes, count, flags) ||
       !check_number(s, "correction", correction))
@@ -170,6 +175,7 @@ static ot_tensor *power_norm(const reduction *r, ot_tensor *magnitudes, double o
 
 ot_tensor *ot_vector_norm(ot_scope *s, ot_tensor *x, const int64_t *axes, int64_t count,
                           double order, uint32_t flags) {
+  USE_DEFAULT_FLOATS;
   reduction r = {.s = s, .x = x};
   if (!begin_reduction(&r, __func__, INEXACT, axes, count, flags) ||
       !check_number(s, "order", order))
