@@ -25,17 +25,23 @@ static ot_tensor *move_centres(ot_scope *s, ot_tensor *points, ot_tensor *centre
   ot_tensor *offsets = ot_subtract(s, ot_expand_dims(s, points, 1), centres);
   ot_tensor *distances = ot_sum(s, ot_square(s, offsets), OT_LIST(2), 0);
   ot_tensor *labels = ot_arange_int(s, 0, ot_dim(centres, 0), 1, OT_I64);
-  ot_tensor *members =
-      ot_cast(s, ot_equal(s, ot_argmin(s, distances, 1, OT_KEEP_DIMS), labels), OT_F32);
+  ot_tensor *members = ot_cast(s, ot_equal(s, ot_argmin(s, distances, 1, OT_KEEP_DIMS), labels),
+                               ot_dtype_of(points));
   ot_tensor *sums = TOTAL_OF(s, ot_einsum(s, "nk,nd->kd", OT_TENSORS(members, points), NULL));
   ot_tensor *counts = ot_expand_dims(s, TOTAL_OF(s, ot_sum(s, members, OT_LIST(0), 0)), 1);
   return ot_where(s, ot_greater(s, counts, ot_scalar(s, 0)), ot_divide(s, sums, counts), centres);
 }
 
+/* In f64, which keeps the differences between points that lie far from the origin. */
 static ot_tensor *load_points(ot_scope *s, const char *path, int64_t k) {
-  ot_tensor *x = ot_cast(s, ot_load_npy(s, path), OT_F32);
+  ot_tensor *x = ot_cast(s, ot_load_npy(s, path), OT_F64);
   if (x && (ot_rank(x) != 2 || ot_dim(x, 0) < k))
     ot_scope_fail(s, OT_BAD_ARGUMENT, "the points must have shape (n, d), with n at least K");
+  uint8_t is_finite = 1;
+  ot_to_host(s, ot_all(s, ot_isfinite(s, x), OT_ALL_AXES, 0), &is_finite, 1);
+  if (!is_finite)
+    ot_scope_fail(s, OT_BAD_ARGUMENT,
+                  "the points must be finite, but one has a NaN or an infinity");
   return x;
 }
 

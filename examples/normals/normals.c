@@ -1,6 +1,7 @@
 /* normals [POINTS.npy NORMALS.npy]: estimates the surface normal at each point of a cloud (n, 3),
    as the direction in which its nearest neighbours spread least. With no files it takes points on a
    sphere, whose normals are known, and says how far off it is. */
+#include <math.h>
 #include <omptensor/device/accessor.h>
 #include <omptensor/device/small.h>
 #include <omptensor/omptensor.h>
@@ -35,8 +36,8 @@ static void find_nearest(const ot_accessor *points, ot_vec3f centre, int64_t *ne
   }
 }
 
-/* It points away from the origin. */
-static ot_vec3f normal_at(const ot_accessor *points, int64_t i) {
+/* It points away from `origin`. */
+static ot_vec3f normal_at(const ot_accessor *points, int64_t i, ot_vec3f origin) {
   ot_vec3f centre = point_at(points, i), sum = {0};
   ot_mat3f spread = {0}, directions;
   int64_t nearest[NEIGHBOURS];
@@ -50,23 +51,32 @@ static ot_vec3f normal_at(const ot_accessor *points, int64_t i) {
   spread = ot_mat_subtract(spread, ot_vec_outer(sum, ot_vec_scale(sum, 1 / (float)NEIGHBOURS)));
   ot_mat_eigh(spread, &directions);
   ot_vec3f normal = ot_mat_column(directions, 0);
-  return ot_vec_dot(normal, centre) < 0 ? ot_vec_negative(normal) : normal;
+  return ot_vec_dot(normal, ot_vec_subtract(centre, origin)) < 0 ? ot_vec_negative(normal) : normal;
 }
 
+/* The cloud is moved to its middle before it is rounded to f32: map coordinates are in the
+ * millions. */
 static ot_tensor *estimate_normals(ot_scope *s, ot_tensor *cloud) {
   ot_tensor *result = ot_empty(s, OT_F32, OT_LIST(ot_dim(cloud, 0), 3));
+  ot_tensor *middle = ot_mean(s, cloud, OT_LIST(0), 0);
+  ot_vec3f origin = {0};
+  ot_to_host(s, ot_cast(s, ot_negative(s, middle), OT_F32), &origin, 3 * sizeof(float));
+  if (!isfinite(ot_vec_sum_abs(origin)))
+    ot_scope_fail(s, OT_BAD_ARGUMENT,
+                  "the points must be finite, but one has a NaN or an infinity");
   ot_accessor points, normals;
-  ot_access(s, cloud, OT_F32, 2, 0, &points);
+  ot_access(s, ot_cast(s, ot_subtract(s, cloud, middle), OT_F32), OT_F32, 2, 0, &points);
   if (ot_access(s, result, OT_F32, 2, OT_WRITE, &normals) != OT_OK)
     return NULL;
-#pragma omp target teams distribute parallel for device(points.device) map(to : points, normals)
+#pragma omp target teams distribute parallel for device(points.device)                             \
+    map(to : points, normals, origin)
   for (int64_t i = 0; i < points.dims[0]; i++)
-    ot_vec_store(normal_at(&points, i), &OT_AT(float, normals, i), normals.strides[1]);
+    ot_vec_store(normal_at(&points, i, origin), &OT_AT(float, normals, i), normals.strides[1]);
   return result;
 }
 
 static bool convert_file(ot_scope *s, const char *from, const char *to) {
-  ot_tensor *cloud = ot_cast(s, ot_load_npy(s, from), OT_F32);
+  ot_tensor *cloud = ot_cast(s, ot_load_npy(s, from), OT_F64);
   if (cloud && (ot_rank(cloud) != 2 || ot_dim(cloud, 1) != 3 || ot_dim(cloud, 0) < NEIGHBOURS)) {
     fprintf(stderr, "%s must have shape (n, 3), with at least %d points\n", from, NEIGHBOURS);
     return false;

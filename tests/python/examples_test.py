@@ -21,7 +21,7 @@ class Examples(unittest.TestCase):
         return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=99)
 
     def check_kmeans(self, name, launcher=()):
-        points = self.rng.normal(size=(1001, 3)) + 6 * self.rng.integers(0, 2, (1001, 3))
+        points = self.rng.normal(size=(1001, 3)) + 6 * self.rng.integers(0, 2, (1001, 3)) + 1.7e9
         np.save(self.folder / "points.npy", points)
         result = self.run_example(name, "points.npy", "5", "centres.npy", "6", launcher=launcher)
         self.assertEqual(result.returncode, 0, result.stderr)
@@ -29,8 +29,13 @@ class Examples(unittest.TestCase):
         for _ in range(6):
             nearest = ((points[:, None] - centres) ** 2).sum(2).argmin(1)
             centres = np.array([points[nearest == k].mean(0) for k in range(5)])
-        np.testing.assert_allclose(np.load(self.folder / "centres.npy"), centres, atol=1e-4)
-        for path, words in ("absent.npy", "No such file"), ("points.npy", "n at least K"):
+        np.testing.assert_allclose(np.load(self.folder / "centres.npy"), centres, rtol=0, atol=1e-4)
+        np.save(self.folder / "nan.npy", np.append(np.ones((2000, 1)), [[np.nan]], 0))
+        for path, words in (
+            ("absent.npy", "No such file"),
+            ("points.npy", "n at least K"),
+            ("nan.npy", "a NaN"),
+        ):
             result = self.run_example(name, path, "2000", "none.npy", launcher=launcher)
             self.assertIn(words, result.stderr)
             self.assertFalse(result.returncode == 0 or (self.folder / "none.npy").exists())
@@ -80,6 +85,12 @@ class Examples(unittest.TestCase):
                 scores = np.where(np.tri(37), q @ k.mT / 8**0.5, -np.inf)
                 expected += softmax(scores, -1) @ v @ w[3, :, head].T
             np.testing.assert_allclose(np.load(self.folder / "y.npy"), expected, atol=tolerance)
+
+    def test_attention_of_large_halves(self):
+        np.save(self.folder / "x.npy", np.full((1, 5, 24), 30, np.float16))
+        np.save(self.folder / "w.npy", np.full((4, 24, 3, 8), 0.25, np.float16))
+        self.assertEqual(self.run_example("attention", "x.npy", "w.npy", "y.npy").returncode, 0)
+        np.testing.assert_allclose(np.load(self.folder / "y.npy"), 30 + 180 * 6, rtol=2e-3)
 
 
 if __name__ == "__main__":

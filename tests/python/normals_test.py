@@ -36,6 +36,16 @@ class Normals(unittest.TestCase):
         expected *= np.sign((expected * points).sum(1, keepdims=True))
         np.testing.assert_allclose(np.load(self.normals), expected, atol=1e-4)
 
+    def test_a_small_plane_far_from_the_origin(self):
+        x, y = np.random.default_rng(0).uniform(0, 1, (2, 500))
+        points = np.stack([x + 5e5, y + 5e6, 0.75 * x], 1)
+        np.save(self.points, points)
+        self.assertEqual(normals(self.points, self.normals).returncode, 0)
+        np.testing.assert_allclose(np.load(self.normals), [[0.6, 0, -0.8]] * 500, atol=1e-4)
+        points[7, 1] = np.nan
+        np.save(self.points, points)
+        self.assertIn("a NaN", normals(self.points, self.normals).stderr)
+
     def test_another_shape_is_refused(self):
         np.save(self.points, np.zeros((20, 2)))
         result = normals(self.points, self.normals)
