@@ -12,6 +12,8 @@ const int host_max_teams = 1 << 30;
 const bool host_has_lanes = false;
 _Thread_local uint32_t omptensor_team;
 
+int host_vendor(void) { return OT_VENDOR_NONE; }
+
 uint32_t host_team(void) { return omptensor_team; }
 
 static void run_teams(team_body *body, const void *plan, uint32_t first_tile, uint32_t first,

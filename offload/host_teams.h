@@ -13,6 +13,9 @@ extern const int host_max_teams;
 /* Whether the kernels were compiled with OT_HAS_LANES. */
 extern const bool host_has_lanes;
 
+/* The vendor whose tile sizes the plans take. */
+int host_vendor(void);
+
 /* The team that the calling body runs as. */
 uint32_t host_team(void);
 

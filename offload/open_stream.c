@@ -61,6 +61,7 @@ static bool open_device(stream *s, const char *device, failure *error) {
   if (!strcmp(device, "cpu") || (automatic && should_use_cpu())) {
     s->backend = &cpu_backend;
     s->is_lone = !host_has_lanes;
+    s->vendor = host_vendor();
     snprintf(s->name, sizeof s->name, "cpu");
     snprintf(s->arch, sizeof s->arch, "cpu");
     return true;

@@ -1,6 +1,6 @@
 set(lanes "-DOT_HOST_LANES=\"${CMAKE_CURRENT_SOURCE_DIR}/lanes.h\"")
 
-add_library(emulator OBJECT emulator.c matrix_units.c)
+add_library(emulator OBJECT async_copies.c emulator.c matrix_units.c)
 target_include_directories(emulator PUBLIC .)
 target_link_libraries(emulator PUBLIC omptensor_internal)
 target_compile_options(emulator PUBLIC ${lanes} -Wno-openmp-target PRIVATE -O3 -march=${OMPTENSOR_HOST_ARCH})
@@ -46,8 +46,19 @@ endforeach()
 add_executable(emulator-faults faults_test.c)
 target_link_libraries(emulator-faults PRIVATE emulator test_support)
 add_test(NAME emulator/faults COMMAND emulator-faults)
-add_test(NAME emulator/weave-without-barriers COMMAND omptensor-tests-emulated join)
-set_tests_properties(emulator/weave-without-barriers PROPERTIES
-  ENVIRONMENT "OMPTENSOR_DEVICE=cpu;EMULATOR_SKIP_BARRIERS=1;TEST_NAME=every_weave_kernel"
-  PASS_REGULAR_EXPRESSION "element [0-9]+ of .* differs")
-set_tests_properties(emulator/faults emulator/weave-without-barriers PROPERTIES LABELS emulator)
+set_tests_properties(emulator/faults PROPERTIES LABELS emulator)
+
+# The suite's test must fail with this fault, and say `complaint`.
+function(add_planted_fault fault wave suite test complaint)
+  add_test(NAME emulator/${suite}-with-${fault} COMMAND omptensor-tests-emulated ${suite})
+  set_tests_properties(emulator/${suite}-with-${fault} PROPERTIES LABELS emulator
+    ENVIRONMENT "${settings};EMULATOR_FAULT=${fault};EMULATOR_WAVE=${wave};TEST_NAME=${test}"
+    PASS_REGULAR_EXPRESSION ${complaint})
+endfunction()
+
+add_planted_fault(no-barriers 32 join every_weave_kernel "element [0-9]+ of .* differs")
+add_planted_fault(no-waits 32 reduce sums_of_ones "element [0-9]+")
+add_planted_fault(no-waits 32 window random_convolutions "element [0-9]+")
+add_planted_fault(no-waits 32 product every_dtype_in_both "element [0-9]+")
+add_planted_fault(large-tiles 64 reduce sizes_around "larger than this vendor's")
+add_planted_fault(large-tiles 64 window random_convolutions "larger than this vendor's")

@@ -3,7 +3,12 @@
 
    EMULATOR_WAVE is 32 or 64, and EMULATOR_SEED chooses the order. EMULATOR_UNIT is the matrix unit:
    plain, or for waves of 32 mma, mma-wide (the default) or wmma, and for waves of 64 mfma (the
-   default). EMULATOR_SKIP_BARRIERS removes every barrier, to show that the tests notice. */
+   default). Waves of 64 and wmma make it an AMD card, with that vendor's tile sizes; any other is
+   NVIDIA's, with asynchronous copies.
+
+   EMULATOR_FAULT plants a fault, to show that the tests notice: no-barriers, no-waits for the
+   copies, or large-tiles, which plans NVIDIA's for either vendor. */
+#include "async_copies.h"
 #include "host_teams.h"
 
 #include <dlfcn.h>
@@ -14,7 +19,7 @@
 #include <string.h>
 #include <ucontext.h>
 
-enum { MAX_THREADS = 256, STACK_BYTES = 128 << 10 };
+enum { STACK_BYTES = 128 << 10 };
 
 typedef enum { RUNNABLE, AT_COLLECTIVE, AT_BARRIER, FINISHED } fiber_state;
 
@@ -38,7 +43,8 @@ static team_body *current_body;
 static const void *current_plan;
 static uint32_t current_first_tile;
 static uint64_t random_state;
-static bool skips_barriers;
+static bool skips_barriers, skips_waits;
+static const char *guard_begin, *guard_end;
 
 extern char shared_begin[] __asm__("__start_emulated_shared") __attribute__((weak));
 extern char shared_end[] __asm__("__stop_emulated_shared") __attribute__((weak));
@@ -59,7 +65,7 @@ static void shuffled_order(uint32_t *order, uint32_t count) {
 
 void emulated_fault(const char *what) {
   fprintf(stderr, "emulator: team %u: %s\n", emulated.team, what);
-  abort();
+  _Exit(EXIT_FAILURE);
 }
 
 /* A function may not hold both builtins. */
@@ -151,9 +157,22 @@ static void run_wave(uint32_t first) {
   }
 }
 
+void emulated_guard(const char *begin, const char *end) {
+  guard_begin = begin;
+  guard_end = end;
+}
+
+static bool is_guard_whole(void) {
+  return guard_begin == guard_end ||
+         (*guard_begin == (char)POISON &&
+          !memcmp(guard_begin, guard_begin + 1, (size_t)(guard_end - guard_begin) - 1));
+}
+
 static void run_team(uint32_t threads) {
+  guard_begin = guard_end = NULL;
+  reset_copies(skips_waits);
   if (shared_begin)
-    memset(shared_begin, 0xff, (size_t)((uintptr_t)shared_end - (uintptr_t)shared_begin));
+    memset(shared_begin, POISON, (size_t)((uintptr_t)shared_end - (uintptr_t)shared_begin));
   uint32_t order[MAX_THREADS / 32] = {0}, waves = threads / emulated.wave, finished = 0;
   while (!finished) {
     shuffled_order(order, waves);
@@ -163,6 +182,8 @@ static void run_team(uint32_t threads) {
   }
   if (finished != threads)
     emulated_fault("only part of the team reached a barrier");
+  if (!is_guard_whole())
+    emulated_fault("a tile is larger than this vendor's shared memory for it");
 }
 
 static unsigned long setting(const char *name, unsigned long otherwise) {
@@ -181,6 +202,20 @@ static ot_unit chosen_unit(void) {
   emulated_fault("EMULATOR_UNIT is no matrix unit for this wave");
 }
 
+static bool is_set(const char *name, const char *value) {
+  const char *text = getenv(name);
+  return text && !strcmp(text, value);
+}
+
+static int chosen_vendor(void) {
+  return is_set("EMULATOR_WAVE", "64") || is_set("EMULATOR_UNIT", "wmma") ? OT_VENDOR_AMD
+                                                                          : OT_VENDOR_NVIDIA;
+}
+
+int host_vendor(void) {
+  return is_set("EMULATOR_FAULT", "large-tiles") ? OT_VENDOR_NVIDIA : chosen_vendor();
+}
+
 uint32_t host_team(void) { return emulated.team; }
 
 /* Compiled kernels call into this library, which a program may have opened for itself alone. */
@@ -195,7 +230,9 @@ void run_teams_on_host(team_body *body, const void *plan, uint32_t first_tile, u
   static pthread_mutex_t one_launch = PTHREAD_MUTEX_INITIALIZER;
   pthread_mutex_lock(&one_launch);
   random_state += setting("EMULATOR_SEED", 1);
-  skips_barriers = setting("EMULATOR_SKIP_BARRIERS", 0);
+  skips_barriers = is_set("EMULATOR_FAULT", "no-barriers");
+  skips_waits = is_set("EMULATOR_FAULT", "no-waits");
+  emulated.vendor = chosen_vendor();
   emulated.wave = setting("EMULATOR_WAVE", 32) == 64 ? 64 : 32;
   emulated.unit = chosen_unit();
   current_first_tile = first_tile;

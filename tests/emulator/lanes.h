@@ -13,7 +13,7 @@
 #endif
 
 extern struct emulated_lane {
-  uint32_t thread, team, wave, unit;
+  uint32_t thread, team, wave, unit, vendor;
 } emulated;
 
 /* Gets the argument of each lane of a wave. */
@@ -25,6 +25,28 @@ void emulated_collective(wave_action *action, void *argument);
 void emulated_barrier(void);
 void emulated_yield(void);
 uint32_t emulated_shuffle(uint32_t value, uint32_t lane);
+
+/* Faults at the end of the team if it has written these bytes of shared memory. */
+void emulated_guard(const char *begin, const char *end);
+#define OT_SIZED_BY_VENDOR(array, size)                                                            \
+  emulated_guard((const char *)(array) + size(emulated.vendor),                                    \
+                 (const char *)(array) + sizeof(array))
+
+#define OT_EMULATED_ASYNC_COPY (emulated.vendor == OT_VENDOR_NVIDIA)
+#define OT_NATIVE_AWAIT_BATCHES(left) emulated_await_batches(left)
+void ot_native_copy_or_clear(void *to, uint64_t from, uint32_t bytes, bool copies);
+void ot_native_close_batch(void);
+void emulated_await_batches(uint32_t left);
+
+OT_INLINE void ot_native_begin_copy(void *to, uint64_t from, bool is_last_use) {
+  (void)is_last_use;
+  ot_native_copy_or_clear(to, from, 16, true);
+}
+
+OT_INLINE void ot_native_await_copies(void) {
+  ot_native_close_batch();
+  emulated_await_batches(0);
+}
 
 OT_INLINE uint32_t ot_thread(void) { return emulated.thread; }
 OT_INLINE uint32_t ot_team(void) { return emulated.team; }

@@ -86,6 +86,7 @@ class Images(unittest.TestCase):
     def setUpClass(cls):
         cls.code, cls.scratch = read_amd("libomptensor.so")
 
+    @unittest.skipUnless(AMD_ARCHS, "no AMD architecture is built")
     def test_every_amd_kernel_is_there_and_stores_something(self):
         self.assertEqual(set(self.code), set(AMD_ARCHS))
         for arch, kernels in self.code.items():
@@ -93,6 +94,7 @@ class Images(unittest.TestCase):
             for name, code in kernels.items():
                 self.assertEqual("global_store" in code, name not in PIPELINED, (arch, name))
 
+    @unittest.skipUnless(AMD_ARCHS, "no AMD architecture is built")
     def test_hot_amd_kernels_use_16_byte_accesses_and_no_scratch(self):
         for arch in AMD_ARCHS:
             for name in HOT_REGIONS:
@@ -102,11 +104,13 @@ class Images(unittest.TestCase):
                     self.assertTrue(wide, (arch, name, access))
                 self.assertEqual(self.scratch[arch][name], "0", (arch, name))
 
+    @unittest.skipUnless(AMD_ARCHS, "no AMD architecture is built")
     def test_amd_half_arithmetic_is_packed(self):
         for arch in AMD_ARCHS:
             for form in "v_pk_add_f16", "v_pk_mul_f16":
                 self.assertTrue(form in self.code[arch]["one_op"], (arch, form))
 
+    @unittest.skipUnless(AMD_ARCHS, "no AMD architecture is built")
     def test_amd_products_use_the_matrix_units(self):
         for arch in AMD_ARCHS:
             for form, instruction in (WMMA if arch.startswith("gfx11") else MFMA).items():
@@ -128,6 +132,7 @@ class Images(unittest.TestCase):
             for name, instruction in (wanted | overrides).items():
                 self.assertTrue(re.search(instruction, code[int(arch[3:5]), name]), (arch, name))
 
+    @unittest.skipIf(ARCHS == AMD_ARCHS, "no NVIDIA architecture is built")
     def test_every_nvidia_kernel_is_there(self):
         found = defaultdict(set)
         for image in images(EM_CUDA):
@@ -164,6 +169,7 @@ class UsersRegions(unittest.TestCase):
 
     BINARY = "tests/device/omptensor-device-tests"
 
+    @unittest.skipUnless("gfx" in os.environ["TEST_REGION_ARCHS"], "no regions for AMD")
     def test_on_amd_all_is_in_registers(self):
         code, scratch = read_amd(self.BINARY)
         for arch in re.findall(r"gfx\w+", os.environ["TEST_REGION_ARCHS"]):
@@ -174,6 +180,7 @@ class UsersRegions(unittest.TestCase):
                 self.assertTrue(re.search(instruction, code[arch]["share_tiles"]), instruction)
 
     @unittest.skipUnless(os.environ.get("TEST_NVDISASM"), "no NVIDIA disassembler")
+    @unittest.skipUnless("sm_" in os.environ["TEST_REGION_ARCHS"], "no regions for NVIDIA")
     def test_on_nvidia_all_is_in_registers(self):
         for image in images(EM_CUDA, self.BINARY):
             code = read_nvidia(image)

@@ -49,31 +49,45 @@ OT_INLINE void store_bytes(uint64_t address, uint32_t bytes, chunk value) {
   }
 }
 
+/* The lane emulator chooses as it runs. */
+#if defined(OT_NATIVE_ASYNC_COPY)
+#define COPIES_ARE_ASYNC 1
+#elif defined(OT_EMULATED_ASYNC_COPY)
+#define COPIES_ARE_ASYNC OT_EMULATED_ASYNC_COPY
+#else
+#define COPIES_ARE_ASYNC 0
+#define ot_native_begin_copy(to, from, is_last_use) (void)(is_last_use)
+#define ot_native_copy_or_clear(to, from, bytes, copies) (void)0
+#define ot_native_await_copies() (void)0
+#define ot_native_close_batch() (void)0
+#define OT_NATIVE_AWAIT_BATCHES(left) (void)0
+#endif
+
+/* Says that only the first `size(vendor)` bytes of a team's array are there on that vendor's cards.
+   The lane emulator checks it. */
+#ifndef OT_SIZED_BY_VENDOR
+#define OT_SIZED_BY_VENDOR(array, size) (void)0
+#endif
+
 /* A copy to shared memory, in steps, so that a thread can have many in flight. The chunk has
    arrived after await_copies. After its last use, it should not push other data out of the cache.
  */
 OT_INLINE chunk begin_copy(OT_LOCAL chunk *to, uint64_t address, bool is_last_use) {
-#ifdef OT_NATIVE_ASYNC_COPY
+  (void)to;
+  if (!COPIES_ARE_ASYNC)
+    return AT(chunk, address);
   ot_native_begin_copy(to, address, is_last_use);
   return 0;
-#else
-  (void)to, (void)is_last_use;
-  return AT(chunk, address);
-#endif
 }
 
 OT_INLINE void end_copy(OT_LOCAL chunk *to, chunk begun) {
-#ifdef OT_NATIVE_ASYNC_COPY
-  (void)to, (void)begun;
-#else
-  *to = begun;
-#endif
+  if (!COPIES_ARE_ASYNC)
+    *to = begun;
 }
 
 OT_INLINE void await_copies(void) {
-#ifdef OT_NATIVE_ASYNC_COPY
-  ot_native_await_copies();
-#endif
+  if (COPIES_ARE_ASYNC)
+    ot_native_await_copies();
 }
 
 OT_INLINE element as_element(chunk c) {

@@ -98,13 +98,11 @@ OT_INLINE void begin_units(ot_form form, bool runs_along_depth, const operand *x
   OT_UNROLL
   for (uint32_t i = 0; i < CHUNKS_A_THREAD; i++) {
     ot_position at = position_in_step(form, runs_along_depth, first, i, width);
-#ifdef OT_NATIVE_ASYNC_COPY
-    (void)held;
-    ot_native_copy_or_clear(place_of(form, runs_along_depth, step, at), sources[i], bytes,
-                            exists(x, step, at));
-#else
-    held->chunks[i] = exists(x, step, at) ? AT(chunk, sources[i]) : 0;
-#endif
+    if (COPIES_ARE_ASYNC)
+      ot_native_copy_or_clear(place_of(form, runs_along_depth, step, at), sources[i], bytes,
+                              exists(x, step, at));
+    else
+      held->chunks[i] = exists(x, step, at) ? AT(chunk, sources[i]) : 0;
   }
 }
 
@@ -139,15 +137,13 @@ OT_INLINE void store_element(ot_form form, const operand *x, ot_position at, uin
 OT_INLINE void load_elements(ot_form form, const operand *x, const operand_step *step) {
   bool runs_along_depth = x->runs_along_depth;
   uint32_t count = TILE_SIDE * step_depth(form), first = ot_pin(ot_thread());
-#ifdef OT_NATIVE_ASYNC_COPY
   uint32_t size = ot_form_size(form);
-  if (size >= 4 && dtype_size(x->dtype) == size && !x->is_twisted) {
+  if (COPIES_ARE_ASYNC && size >= 4 && dtype_size(x->dtype) == size && !x->is_twisted) {
     OT_NO_UNROLL
     for (; first < count; first += CHUNKS_A_THREAD * TILE_TEAM)
       begin_units(form, runs_along_depth, x, step, first, size, NULL);
     return;
   }
-#endif
   uint32_t batch = min_u32(form >= OT_FORM_U32 ? 2 : ELEMENTS_IN_FLIGHT, count / TILE_TEAM);
   OT_NO_UNROLL
   for (; first < count; first += batch * TILE_TEAM) {
@@ -171,10 +167,7 @@ OT_INLINE void begin_chunks(ot_form form, const operand *x, const operand_step *
 
 OT_INLINE void end_step(ot_form form, const operand *x, const operand_step *step,
                         const chunks_in_flight *held) {
-#ifdef OT_NATIVE_ASYNC_COPY
-  (void)form, (void)x, (void)step, (void)held;
-#else
-  if (!goes_in_chunks(form, x, step->depths))
+  if (COPIES_ARE_ASYNC || !goes_in_chunks(form, x, step->depths))
     return;
   OT_UNROLL
   for (uint32_t i = 0; i < CHUNKS_A_THREAD; i++) {
@@ -182,7 +175,6 @@ OT_INLINE void end_step(ot_form form, const operand *x, const operand_step *step
                                       CHUNK_BYTES / ot_form_size(form));
     *(OT_LOCAL chunk *)place_of(form, x->runs_along_depth, step, at) = held->chunks[i];
   }
-#endif
 }
 
 OT_INLINE operand describe_operand(ot_form form, const OT_CONSTANT tiled_plan *plan,

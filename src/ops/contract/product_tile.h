@@ -94,10 +94,10 @@ OT_INLINE void multiply_step(ot_form form, const operand *x, const OT_LOCAL char
 }
 
 OT_INLINE void await_oldest_step(void) {
-#ifdef OT_NATIVE_ASYNC_COPY
-  ot_native_close_batch();
-  OT_NATIVE_AWAIT_BATCHES(STAGES - 2);
-#endif
+  if (COPIES_ARE_ASYNC) {
+    ot_native_close_batch();
+    OT_NATIVE_AWAIT_BATCHES(STAGES - 2);
+  }
   ot_barrier();
 }
 

@@ -28,6 +28,8 @@ OT_INLINE void run_lines(line_job job, line_plan_pointer plan, uint32_t team, ti
   OT_SHARED chunk memory[TILE_MEMORY] __attribute__((aligned(128)));
   OT_SHARED chunk accumulators[WORDS_A_PLACE * PLACES / 2 + 1];
   OT_SHARED itinerary trip;
+  if (!IS_FUSED)
+    OT_SIZED_BY_VENDOR(memory, LINE_TILE_BYTES);
   tile t = {.reducer = &plan->reducer,
             .memory = (OT_LOCAL char *)memory,
             .accumulators = (OT_LOCAL uint64_t *)accumulators};

@@ -111,6 +111,7 @@ OT_INLINE void store_run(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
 /* A lone thread plays each row of a team's lanes in turn. */
 OT_INLINE INLINES_ITS_CALLS void convolve_tile(ot_dtype t, const void *argument, uint32_t tile) {
   OT_SHARED convolve_memory memory;
+  OT_SIZED_BY_VENDOR(memory.box, CONVOLVE_BOX_BYTES);
   const OT_CONSTANT convolve_plan *plan = IN_PLAN(convolve_plan, argument, 0);
   run runs[THREADS_TO_PLAY];
   uint32_t played = OT_HAS_LANES ? 1 : CONVOLVE_THREADS >> plan->lone.lane_bits;
