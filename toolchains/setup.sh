@@ -27,8 +27,8 @@ conda_install() {
   echo "setup: installing from conda-forge into $prefix: $*"
   rm -rf "$prefix"
   if command -v micromamba >/dev/null; then
-    micromamba create -q -y -r "$toolkits/cache" -p "$prefix" --override-channels \
-      -c conda-forge --no-deps "$@"
+    micromamba create -y -r "$toolkits/cache" -p "$prefix" --override-channels \
+      -c conda-forge --no-deps "$@" >/dev/null
     return
   fi
   echo "setup: no micromamba; using py-rattler, installed with pip into $toolkits/python"
@@ -39,7 +39,11 @@ conda_install() {
 # Clang wants bin, nvvm, include and lib under one root; conda keeps the last two elsewhere.
 install_cuda() {
   conda_install "$toolkits/cuda-packages" cuda-nvcc-tools=12.6.85 cuda-nvvm-tools=12.6.85 \
-    cuda-cudart-dev_linux-64=12.6.77 cuda-nvdisasm=12.6.77 cuda-nvtx-dev=12.4.127 || return
+    cuda-cudart-dev_linux-64=12.6.77 cuda-nvdisasm=12.6.77 || return
+  # NVTX's headers are from another release, which the solver refuses in the same prefix.
+  conda_install "$toolkits/nvtx-package" cuda-nvtx-dev=12.4.127 &&
+    cp -r "$toolkits/nvtx-package/targets/x86_64-linux/include/nvtx3" \
+      "$toolkits/cuda-packages/targets/x86_64-linux/include" || return
   local root=$toolkits/cuda.part
   rm -rf "$root" "$toolkits/cuda" && mkdir "$root" &&
     ln -s ../cuda-packages/{bin,nvvm} ../cuda-packages/targets/x86_64-linux/{include,lib} "$root" &&
