@@ -120,6 +120,9 @@ def rows() -> Iterator[Row]:
         yield plain(name, tall, [1], 85)
         for axis in 0, 1:
             yield plain(name, (8191, 16383), [axis], 0, torch.float16)
+    for name in "mean", "var", "vector_norm", "prod":
+        for axis in 0, 1:
+            yield plain(name, matrix, [axis], 0)
     yield fused(
         "sum((a - b)^2)",
         90,

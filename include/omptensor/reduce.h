@@ -2,7 +2,8 @@
 
    f16 and bf16 accumulate in f32, and round once. Sums and products of bools and signed integers
    are i64, and those of unsigned ones u64; they wrap. Terms are merged in a tree, and in the same
-   order on every run on one device. */
+   order on every run on one device. Products, means, variances and norms overflow or underflow only
+   if their result does. */
 #ifndef OMPTENSOR_REDUCE_H
 #define OMPTENSOR_REDUCE_H
 
@@ -36,7 +37,7 @@ ot_tensor *ot_var(ot_scope *s, ot_tensor *x, const int64_t *axes, int64_t count,
 ot_tensor *ot_std(ot_scope *s, ot_tensor *x, const int64_t *axes, int64_t count, double correction,
                   uint32_t flags);
 /* As numpy.linalg.vector_norm: `order` is 2 for the Euclidean norm, 0 to count what is nonzero, an
-   infinity for an extreme magnitude, or any other power. Powers are not scaled against overflow. */
+   infinity for an extreme magnitude, or any other power. */
 ot_tensor *ot_vector_norm(ot_scope *s, ot_tensor *x, const int64_t *axes, int64_t count,
                           double order, uint32_t flags);
 

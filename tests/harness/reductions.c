@@ -79,8 +79,15 @@ static expectation of_sum(ot_dtype dtype, const number *x, int64_t n, long doubl
 
 static expectation of_product(ot_dtype dtype, const number *x, int64_t n) {
   number product = 1;
-  for (int64_t i = 0; i < n; i++)
+  int64_t exponent = 0;
+  for (int64_t i = 0; i < n; i++) {
     product = dtype_is_complex(dtype) ? product * x[i] : creall(product) * creall(x[i]);
+    long double size = fabsl(creall(product)) + fabsl(cimagl(product));
+    int shift = size > 0x1p2000L && isfinite(size) ? 2000 : size < 0x1p-2000L && size ? -2000 : 0;
+    product *= ldexpl(1, -shift);
+    exponent += shift;
+  }
+  product *= ldexpl(1, (int)fmaxl(fminl(exponent, 8000), -8000));
   return (expectation){product, 3 * n * rounding_of(dtype) * cabsl(product)};
 }
 

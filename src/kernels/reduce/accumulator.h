@@ -8,6 +8,7 @@
 #include "kernels/reduce/online_softmax.h"
 #include "kernels/reduce/product.h"
 #include "kernels/reduce/reducer.h"
+#include "kernels/reduce/scaled_sum.h"
 #include "kernels/reduce/sum.h"
 #include "kernels/reduce/welford.h"
 #include "ops/common/chunk.h"
@@ -16,6 +17,7 @@
 typedef union {
   uint64_t words[MAX_ACCUMULATOR_WORDS]; /* only to move it through shuffles and memory */
   sum_accumulator sum;
+  scaled_sum_accumulator scaled_sum;
   product_accumulator product;
   max_accumulator max;
   argmax_accumulator argmax;
@@ -33,6 +35,7 @@ typedef union {
 OUTLINED_IF_INTERPRETED accumulator reducer_start(reducer_kind kind, ot_dtype t) {
   switch (kind) {
   case SUM: return (accumulator){.sum = sum_start(t)};
+  case SCALED_SUM: return (accumulator){.scaled_sum = scaled_sum_start(t)};
   case PRODUCT: return (accumulator){.product = product_start(t)};
   case MAXIMUM:
   case MAXIMUM_NUMBER: return (accumulator){.max = max_start(t)};
@@ -43,11 +46,13 @@ OUTLINED_IF_INTERPRETED accumulator reducer_start(reducer_kind kind, ot_dtype t)
   __builtin_unreachable();
 }
 
-/* All but WELFORD give the same bits with `a` and `b` swapped. */
+/* All but WELFORD give the same value with `a` and `b` swapped. */
 OUTLINED_IF_INTERPRETED accumulator reducer_combine(reducer_kind kind, ot_dtype t, accumulator a,
                                                     accumulator b) {
   switch (kind) {
   case SUM: return (accumulator){.sum = sum_combine(t, a.sum, b.sum)};
+  case SCALED_SUM:
+    return (accumulator){.scaled_sum = scaled_sum_combine(t, a.scaled_sum, b.scaled_sum)};
   case PRODUCT: return (accumulator){.product = product_combine(t, a.product, b.product)};
   case MAXIMUM: return (accumulator){.max = max_combine(t, a.max, b.max)};
   case MAXIMUM_NUMBER: return (accumulator){.max = max_combine_numbers(t, a.max, b.max)};
@@ -68,30 +73,34 @@ OT_INLINE accumulator combine_in_order(reducer_kind kind, ot_dtype t, accumulato
   return reducer_combine(kind, t, a, b);
 }
 
-OT_INLINE scalar_parts reducer_finish(reducer_kind kind, ot_dtype t, accumulator a) {
+OT_INLINE finished_value reducer_finish(reducer_kind kind, ot_dtype t, accumulator a) {
   switch (kind) {
-  case SUM: return sum_finish(t, a.sum);
-  case PRODUCT: return product_finish(a.product);
+  case SUM: return (finished_value){.parts = sum_finish(t, a.sum)};
+  case SCALED_SUM: return scaled_sum_finish(t, a.scaled_sum);
+  case PRODUCT: return product_finish(t, a.product);
   case MAXIMUM:
-  case MAXIMUM_NUMBER: return (scalar_parts){.real = max_finish(a.max)};
-  case ARGMAX: return (scalar_parts){.real = argmax_finish(a.argmax)};
-  case WELFORD: return (scalar_parts){.real = welford_finish(a.welford)};
-  case ONLINE_SOFTMAX: return (scalar_parts){.real = online_softmax_finish(t, a.online_softmax)};
+  case MAXIMUM_NUMBER: return (finished_value){.parts.real = max_finish(a.max)};
+  case ARGMAX: return (finished_value){.parts.real = argmax_finish(a.argmax)};
+  case WELFORD: return welford_finish(t, a.welford);
+  case ONLINE_SOFTMAX:
+    return (finished_value){.parts.real = online_softmax_finish(t, a.online_softmax)};
   }
   __builtin_unreachable();
 }
 
-/* Of one input. Not for WELFORD and ONLINE_SOFTMAX, which begin from the sums of a run. */
+/* Of one input. Not for WELFORD and ONLINE_SOFTMAX, which begin from the sums of a run. A
+   SCALED_SUM's must be moderate. */
 OT_INLINE accumulator accumulator_of(reducer_kind kind, scalar_parts x, uint64_t index) {
   switch (kind) {
   case SUM: return (accumulator){.sum = {x.real, x.imaginary}};
-  case PRODUCT: return (accumulator){.product = {x.real, x.imaginary}};
+  case SCALED_SUM: return (accumulator){.scaled_sum = {x.real, 0, x.imaginary}};
+  case PRODUCT: return (accumulator){.product = {x.real, 0, x.imaginary}};
   case ARGMAX: return (accumulator){.argmax = {x.real, index}};
   default: return (accumulator){.max = {x.real}};
   }
 }
 
-/* The inverse of accumulator_of. */
+/* The inverse of accumulator_of, without a product's exponent. */
 OT_INLINE scalar_parts running_value(reducer_kind kind, accumulator a) {
   switch (kind) {
   case SUM: return (scalar_parts){a.sum.real, a.sum.imaginary};

@@ -17,18 +17,21 @@ OT_INLINE finalizer read_finalizer(const OT_CONSTANT reducer *r) {
 }
 
 /* `x` is one part of what the reducer finished with. */
-OT_INLINE uint64_t finalize(reducer_kind kind, ot_dtype t, const finalizer *f, uint64_t x) {
+OT_INLINE uint64_t finalize(reducer_kind kind, ot_dtype t, const finalizer *f, uint64_t x,
+                            int64_t exponent) {
   if (kind == MAXIMUM)
     return x ^ f->mask;
-  if (kind != SUM && kind != WELFORD)
-    return x;
-  if (!is_floating(t))
+  if (kind == SUM && !is_floating(t))
     return f->steps & COMPARES ? x >= f->operand : x;
-  if (f->steps & DIVIDES)
-    x = over(t, pinned_scalar(t, x), f->operand);
-  if (f->steps & ROOTS)
-    x = square_root(t, pinned_scalar(t, x));
-  return x;
+  if (kind == SCALED_SUM || kind == WELFORD) {
+    if (f->steps & DIVIDES)
+      x = over(t, pinned_scalar(t, x), f->operand);
+    if (f->steps & ROOTS) {
+      x = square_root(t, pinned_scalar(t, x));
+      exponent >>= 1;
+    }
+  }
+  return unscaled(t, x, exponent);
 }
 
 OT_INLINE void store_word(uint64_t address, uint32_t bytes, uint64_t word) {
@@ -42,13 +45,14 @@ OUTLINED_IF_INTERPRETED void write_result(reducer_kind kind, ot_dtype t, const f
       store_word(address + w * sizeof(uint64_t), 8, x.words[w]);
     return;
   }
-  scalar_parts finished = reducer_finish(kind, t, x);
-  uint64_t result = finalize(kind, part_dtype(t), f, finished.real);
+  finished_value finished = reducer_finish(kind, t, x);
+  uint64_t result = finalize(kind, part_dtype(t), f, finished.parts.real, finished.exponent);
   if (is_complex(t))
     store_bytes(
         address, dtype_size(t),
         as_chunk(make_complex(t, from_bits(result),
-                              from_bits(finalize(kind, part_dtype(t), f, finished.imaginary)))));
+                              from_bits(finalize(kind, part_dtype(t), f, finished.parts.imaginary,
+                                                 finished.exponent)))));
   else if (kind == ARGMAX || t == OT_F64)
     store_word(address, 8, result);
   else if (t == OT_F32 && f->size == 2)

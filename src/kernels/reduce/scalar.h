@@ -13,6 +13,12 @@ typedef struct {
   uint64_t real, imaginary;
 } scalar_parts;
 
+/* What a reducer finishes with: the parts times 2^exponent. */
+typedef struct {
+  scalar_parts parts;
+  int64_t exponent;
+} finished_value;
+
 #pragma omp begin declare target
 
 OT_INLINE uint64_t f32_bits(float x) { return OT_BITCAST(uint32_t, x); }

@@ -66,7 +66,7 @@ typedef struct {
 enum { MAX_LOOK_BACK_LEVELS = 12 };
 
 /* The reducers of a fused reduction have so many words of accumulators between them. A scan needs
-   as many: it keeps two accumulators of two words, beside one that it exchanges. */
+   as many: it keeps two accumulators of two words or one of three, beside one that it exchanges. */
 enum { MAX_REDUCERS = 4, MAX_SHARED_WORDS = 6 };
 
 /* A reducer after the first. Its targets lie as the first's do, but are of their own size. */

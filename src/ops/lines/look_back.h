@@ -13,27 +13,34 @@
 /* A word holds 32 bits of a total, beside a bit that says that they are there. */
 #define PUBLISHED ((uint64_t)1 << 32)
 
-OT_INLINE uint64_t total_address(ot_dtype t, line_plan_pointer plan, uint32_t level, uint32_t index,
-                                 uint64_t place) {
-  return plan->levels[level] + index * plan->part_stride + place * 2 * dtype_size(t);
+OT_INLINE uint64_t total_address(reducer_kind kind, ot_dtype t, line_plan_pointer plan,
+                                 uint32_t level, uint32_t index, uint64_t place) {
+  return plan->levels[level] + index * plan->part_stride +
+         place * accumulator_halves(kind, t) * sizeof(uint64_t);
 }
 
-OT_INLINE void publish(ot_dtype t, uint64_t address, accumulator x) {
-  uint32_t halves = dtype_size(part_dtype(t)) / 4;
-  EACH_UP_TO (i, dtype_size(t) / 4)
-    ot_publish(address + i * sizeof(uint64_t),
-               PUBLISHED | (uint32_t)(x.words[i / halves] >> i % halves * 32));
+#define EACH_HALF(w, half, kind, t)                                                                \
+  EACH_WORD (w, kind, t)                                                                           \
+    OT_ALWAYS_UNROLL                                                                               \
+  for (uint32_t(half) = 0; (half) < 2; (half)++)                                                   \
+    if (!(half) || is_wide_word(kind, t, w))
+
+OT_INLINE void publish(reducer_kind kind, ot_dtype t, uint64_t address, accumulator x) {
+  EACH_HALF (w, half, kind, t) {
+    ot_publish(address, PUBLISHED | (uint32_t)(x.words[w] >> half * 32));
+    address += sizeof(uint64_t);
+  }
 }
 
-OT_INLINE accumulator await_total(ot_dtype t, uint64_t address) {
-  uint32_t halves = dtype_size(part_dtype(t)) / 4;
+OT_INLINE accumulator await_total(reducer_kind kind, ot_dtype t, uint64_t address) {
   for (;; ot_yield()) {
     accumulator x = {{0}};
-    uint64_t all = PUBLISHED;
-    EACH_UP_TO (i, dtype_size(t) / 4) {
-      uint64_t word = ot_observe(address + i * sizeof(uint64_t));
-      x.words[i / halves] |= (uint64_t)(uint32_t)word << i % halves * 32;
+    uint64_t all = PUBLISHED, at = address;
+    EACH_HALF (w, half, kind, t) {
+      uint64_t word = ot_observe(at);
+      x.words[w] |= (uint64_t)(uint32_t)word << half * 32;
       all &= word;
+      at += sizeof(uint64_t);
     }
     if (all)
       return x;
@@ -53,7 +60,7 @@ OT_INLINE accumulator look_back(reducer_kind kind, ot_dtype t, line_plan_pointer
        levels above. Any other tile reads all that remain at once. */
     bool is_last_child = (index & last_child) == last_child;
     if (publishes && !is_last_child)
-      publish(t, total_address(t, plan, level, index, place), total);
+      publish(kind, t, total_address(kind, t, plan, level, index, place), total);
     if (!index)
       return before;
     uint32_t items = line >= count ? 0 : (is_last_child ? 1 : plan->level_count - level) << bits;
@@ -64,7 +71,8 @@ OT_INLINE accumulator look_back(reducer_kind kind, ot_dtype t, line_plan_pointer
                sibling = (ancestor & ~last_child) | (item & last_child);
       if (sibling < ancestor)
         siblings = reducer_combine(
-            kind, t, siblings, await_total(t, total_address(t, plan, level + up, sibling, place)));
+            kind, t, siblings,
+            await_total(kind, t, total_address(kind, t, plan, level + up, sibling, place)));
     }
     siblings = combine_group(kind, t, g, tl->accumulators, siblings, FOR_EVERY_MEMBER);
     before = reducer_combine(kind, t, siblings, before);

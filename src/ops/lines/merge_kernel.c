@@ -14,7 +14,7 @@ typedef const OT_CONSTANT merge_plan *plan_pointer;
 OT_INLINE accumulator merge_parts(reducer_kind kind, ot_dtype t, plan_pointer plan, uint32_t line,
                                   uint32_t first, uint32_t spacing) {
   uint32_t end = min_u32(first + MAX_CHAIN * spacing, plan->parts);
-  uint64_t size = accumulator_words(kind, t) * sizeof(uint64_t), stride = plan->lines * size;
+  uint64_t size = accumulator_pitch(kind, t), stride = plan->lines * size;
   accumulator x = reducer_start(kind, t);
   OT_NO_UNROLL
   for (uint32_t part = first; part < end; part += IN_FLIGHT * spacing) {

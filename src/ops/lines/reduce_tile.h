@@ -43,7 +43,9 @@ OT_INLINE accumulator reduce_share(reducer_kind kind, ot_dtype t, input_kind inp
 OT_INLINE accumulator reduce_any_share(reducer_kind kind, ot_dtype t, input_kind given,
                                        ot_dtype reads, line_plan_pointer plan, const tile *tl,
                                        strand *s, uint32_t line, bool finishes) {
-  input_kind input = kind == SUM ? given : kind == MAXIMUM || kind == ARGMAX ? KEYED : AS_IS;
+  input_kind input = kind == SUM || kind == SCALED_SUM   ? given
+                     : kind == MAXIMUM || kind == ARGMAX ? KEYED
+                                                         : AS_IS;
   __builtin_assume(input <= KEYED);
   if (IS_FUSED)
     return reduce_share(kind, t, input, reads, plan, tl, s, line, finishes);
@@ -66,9 +68,9 @@ OT_INLINE void keep_sheet(reducer_kind kind, ot_dtype t, const numbering *positi
                           bool is_first_tile, uint64_t *restrict kept) {
   uint64_t first = tl->at.target[POSITIONS], step = positions->target_step;
   EACH_IN_VECTORS (i, width) {
-    accumulator x = accumulator_of(
-        kind, (scalar_parts){.real = element_at(accumulators->values, dtype_size(t), i).low},
-        kind == ARGMAX ? first + accumulators->rows[i] * step : 0);
+    accumulator x = column_accumulator(kind, t, accumulators, i);
+    if (kind == ARGMAX)
+      x.argmax.index = first + x.argmax.index * step;
     put_accumulator(
         kind, t, kept + i, PLACES, 0,
         is_first_tile ? x
@@ -76,9 +78,19 @@ OT_INLINE void keep_sheet(reducer_kind kind, ot_dtype t, const numbering *positi
   }
 }
 
-/* Returns false, and does nothing, if the tile does not suit vectors. */
-OT_INLINE bool reduce_sheets(reducer_kind kind, ot_dtype t, input_kind input, ot_dtype reads,
-                             line_plan_pointer plan, const tile *tl) {
+OT_INLINE bool are_sound_sums(ot_dtype t, input_kind input, ot_dtype reads,
+                              const sheet_accumulators *accumulators, uint32_t width) {
+  uint32_t unsound = 0;
+  EACH_IN_VECTORS (i, width)
+    unsound |=
+        !is_sound_sum(t, input, reads,
+                      size_of(t, running_value(SUM, column_accumulator(SUM, t, accumulators, i))));
+  return !unsound;
+}
+
+/* Returns how many lines it did. It stops at those that do not suit vectors, or need a scale. */
+OT_INLINE uint32_t reduce_sheets(reducer_kind kind, ot_dtype t, input_kind input, ot_dtype reads,
+                                 line_plan_pointer plan, const tile *tl) {
   numbering lines = numbering_of(plan, LINES), positions = numbering_of(plan, POSITIONS);
   uint32_t size = dtype_size(reads), count = plan->sides[LINES].count;
   uint32_t adjacent = lines.step[INPUT] != size ? 1
@@ -86,16 +98,19 @@ OT_INLINE bool reduce_sheets(reducer_kind kind, ot_dtype t, input_kind input, ot
                                                 : count;
   uint32_t widest = min_u32(adjacent, SHEET_WIDTH);
   sheet s = {position_count(plan, tl), positions.step[INPUT] / size, widest};
+  reducer_kind plain = kind == SCALED_SUM ? SUM : kind;
   if (kind > ARGMAX || is_complex(t) || positions.digit_count != 1 ||
-      !suits_vectors(kind, input, reads, &s))
-    return false;
+      !suits_vectors(plain, input, reads, &s))
+    return 0;
   finalizer f = read_finalizer(tl->reducer);
   for (uint32_t line = 0; line < count; line += s.width) {
     sheet_accumulators accumulators;
     s.width = min_u32(widest, adjacent - line % adjacent);
-    fold_sheet(kind, input, reads, f.mask, &s,
+    fold_sheet(plain, input, reads, f.mask, &s,
                tl->memory + offset_of(&lines, INPUT, tile_start(plan, tl, INPUT), line),
                &accumulators);
+    if (kind == SCALED_SUM && !are_sound_sums(t, input, reads, &accumulators, s.width))
+      return line;
     uint64_t *kept = tl->accumulators + (is_first(tl) && is_last(tl) ? 0 : line);
     if (is_first(tl))
       keep_sheet(kind, t, &positions, tl, &accumulators, s.width, true, kept);
@@ -105,17 +120,16 @@ OT_INLINE bool reduce_sheets(reducer_kind kind, ot_dtype t, input_kind input, ot
       write_result(kind, t, &f, get_accumulator(kind, t, kept, PLACES, i),
                    result_address(&lines, tl, line + i));
   }
-  return true;
+  return count;
 }
 #endif
 
 OT_INLINE void reduce_lines(reducer_kind kind, ot_dtype t, input_kind input, ot_dtype reads,
                             line_plan_pointer plan, const tile *tl) {
-#if !OT_HAS_LANES
-  if (reduce_sheets(kind, t, input, reads, plan, tl))
-    return;
-#endif
   group g = find_group(plan->group_shift, plan->group_bits);
+#if !OT_HAS_LANES
+  g.line = reduce_sheets(kind, t, input, reads, plan, tl);
+#endif
   strand s = interleaved_strand(plan, tl, &g);
   uint32_t count = plan->sides[LINES].count;
   bool finishes = !g.bits && is_first(tl) && is_last(tl);

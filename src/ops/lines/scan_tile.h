@@ -16,6 +16,10 @@ typedef struct {
 
 OT_INLINE element scanned_element(reducer_kind kind, ot_dtype t, ot_dtype reads, accumulator x) {
   scalar_parts value = running_value(kind, x);
+  if (kind == PRODUCT && is_floating(t)) {
+    value.real = unscaled(part_dtype(t), value.real, (int64_t)x.product.exponent);
+    value.imaginary = unscaled(part_dtype(t), value.imaginary, (int64_t)x.product.exponent);
+  }
   if (is_complex(t))
     return make_complex(t, from_bits(value.real), from_bits(value.imaginary));
   return t == OT_F32 ? round_f32(reads, F32(value.real)) : from_bits(value.real);
@@ -32,7 +36,8 @@ OT_INLINE accumulator scan_block(reducer_kind kind, ot_dtype t, ot_dtype reads, 
     elements[j] = read_element(tl, s->from + j * s->from_step, dtype_size(reads));
   accumulator total = reducer_start(kind, t), previous = before;
   EACH_UP_TO (j, count) {
-    accumulator input = accumulator_of(kind, input_of(t, AS_IS, reads, elements[j], 0, 0), 0);
+    accumulator input =
+        accumulator_of(kind, input_of(t, AS_IS, reads, elements[j], 0, (input_change){0}), 0);
     /* Else AMD gets signed widening products, which its emulator cannot check. */
     if (kind == PRODUCT && t == OT_I64)
       input.product.real = pinned_scalar(t, input.product.real);
@@ -70,7 +75,7 @@ OT_INLINE void scan_stretch(reducer_kind kind, ot_dtype t, ot_dtype reads, const
   cascade segments;
   segments.count = 0;
   for (uint32_t left = s->left; left;) {
-    s->left = OT_HAS_LANES ? left : min_u32(left, SEGMENT);
+    s->left = OT_HAS_LANES || kind == PRODUCT ? left : min_u32(left, SEGMENT);
     left -= s->left;
     accumulator total = scan_segment(
         kind, t, reads, tl, s,
@@ -81,10 +86,17 @@ OT_INLINE void scan_stretch(reducer_kind kind, ot_dtype t, ot_dtype reads, const
   }
 }
 
-/* For a team that walks along its lines: the total of its earlier tiles. It is kept in two parts,
-   so that no chain of merges is long. */
+/* For a team that walks along its lines: the total of its earlier tiles. A sum is kept in two
+   parts, so that no chain of merges is long. A product's error is the same in any order. */
 OT_INLINE accumulator carry_on(reducer_kind kind, ot_dtype t, const tile *tl, uint32_t place,
                                accumulator total) {
+  if (kind == PRODUCT) {
+    OT_LOCAL uint64_t *at = tl->accumulators + (size_t)accumulator_words(kind, t) * PLACES;
+    accumulator before =
+        is_first(tl) ? reducer_start(kind, t) : get_accumulator(kind, t, at, PLACES, place);
+    put_accumulator(kind, t, at, PLACES, place, reducer_combine(kind, t, before, total));
+    return before;
+  }
   OT_LOCAL uint64_t *recent_at = tl->accumulators + KEPT_ACCUMULATORS,
                     *earlier_at = recent_at + KEPT_ACCUMULATORS;
   accumulator recent = reducer_start(kind, t), earlier = recent;

@@ -22,18 +22,13 @@ enum { ROWS_A_TURN = 4, MAX_ROWS = 16 * ROWS_A_TURN, MIN_WIDTH = 16, MIN_ELEMENT
 /* clang-format on */
 #define LOOP_CODE(input, dtype, kind) (PAIR_CODE(kind, dtype) * 8 + (uint32_t)(input))
 
-OT_INLINE accumulator column_accumulator(reducer_kind kind, ot_dtype t,
-                                         const sheet_accumulators *accumulators, size_t i) {
-  return accumulator_of(
-      kind, (scalar_parts){.real = element_at(accumulators->values, dtype_size(t), i).low},
-      kind == ARGMAX ? accumulators->rows[i] : 0);
-}
-
 OT_INLINE void set_column_accumulator(reducer_kind kind, ot_dtype t,
                                       sheet_accumulators *accumulators, size_t i, accumulator x) {
   set_element_at(accumulators->values, dtype_size(t), i, from_bits(running_value(kind, x).real));
   if (kind == ARGMAX)
     accumulators->rows[i] = (uint32_t)x.argmax.index;
+  if (kind == PRODUCT)
+    accumulators->exponents[i] = (int32_t)x.product.exponent;
 }
 
 /* The rows that are read as one. */
@@ -56,7 +51,8 @@ OT_INLINE INLINES_ITS_CALLS void add_rows(reducer_kind kind, input_kind input, o
   EACH_IN_VECTORS (lane, w.width) {
     tile column = {.memory = w.first + lane * dtype_size(reads)};
     strand s = {.tile = &column, .positions = rows, .spacing = 1, .mask = w.mask};
-    accumulator x = fold_block(kind, t, input, reads, &s, 0, 0, count);
+    accumulator x =
+        fold_block(kind, t, input, reads, &s, (input_change){.scale = real_of(t, 1)}, 0, count);
     if (kind == ARGMAX)
       x.argmax.index = w.row + (uint32_t)x.argmax.index * w.joined;
     set_column_accumulator(

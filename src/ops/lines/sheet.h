@@ -5,6 +5,7 @@
 
 #include "kernels/reduce/accumulator.h"
 #include "line_tuning.h"
+#include "ops/common/lone.h"
 #include "tuning.h"
 
 /* A team has room for the accumulator of each of a sheet's lines. */
@@ -15,11 +16,24 @@ typedef struct {
   uint32_t width;        /* its lines, up to SHEET_WIDTH */
 } sheet;
 
-/* Values are packed at the accumulator's size. Only ARGMAX has rows. */
+/* Values are packed at the accumulator's size. */
 typedef struct {
   _Alignas(HOST_CACHE_LINE) uint64_t values[SHEET_WIDTH];
-  uint32_t rows[SHEET_WIDTH];
+  union {
+    uint32_t rows[SHEET_WIDTH];     /* of an ARGMAX */
+    int32_t exponents[SHEET_WIDTH]; /* of a PRODUCT */
+  };
 } sheet_accumulators;
+
+OT_INLINE accumulator column_accumulator(reducer_kind kind, ot_dtype t,
+                                         const sheet_accumulators *accumulators, size_t i) {
+  accumulator x = accumulator_of(
+      kind, (scalar_parts){.real = element_at(accumulators->values, dtype_size(t), i).low},
+      kind == ARGMAX ? accumulators->rows[i] : 0);
+  if (kind == PRODUCT)
+    x.product.exponent = (uint64_t)accumulators->exponents[i];
+  return x;
+}
 
 /* False for a reducer with no vector loop, and for a sheet that would waste most of each vector. */
 bool suits_vectors(reducer_kind kind, input_kind input, ot_dtype reads, const sheet *s);

@@ -111,8 +111,8 @@ static bool reduce_in_parts(const line_work *w, tiling *t, line_launch *launch, 
 
 /* The bytes of the totals of one block of positions. */
 static int64_t totals_stride(const line_work *w, const tiling *t) {
-  return count_blocks(t, LINES) * count_in_tile(t, LINES) * 2 *
-         dtype_size(w->op.reducer.accumulator_dtype);
+  return count_blocks(t, LINES) * count_in_tile(t, LINES) * (int64_t)sizeof(uint64_t) *
+         accumulator_halves((reducer_kind)w->op.reducer.kind, w->op.reducer.accumulator_dtype);
 }
 
 static bool scan_looking_back(const line_work *w, const tiling *t, line_launch *launch) {

@@ -90,7 +90,8 @@ static ot_tensor *mean(const reduction *r) {
   ot_tensor *x = r->x;
   if (is_complex(x->dtype) && !reduced_count(r))
     return APPLY(r->s, OP_DIVIDE, sum(r, x), real_constant(r->s, 0, x->dtype));
-  return reduce(r, x, divided(make_reducer(SUM, AS_IS, x->dtype, false), (double)reduced_count(r)),
+  return reduce(r, x,
+                divided(make_reducer(SCALED_SUM, AS_IS, x->dtype, false), (double)reduced_count(r)),
                 NAN);
 }
 
@@ -127,13 +128,11 @@ static ot_tensor *variance(const reduction *r, ot_tensor *input, double correcti
                            bool takes_root) {
   if (!input)
     return NULL;
-  if (is_complex(input->dtype)) {
-    ot_tensor *both =
-        APPLY(r->s, OP_ADD,
-              variance(r, new_cast(r->s, input, part_dtype(input->dtype)), correction, false),
-              variance(r, APPLY(r->s, OP_IMAG, input), correction, false));
-    return takes_root ? APPLY(r->s, OP_SQRT, both) : both;
-  }
+  if (is_complex(input->dtype))
+    return APPLY(
+        r->s, takes_root ? OP_HYPOT : OP_ADD,
+        variance(r, new_cast(r->s, input, part_dtype(input->dtype)), correction, takes_root),
+        variance(r, APPLY(r->s, OP_IMAG, input), correction, takes_root));
   reducer how = divided(make_reducer(WELFORD, AS_IS, input->dtype, false),
                         fmax((double)reduced_count(r) - correction, 0));
   how.finalize |= takes_root ? ROOTS : 0;
@@ -164,13 +163,36 @@ ot_tensor *ot_std(ot_scope *s, ot_tensor *x, const int64_t *axes, int64_t count,
   return variance(&r, x, correction, true);
 }
 
+/* Whether the sum of such powers could leave the range of f64. */
+static bool needs_unit(ot_dtype dtype, double order) {
+  return fabs(order) >= (dtype == OT_F64 ? 0.5 : dtype == OT_F16 ? 32 : 6);
+}
+
+/* The magnitude that has the largest power in each line, or 1 if that is 0 or not finite. */
+static ot_tensor *unit_of_norm(const reduction *r, ot_tensor *magnitudes, double order) {
+  ot_scope *s = r->s;
+  reduction kept = {s, r->x, r->axes, true};
+  ot_tensor *leader = new_cast(s, extreme(&kept, magnitudes, MAXIMUM, order < 0), OT_F64);
+  ot_tensor *is_usable =
+      APPLY(s, OP_BITWISE_AND, APPLY(s, OP_ISFINITE, leader), new_cast(s, leader, OT_BOOL));
+  return APPLY(s, OP_WHERE, leader, real_constant(s, 1, OT_F64), is_usable);
+}
+
 /* In f64, since the rounding of 1 / order is magnified by the logarithm of the sum. */
 static ot_tensor *power_norm(const reduction *r, ot_tensor *magnitudes, double order) {
   ot_scope *s = r->s;
-  ot_tensor *powers =
-      APPLY(s, OP_POW, new_cast(s, magnitudes, OT_F64), real_constant(s, order, OT_F64));
-  return new_cast(s, APPLY(s, OP_POW, sum(r, powers), real_constant(s, 1 / order, OT_F64)),
-                  part_dtype(r->x->dtype));
+  ot_dtype dtype = part_dtype(r->x->dtype);
+  bool has_unit = needs_unit(dtype, order) && reduced_count(r);
+  ot_tensor *unit = has_unit ? unit_of_norm(r, magnitudes, order) : NULL;
+  ot_tensor *wide = new_cast(s, magnitudes, OT_F64);
+  ot_tensor *powers = APPLY(s, OP_POW, has_unit ? APPLY(s, OP_DIVIDE, wide, unit) : wide,
+                            real_constant(s, order, OT_F64));
+  ot_tensor *norm = APPLY(s, OP_POW, sum(r, powers), real_constant(s, 1 / order, OT_F64));
+  if (unit) {
+    layout shape = reduced_layout(&unit->layout, r->axes, r->keeps_dims);
+    norm = APPLY(s, OP_MULTIPLY, norm, new_view(s, unit, &shape));
+  }
+  return new_cast(s, norm, dtype);
 }
 
 ot_tensor *ot_vector_norm(ot_scope *s, ot_tensor *x, const int64_t *axes, int64_t count,
@@ -181,7 +203,7 @@ ot_tensor *ot_vector_norm(ot_scope *s, ot_tensor *x, const int64_t *axes, int64_
       !check_number(s, "order", order))
     return NULL;
   if (order == 2) {
-    reducer how = make_reducer(SUM, SQUARED, x->dtype, false);
+    reducer how = make_reducer(SCALED_SUM, SQUARED, x->dtype, false);
     how.finalize = ROOTS;
     return reduce(&r, x, how, 0);
   }

@@ -41,6 +41,25 @@ OT_INLINE OT_REAL OT_F(rsqrt)(OT_REAL x) {
 #endif
 }
 
+/* floor(log2 |x|), kept to where both 2^e and 2^-e are normal. */
+OT_INLINE int OT_F(exponent)(OT_REAL x) {
+  int e = (int)(OT_BITS(OT_ABS(x)) >> OT_FRACTION_BITS) - OT_BIAS;
+  return e < 1 - OT_BIAS ? 1 - OT_BIAS : e > OT_BIAS - 1 ? OT_BIAS - 1 : e;
+}
+
+/* For an exponent in that range. */
+OT_INLINE OT_REAL OT_F(power_of_two)(int e) {
+  return OT_OF_BITS((OT_WORD)(uint32_t)(e + OT_BIAS) << OT_FRACTION_BITS);
+}
+
+/* x 2^e, for any exponent. A subnormal result may be rounded twice. */
+OT_INLINE OT_REAL OT_F(ldexp)(OT_REAL x, int e) {
+  const int limit = 3 * (OT_BIAS - 4);
+  e = e < -limit ? -limit : e > limit ? limit : e;
+  OT_REAL third = OT_F(power_of_two)(e / 3);
+  return x * OT_F(power_of_two)(e - e / 3 * 2) * third * third;
+}
+
 /* A power of two that brings a and b to where their squares neither overflow nor vanish, and its
    inverse and logarithm. */
 typedef struct {
