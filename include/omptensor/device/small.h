@@ -47,6 +47,8 @@
 
 /* Jacobi's method needs about 10 for a matrix of 32 x 32. */
 enum { OT_MAX_SWEEPS = 40 };
+/* Below that of any ratio of two numbers. */
+enum { OT_LOWEST_EXPONENT = -4096 };
 
 #define OT_SMALL OT_FORCE_INLINE __attribute__((overloadable))
 #define OT_EACH_INDEX(i)                                                                           \

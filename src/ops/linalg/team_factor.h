@@ -12,6 +12,58 @@ OT_INLINE OT_LOCAL REAL *system_column(const team_work *w, uint32_t matrix, uint
   return j < w->side ? element_of(w->a, matrix, 0, j) : element_of(w->b, matrix, 0, j - w->side);
 }
 
+/* A thread for each row. A barrier must follow. */
+OT_INLINE void measure_rows(const team_work *w, matrix_op op) {
+  EACH_OF_TEAM (line, w->lines) {
+    uint32_t matrix = line, row = peel(&matrix, &w->batch.plan->side);
+    REAL largest = 0;
+    bool is_extreme = false;
+    OT_NO_UNROLL
+    for (uint32_t j = 0; j < (op == SOLVE ? w->batch.plan->system_columns.value : w->side); j++) {
+      REAL x = system_column(w, matrix, j)[(uint32_t)(row * w->a.pitch)];
+      largest = j < w->side ? ot_real_larger(largest, x) : largest;
+      is_extreme |= ot_real_is_extreme(x);
+    }
+    w->memory->exponents.of_rows[line] = (int16_t)ot_real_exponent(largest);
+    w->memory->exponents.is_extreme[line] = is_extreme;
+  }
+}
+
+/* Scales a column of [a | b] and the rows' shares of it, and returns its exponent. */
+OT_INLINE int equilibrate_column(const team_work *w, matrix_op op, uint32_t matrix, uint32_t j) {
+  const OT_LOCAL int16_t *of_rows = w->memory->exponents.of_rows + (uint32_t)(matrix * w->side);
+  OT_LOCAL REAL *column = system_column(w, matrix, j);
+  int e = OT_LOWEST_EXPONENT;
+  OT_NO_UNROLL
+  for (uint32_t i = 0; i < w->side; i++)
+    e = ot_column_exponent(e, column[(uint32_t)(i * w->a.pitch)], of_rows[i]);
+  e = j >= w->side ? ot_side_exponent(*column, e)
+      : op == DET  ? e - ot_det_headroom(*column, (int)w->side)
+                   : e;
+  OT_NO_UNROLL
+  for (uint32_t i = 0, at = 0; i < w->side; i++, at += w->a.pitch)
+    column[at] = ot_real_ldexp(column[at], -of_rows[i] - e);
+  return op == DET ? e + of_rows[j] : e;
+}
+
+/* A thread for each column. The exponents of b's go in the first row of plane c, and a determinant
+   has each row's added to its column's. They are 0 for a system with no extreme entry. */
+OT_INLINE void equilibrate(const team_work *w, matrix_op op) {
+  const OT_CONSTANT divisor *columns = &w->batch.plan->system_columns;
+  EACH_OF_TEAM (item, w->batch.count * columns->value) {
+    uint32_t matrix = item, j = peel(&matrix, columns);
+    bool is_extreme = false;
+    for (uint32_t i = 0; i < w->side; i++)
+      is_extreme |= w->memory->exponents.is_extreme[matrix * w->side + i];
+    int e = is_extreme ? equilibrate_column(w, op, matrix, j) : 0;
+    if (j < w->side)
+      w->memory->exponents.of_columns[matrix * w->side + j] = (int16_t)e;
+    else
+      *element_of(w->c, matrix, 0, j - w->side) = (REAL)e;
+  }
+  ot_barrier();
+}
+
 /* A thread for each row finds the pivot, and the multiple of the pivot's row that its own must
    lose, and swaps its share of the columns. Column k is being read and is never needed again, so it
    stays as it is, and the pivots collect in `values`. */
@@ -84,6 +136,13 @@ OT_INLINE void substitute_back(const team_work *w) {
       *element_of(w->b, matrix, i, j) =
           ot_real_or_nan(is_valid, x / w->memory->values[matrix * w->side + i]);
     }
+    int of_side = (int)*element_of(w->c, matrix, 0, j);
+    OT_NO_UNROLL
+    for (uint32_t i = 0; i < w->side; i++) {
+      int e = of_side - w->memory->exponents.of_columns[matrix * w->side + i];
+      if (e)
+        *element_of(w->b, matrix, i, j) = ot_real_ldexp(*element_of(w->b, matrix, i, j), e);
+    }
   }
 }
 
@@ -94,6 +153,7 @@ OT_INLINE void multiply_pivots(const team_work *w) {
     for (uint32_t i = 0; i < w->side; i++) {
       REAL pivot = w->memory->values[line + i];
       ot_long_product_multiply(&product, w->memory->rows[line + i] == i ? pivot : -pivot);
+      product.exponent += w->memory->exponents.of_columns[line + i];
     }
     w->memory->values[line] = ot_real_or_nan(is_sound(w, matrix), ot_long_product_value(product));
   }
@@ -105,7 +165,9 @@ OT_INLINE void eliminate(const team_work *w, matrix_op op) {
     for (uint32_t i = 0; i < w->side; i++)
       *element_of(w->b, matrix, i, j) = i == j ? 1 : 0;
   }
+  measure_rows(w, op);
   find_largest(w, false);
+  equilibrate(w, op);
   for (uint32_t k = 0; k < w->side; k++) {
     choose_pivots(w, k);
     clear_below(w, k);

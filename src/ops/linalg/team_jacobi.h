@@ -45,12 +45,12 @@ OT_INLINE block_2x2 with_columns_rotated(block_2x2 b, const OT_LOCAL REAL *by) {
   return b;
 }
 
-/* Scales to about 1, and pads with zeros. A matrix that is not finite becomes zeros. */
+/* Scales, and pads with zeros. A matrix that is not finite becomes zeros. */
 OT_INLINE void prepare_planes(const team_work *w, bool is_symmetric) {
   EACH_OF_TEAM (line, w->lines) {
     uint32_t matrix = line, i = peel(&matrix, &w->batch.plan->side);
     bool has_row = i < w->rows && is_sound(w, matrix);
-    int exponent = ot_real_exponent(w->memory->largest[matrix]);
+    int exponent = ot_jacobi_exponent(w->memory->largest[matrix]);
     for (uint32_t j = 0; j < w->side; j++) {
       *element_of(w->b, matrix, i, j) = *element_of(w->c, matrix, i, j) = i == j ? 1 : 0;
       if (is_symmetric && j > i)
@@ -132,7 +132,7 @@ OT_INLINE void sort_values(const team_work *w, bool is_symmetric) {
       }
     }
     REAL value =
-        ot_real_shifted(is_symmetric ? x : -key, ot_real_exponent(w->memory->largest[matrix]));
+        ot_real_shifted(is_symmetric ? x : -key, ot_jacobi_exponent(w->memory->largest[matrix]));
     w->memory->rows[place] = (uint8_t)i;
     w->memory->by_row[place] = !is_symmetric && x < 0 ? -1 : 1;
     w->memory->values[place] = ot_real_or_nan(is_sound(w, matrix), value);

@@ -11,9 +11,15 @@ typedef OF_REAL(ot_long_product_) long_product;
 typedef struct {
   REAL planes[3][TEAM_PLANE];
   REAL by_row[TEAM_ROWS], values[TEAM_ROWS];
-  REAL largest[TEAM_ROWS];          /* in each matrix; not finite once it has failed */
-  REAL rotations[TEAM_ROWS / 2][4]; /* versine and sine, for rows and then for columns */
-  uint8_t rows[TEAM_ROWS];          /* pivots, or the order of the values */
+  REAL largest[TEAM_ROWS]; /* in each matrix; not finite once it has failed */
+  union {
+    REAL rotations[TEAM_ROWS / 2][4]; /* versine and sine, for rows and then for columns */
+    struct {
+      int16_t of_rows[TEAM_ROWS], of_columns[TEAM_ROWS];
+      bool is_extreme[TEAM_ROWS];
+    } exponents; /* of an equilibration */
+  };
+  uint8_t rows[TEAM_ROWS]; /* pivots, or the order of the values */
   uint32_t last_busy_sweeps[2];
 } team_memory;
 

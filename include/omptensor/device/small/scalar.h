@@ -30,17 +30,45 @@ OT_SMALL void ot_real_swap_if(bool swaps, OT_REAL *a, OT_REAL *b) {
   *b = swaps ? x : y;
 }
 
-/* floor(log2 |x|), kept to where both 2^e and 2^-e are normal. */
 OT_SMALL int ot_real_exponent(OT_REAL x) {
-  const int bias = OT_REAL_TRAIT(MAX_EXP) - 1;
-  int e = (int)(OT_BITCAST(OT_REAL_BITS, ot_real_abs(x)) >> (OT_REAL_TRAIT(MANT_DIG) - 1)) - bias;
-  return e < 1 - bias ? 1 - bias : e > bias - 1 ? bias - 1 : e;
+  return _Generic(x, float: ot_exponent_f32, double: ot_exponent_f64)(x);
 }
 
-/* x 2^e, for an exponent in that range. */
+/* x 2^e, for an exponent that ot_real_exponent can give. */
 OT_SMALL OT_REAL ot_real_shifted(OT_REAL x, int e) {
-  OT_REAL_BITS biased = (OT_REAL_BITS)e + (OT_REAL_TRAIT(MAX_EXP) - 1);
-  return x * OT_BITCAST(OT_REAL, biased << (OT_REAL_TRAIT(MANT_DIG) - 1));
+  return x * _Generic(x, float: ot_power_of_two_f32, double: ot_power_of_two_f64)(e);
+}
+
+OT_SMALL OT_REAL ot_real_ldexp(OT_REAL x, int e) {
+  return _Generic(x, float: ot_ldexp_f32, double: ot_ldexp_f64)(x, e);
+}
+
+/* An elimination could overflow or underflow on such an entry. Its system is then equilibrated, as
+   in LAPACK's xGEEQUB: each row is divided by a power of two, and then each column. */
+OT_SMALL bool ot_real_is_extreme(OT_REAL x) {
+  const OT_REAL limit = ot_real_shifted((OT_REAL)1, OT_REAL_TRAIT(MAX_EXP) / 4);
+  OT_REAL size = ot_real_abs(x);
+  return (size > limit) | ((size < 1 / limit) & (x != 0));
+}
+
+/* Raises the exponent of a column to that of its entry `x`, in a row with the exponent `of_row`.
+   It starts at OT_LOWEST_EXPONENT. */
+OT_SMALL int ot_column_exponent(int so_far, OT_REAL x, int of_row) {
+  int e = ot_real_exponent(x) - of_row;
+  return x != 0 && e > so_far ? e : so_far;
+}
+
+/* A right-hand side is scaled as little as leaves room to grow, which spares its small entries. */
+OT_SMALL int ot_side_exponent(OT_REAL like, int of_column) {
+  (void)like;
+  const int limit = OT_REAL_TRAIT(MAX_EXP) / 16 * 11;
+  return of_column > limit ? of_column - limit : of_column < 0 ? of_column : 0;
+}
+
+/* A determinant's entries are raised by this exponent, for the same reason. */
+OT_SMALL int ot_det_headroom(OT_REAL like, int side) {
+  (void)like;
+  return OT_REAL_TRAIT(MAX_EXP) - 3 - side;
 }
 
 /* A product that can overflow or vanish only at its end. */
@@ -58,9 +86,7 @@ OT_SMALL void ot_long_product_multiply(OT_LONG_PRODUCT *p, OT_REAL x) {
 }
 
 OT_SMALL OT_REAL ot_long_product_value(OT_LONG_PRODUCT p) {
-  const int limit = 2 * OT_REAL_TRAIT(MAX_EXP) - 4;
-  int e = p.exponent < -limit ? -limit : p.exponent > limit ? limit : p.exponent;
-  return p.fraction == 0 ? 0 : ot_real_shifted(ot_real_shifted(p.fraction, e / 2), e - e / 2);
+  return p.fraction == 0 ? 0 : ot_real_ldexp(p.fraction, p.exponent);
 }
 
 /* The versine is 1 - cosine. The cosine of a small angle rounds to 1, and so would lengthen what it
@@ -80,24 +106,42 @@ OT_SMALL void ot_rotate(OT_ROTATION r, OT_REAL *p, OT_REAL *q) {
   *q = y + (r.sine * x - r.versine * y);
 }
 
-/* Rotating the rows and the columns of a 2 x 2 block so leaves this diagonal. The block must come
-   from a matrix that was scaled to about 1. */
+/* Jacobi's method divides its matrix by 2 to this power. That leaves the largest entry just room to
+   grow, and the smallest their digits. */
+OT_SMALL int ot_jacobi_exponent(OT_REAL largest) {
+  int e = ot_real_exponent(largest) - (OT_REAL_TRAIT(MAX_EXP) - 11);
+  return e > 2 - OT_REAL_TRAIT(MAX_EXP) ? e : 2 - OT_REAL_TRAIT(MAX_EXP);
+}
+
+/* Scales both until the larger is about 1, so that they can be squared. */
+OT_SMALL void ot_real_pair_to_unit_scale(OT_REAL *a, OT_REAL *b) {
+  int e = ot_real_exponent(ot_real_larger(*a, *b));
+  *a = ot_real_shifted(*a, -e);
+  *b = ot_real_shifted(*b, -e);
+}
+
+/* Rotating the rows and the columns of a 2 x 2 block so leaves this diagonal. */
 typedef struct {
   OT_ROTATION of_rows, of_columns;
   OT_REAL first, second;
 } OT_JACOBI_STEP;
 
-/* Judged against the block's own diagonal, which keeps small eigenvalues accurate. */
+/* Judged against the block's own diagonal, which keeps small eigenvalues accurate. The mean of two
+   numbers' bits is about their geometric mean. */
 OT_SMALL bool ot_jacobi_is_needed(OT_REAL first, OT_REAL off, OT_REAL second) {
-  const OT_REAL epsilon = OT_REAL_TRAIT(EPSILON);
-  return off * off > ot_real_abs(first * second) * (epsilon * epsilon) + OT_REAL_TRAIT(MIN);
+  OT_REAL_BITS mean = (OT_BITCAST(OT_REAL_BITS, ot_real_abs(first)) +
+                       OT_BITCAST(OT_REAL_BITS, ot_real_abs(second))) /
+                      2;
+  return ot_real_abs(off) > OT_BITCAST(OT_REAL, mean) * OT_REAL_TRAIT(EPSILON) + OT_REAL_TRAIT(MIN);
 }
 
 OT_SMALL OT_JACOBI_STEP ot_jacobi_symmetric(OT_REAL first, OT_REAL off, OT_REAL second) {
 #pragma clang fp contract(on)
-  OT_REAL gap = (second - first) / 2, radius = ot_real_sqrt(gap * gap + off * off);
-  OT_REAL tangent = off / (gap + __builtin_elementwise_copysign(radius, gap));
-  tangent = off * off >= OT_REAL_TRAIT(MIN) ? tangent : 0;
+  OT_REAL gap = (second - first) / 2, rise = off;
+  ot_real_pair_to_unit_scale(&gap, &rise);
+  OT_REAL radius = ot_real_sqrt(gap * gap + rise * rise);
+  OT_REAL tangent = rise / (gap + __builtin_elementwise_copysign(radius, gap));
+  tangent = off != 0 ? tangent : 0;
   OT_REAL cosine = 1 / ot_real_sqrt(1 + tangent * tangent);
   OT_ROTATION r = ot_rotation_of(cosine, tangent * cosine);
   return (OT_JACOBI_STEP){r, r, first - tangent * off, second + tangent * off};
@@ -108,9 +152,10 @@ OT_SMALL OT_JACOBI_STEP ot_jacobi_symmetric(OT_REAL first, OT_REAL off, OT_REAL 
 OT_SMALL OT_JACOBI_STEP ot_jacobi_general(OT_REAL first, OT_REAL above, OT_REAL below,
                                           OT_REAL second) {
   OT_REAL trace = first + second, skew = trace < 0 ? below - above : above - below;
+  ot_real_pair_to_unit_scale(&trace, &skew);
   OT_REAL square = trace * trace + skew * skew, length = ot_real_sqrt(square);
   OT_ROTATION r = {0, 0};
-  if (square >= OT_REAL_TRAIT(MIN))
+  if (square > 0)
     r = ot_rotation_of(ot_real_abs(trace) / length, skew / length);
   ot_rotate(r, &first, &below);
   ot_rotate(r, &above, &second);

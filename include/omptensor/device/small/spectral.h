@@ -8,12 +8,21 @@ OT_SMALL void ot_mat_rotate_rows(OT_ROTATION r, OT_MAT *m, int p, int q) {
     ot_rotate(r, &m->at[p][j], &m->at[q][j]);
 }
 
-/* Scales `m` to about 1, and returns the factor that undoes it, or NaN. */
-OT_SMALL OT_REAL ot_mat_to_unit_scale(OT_MAT *m) {
-  OT_REAL largest = ot_mat_max_abs(*m), one = 1;
-  int e = ot_real_exponent(largest);
+/* Divides `m` by 2^e, and returns the factor that undoes it, or NaN. */
+OT_SMALL OT_REAL ot_mat_rescale(OT_MAT *m, OT_REAL largest, int e) {
+  OT_REAL one = 1;
   *m = ot_mat_scale(*m, ot_real_shifted(one, -e));
   return ot_real_or_nan(ot_real_is_finite(largest), ot_real_shifted(one, e));
+}
+
+OT_SMALL OT_REAL ot_mat_to_unit_scale(OT_MAT *m) {
+  OT_REAL largest = ot_mat_max_abs(*m);
+  return ot_mat_rescale(m, largest, ot_real_exponent(largest));
+}
+
+OT_SMALL OT_REAL ot_mat_to_jacobi_scale(OT_MAT *m) {
+  OT_REAL largest = ot_mat_max_abs(*m);
+  return ot_mat_rescale(m, largest, ot_jacobi_exponent(largest));
 }
 
 /* Sorts upwards or downwards, and moves the rows of `a` and `b` with the values. */
@@ -72,7 +81,7 @@ OT_SMALL bool ot_mat_rotate_general(OT_MAT *a, OT_MAT *left, OT_MAT *right, int 
    read. By Jacobi's method. */
 OT_SMALL OT_VEC ot_mat_eigh(OT_MAT_IN m, OT_MAT *vectors) {
   OT_MAT a = ot_mat_mirror_lower(m), rows = ot_mat_identity(m);
-  OT_REAL scale = ot_mat_to_unit_scale(&a);
+  OT_REAL scale = ot_mat_to_jacobi_scale(&a);
   bool goes_on = true;
   OT_NO_UNROLL
   for (int sweep = 0; sweep < OT_MAX_SWEEPS && goes_on; sweep++) {
@@ -147,7 +156,7 @@ OT_SMALL OT_VEC ot_mat_eigh_direct(OT_MAT_IN m, OT_MAT *vectors) {
    orthogonal whatever the rank. By the two-sided Jacobi method. */
 OT_SMALL OT_VEC ot_mat_svd(OT_MAT_IN given, OT_MAT *u, OT_MAT *vh) {
   OT_MAT m = OT_VALUE_OF(given), left = ot_mat_identity(m), right = left;
-  OT_REAL scale = ot_mat_to_unit_scale(&m);
+  OT_REAL scale = ot_mat_to_jacobi_scale(&m);
   bool goes_on = true;
   OT_NO_UNROLL
   for (int sweep = 0; sweep < OT_MAX_SWEEPS && goes_on; sweep++) {
