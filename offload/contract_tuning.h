@@ -52,6 +52,8 @@ enum {
   CONVOLVE_THREADS = 256,
   CONVOLVE_RUN_BYTES = 64, /* of sums, in a thread */
   CONVOLVE_BLOCK_BYTES = 2 << 10,
+  CONVOLVE_RUNNING_TAPS = 1024,     /* the most in one running sum, which bounds the error */
+  CONVOLVE_TEAMS_WITH_TOTALS = 960, /* they take 15 MiB */
   /* In a thread's instructions: starting a pass, finding a unit of the box, and moving a byte. */
   CONVOLVE_PASS_COST = 400,
   CONVOLVE_UNIT_COST = 25,

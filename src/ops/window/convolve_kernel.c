@@ -108,8 +108,19 @@ OT_INLINE void store_run(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
   store_sums(t, plan, address, count, r);
 }
 
+OT_INLINE void bank_sums(ot_dtype t, const OT_CONSTANT convolve_plan *plan, uint32_t team,
+                         uint32_t thread, uint32_t pass, run *r) {
+  bool is_last = pass + 1 == plan->passes;
+  if (!is_last && (pass + 1) & (plan->passes_a_sum - 1))
+    return;
+  uint32_t place =
+      team * CONVOLVE_THREADS + (OT_HAS_LANES ? thread : thread << plan->lone.lane_bits);
+  bank_run(t, plan->totals + (uint64_t)place * CONVOLVE_RUN_BYTES, pass < plan->passes_a_sum,
+           is_last, r);
+}
+
 /* A lone thread plays each row of a team's lanes in turn. */
-OT_INLINE INLINES_ITS_CALLS void convolve_tile(ot_dtype t, const void *argument, uint32_t tile) {
+OT_INLINE INLINES_ITS_CALLS void convolve_tile(ot_dtype t, const void *argument, uint32_t team) {
   OT_SHARED convolve_memory memory;
   OT_SIZED_BY_VENDOR(memory.box, CONVOLVE_BOX_BYTES);
   const OT_CONSTANT convolve_plan *plan = IN_PLAN(convolve_plan, argument, 0);
@@ -120,7 +131,7 @@ OT_INLINE INLINES_ITS_CALLS void convolve_tile(ot_dtype t, const void *argument,
   OT_NO_UNROLL
   for (uint32_t pass = 0; pass < plan->passes; pass++) {
     for (uint32_t i = ot_thread(); i < plan->rank; i += CONVOLVE_TEAM)
-      find_part(&plan->axes[i], ot_pin(tile), pass, &memory.parts[i]);
+      find_part(&plan->axes[i], plan->first_tile + ot_pin(team), pass, &memory.parts[i]);
     ot_barrier();
     box_bounds bounds = find_bounds(plan, memory.parts);
     box_walk walk = start_walk(plan, &bounds);
@@ -133,6 +144,9 @@ OT_INLINE INLINES_ITS_CALLS void convolve_tile(ot_dtype t, const void *argument,
     ot_barrier();
     for (uint32_t i = 0; i < played; i++)
       add_blocks(t, plan, &memory, &runs[i]);
+    if (is_floating(t) && __builtin_expect(plan->totals != 0, 0))
+      for (uint32_t i = 0; i < played; i++)
+        bank_sums(t, plan, ot_pin(team), ot_pin(ot_thread()) + i, pass, &runs[i]);
   }
   for (uint32_t i = 0; i < played; i++)
     store_run(t, plan, memory.parts, ot_pin(ot_thread()) + i, &runs[i]);

@@ -64,6 +64,34 @@ static void join_lanes(convolve_plan *plan, const arrangement *threads) {
   plan->lone.is_streamed = bytes >= MIN_STREAMED_BYTES;
 }
 
+/* With totals, so few teams run at a time that those take little memory. */
+static bool launch_tiles(stream *s, convolve_plan *plan, int64_t tiles, const char *detail,
+                         failure *error) {
+  int64_t pass_taps =
+      (int64_t)plan->axes[0].pass_taps * plan->axes[1].pass_taps * plan->axes[2].pass_taps;
+  plan->passes_a_sum = 1;
+  while (2 * pass_taps * plan->passes_a_sum <= CONVOLVE_RUNNING_TAPS)
+    plan->passes_a_sum *= 2;
+  bool has_totals = is_floating(plan->dtype) && plan->passes > plan->passes_a_sum;
+  int64_t batch = has_totals ? min_i64(tiles, CONVOLVE_TEAMS_WITH_TOTALS) : tiles;
+  block *totals = NULL;
+  if (has_totals) {
+    totals = pool_acquire(s, (size_t)batch * CONVOLVE_THREADS * CONVOLVE_RUN_BYTES, error);
+    if (!totals)
+      return false;
+    plan->totals = (uintptr_t)totals->data;
+  }
+  bool done = true;
+  for (int64_t first = 0; done && first < tiles; first += batch) {
+    plan->first_tile = (uint32_t)first;
+    done = stream_launch(s, &convolve_kernels[boxed_as(plan->dtype)], min_i64(batch, tiles - first),
+                         plan, (size_t)((char *)(plan->axes + plan->rank) - (char *)plan), detail,
+                         error);
+  }
+  pool_release(s, totals);
+  return done;
+}
+
 bool launch_convolution(stream *s, convolve_plan *plan, failure *error) {
   plan->box_bytes = CONVOLVE_BOX_BYTES(s->vendor);
   plan->lone.is_alone = s->is_lone;
@@ -93,6 +121,5 @@ bool launch_convolution(stream *s, convolve_plan *plan, failure *error) {
              plan->axes[0].tile, plan->axes[1].tile, plan->axes[2].tile,
              t.is_chunked ? "chunks" : "elements", plan->passes, plan->blocks,
              (long long)t.block_taps);
-  return stream_launch(s, &convolve_kernels[boxed_as(plan->dtype)], tiles, plan,
-                       (size_t)((char *)(plan->axes + plan->rank) - (char *)plan), detail, error);
+  return launch_tiles(s, plan, tiles, detail, error);
 }

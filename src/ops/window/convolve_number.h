@@ -3,6 +3,7 @@
 
 #include "ops/common/lone.h"
 
+#include <omptensor/device/math.h>
 #include <omptensor/offload/matrix.h>
 
 typedef union {
@@ -75,6 +76,25 @@ OT_INLINE void add_product(ot_dtype t, const number *a, const number *b, number 
   default: sum->singles[0] = ot_multiply_add_f32(a->singles[0], b->singles[0], sum->singles[0]);
   }
 }
+
+#define BANK(real, lost_in_sum, sum)                                                               \
+  do {                                                                                             \
+    real before = is_first ? 0 : AT(real, address + part * sizeof(real)), total = before + (sum);  \
+    AT(real, address + part * sizeof(real)) = total;                                               \
+    (sum) = is_last ? total : __builtin_isfinite(total) ? lost_in_sum(before, sum) : 0;            \
+  } while (0)
+
+/* Adds a sum of floats to its total in memory, and starts it again from what that rounding lost, as
+   Kahan does. After the last time it is the total. */
+OT_INLINE void bank_sum(ot_dtype t, uint64_t address, bool is_first, bool is_last, number *x) {
+  OT_EACH_BELOW (part, 1U + is_complex(t), 2)
+    if (part_dtype(t) == OT_F64)
+      BANK(double, ot_lost_in_sum_f64, x->doubles[part]);
+    else
+      BANK(float, ot_lost_in_sum_f32, x->singles[part]);
+}
+
+#undef BANK
 
 OT_INLINE chunk round_sum(ot_dtype t, const number *x) {
   switch (t) {

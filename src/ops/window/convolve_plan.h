@@ -33,6 +33,10 @@ typedef struct {
 /* The first three axes are the box's, the input's innermost first. */
 typedef struct {
   uint64_t input, kernel, result;
+  /* If there are many taps: where each team keeps its totals, which take over its sums after every
+     so many passes, a power of two. */
+  uint64_t totals;
+  uint32_t passes_a_sum, first_tile;
   ot_dtype dtype;
   uint32_t box_bytes, rank, is_chunked, units, blocks, passes;
   uint32_t run_pitch, advance_shift;

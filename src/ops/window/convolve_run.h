@@ -52,6 +52,11 @@ OT_INLINE void add_to_run(ot_dtype t, uint32_t taps, const OT_LOCAL char *block,
   add_block(t, taps, block, values, pitch, r->sums);
 }
 
+OT_INLINE void bank_run(ot_dtype t, uint64_t address, bool is_first, bool is_last, run *r) {
+  OT_EACH_BELOW (i, run_length(t), MAX_RUN)
+    bank_sum(t, address + i * sum_bytes(t), is_first, is_last, &r->sums[i]);
+}
+
 OT_INLINE void store_first_sums(ot_dtype t, uint64_t address, uint64_t stride, uint32_t size,
                                 uint32_t count, const run *r) {
   OT_EACH_BELOW (i, run_length(t), MAX_RUN)
@@ -98,6 +103,16 @@ OT_FORCE_INLINE void add_to_run(ot_dtype t, uint32_t taps, const char *block, co
     play_lanes(t, taps, block, values, pitch, r->length, dtype_size(t), r->sums);
   else
     play_lanes(t, taps, block, values, pitch, r->length, r->spacing, r->sums);
+}
+
+OT_INLINE void bank_run(ot_dtype t, uint64_t address, bool is_first, bool is_last, run *r) {
+  OT_NO_UNROLL
+  for (size_t at = 0; at < (size_t)r->length * sum_bytes(t); at += sum_bytes(t)) {
+    number sum;
+    read_number(summed_as(t), r->sums + at, &sum);
+    bank_sum(t, address + at, is_first, is_last, &sum);
+    write_number(summed_as(t), r->sums + at, &sum);
+  }
 }
 
 OT_INLINE void store_sums(ot_dtype t, const convolve_plan *plan, uint64_t address, size_t count,
