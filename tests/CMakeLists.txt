@@ -27,7 +27,7 @@ function(add_script name script label build)
   if(NOT OMPTENSOR_SANITIZE)
     add_test(NAME ${name} COMMAND ${OMPTENSOR_PYTHON} -B ${root}/tests/${script})
     set_tests_properties(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77
-      ENVIRONMENT "PYTHONPATH=${root}/tools;OMPTENSOR_BUILD=${build};${ARGN}")
+      ENVIRONMENT "PYTHONPATH=${root}/tools;OMPTENSOR_BUILD=${build};TEST_CACHE=${PROJECT_BINARY_DIR}/tests/cache;${ARGN}")
   endif()
 endfunction()
 

@@ -38,6 +38,12 @@ void ot_native_copy_or_clear(void *to, uint64_t from, uint32_t bytes, bool copie
 void ot_native_close_batch(void);
 void emulated_await_batches(uint32_t left);
 
+/* As on both vendors' cards, a subnormal operand or result counts as 0. */
+OT_INLINE float ot_fast_reciprocal(float x) {
+  float size = __builtin_fabsf(x);
+  return size > 0x1p126F ? 0 / x : 1 / (size < 0x1p-126F ? 0 * x : x);
+}
+
 OT_INLINE void ot_native_begin_copy(void *to, uint64_t from, bool is_last_use) {
   (void)is_last_use;
   ot_native_copy_or_clear(to, from, 16, true);

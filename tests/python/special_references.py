@@ -1,5 +1,6 @@
 """The special functions in mpmath, and where to sample them."""
 
+import itertools
 from dataclasses import dataclass, field
 from decimal import Decimal, localcontext
 
@@ -51,8 +52,25 @@ def polygamma_points(rng, count):
 
 
 def zeta(x, q):
-    with mp.workdps(40 + int(x * mp.log10(abs(q) + 2))):
-        return mp.zeta(x, q)
+    """Term by term, and then by Euler-Maclaurin. The error of mpmath's own is absolute."""
+    if x > 1e9:
+        return mp.inf if q < 1 else mp.mpf(q == 1)
+    total = 0
+    while q < 2 * x + 60:
+        term = q**-x
+        total, q = total + term, q + 1
+        if q > 1 and abs(term * (q + x)) < abs(total * (x - 1)) * 1e-35:
+            return total
+    rest = mp.fsum(
+        mp.bernoulli(2 * j) / mp.factorial(2 * j) * mp.fprod((x + k) / q for k in range(2 * j - 1))
+        for j in range(1, 14)
+    )
+    return total + q**-x * (q / (x - 1) + 0.5 + rest)
+
+
+def with_digits_for(*arguments):
+    """Enough that a huge logarithm has a fraction, and that 1 - x leaves some of a tiny number."""
+    return mp.workdps(max(mp.mp.dps, 30 + int(sum(abs(mp.log10(x)) for x in arguments))))
 
 
 def summed(ratio, *arguments):
@@ -62,46 +80,84 @@ def summed(ratio, *arguments):
         arguments = [Decimal(mp.nstr(value, digits)) for value in arguments]
         total = term = Decimal(1)
         n = 0
-        while total + term > total:
+        while total + term != total:
             term *= ratio(n, *arguments)
             total += term
             n += 1
     return mp.mpf(str(total))
 
 
+def log_gamma(x):
+    """To 40 places, however large or small x is. mpmath's own is slow at hundreds of digits."""
+    if x > 1e15:
+        return (x - 0.5) * mp.log(x) - x + mp.log(2 * mp.pi) / 2 + 1 / (12 * x)
+    if x < 1e-30:
+        return -mp.log(x) - mp.euler * x
+    with mp.workdps(min(mp.mp.dps, 90)):
+        return mp.loggamma(x)
+
+
+def log_beta(a, b):
+    small, large = sorted([a, b])
+    if small < 1e-30 and small < 1e-25 * large:
+        with mp.workdps(40):
+            slope = mp.digamma(large)
+        return log_gamma(small) - small * slope
+    return log_gamma(a) + log_gamma(b) - log_gamma(a + b)
+
+
 def density(a, x):
-    return mp.exp((a - 1) * mp.log(x) - x - mp.loggamma(a))
+    with with_digits_for(max(a, x, 1)):
+        logarithm = (a - 1) * mp.log(x) - x - log_gamma(a)
+    return mp.exp(logarithm)
 
 
 def igamma(a, x):
-    if x > a:
+    if x > max(a, 1):
         return 1 - igammac(a, x)
     return density(a, x) * x / a * summed(lambda n, a, x: x / (a + n + 1), a, x)
 
 
 def igammac(a, x):
-    if x <= a:
-        return 1 - igamma(a, x)
-    if a < 300:
+    if a < 1e-30:
+        return a * mp.e1(x)
+    if x <= max(a, 1):
+        with with_digits_for(min(a, 1)):
+            return 1 - igamma(a, x)
+    if a < 300 and x < 1000:
         return mp.gammainc(a, x, regularized=True)
     # Q(a, x) = Q(a - 1, x) + density(a, x), until the rest is too small to count.
     return density(a, x) * summed(lambda n, a, x: (a - 1 - n) / x, a, x)
 
 
 def igamma_der_a(a, x):
-    step = a * mp.mpf(10) ** -13 / (1 + mp.sqrt(a))
-    tail, sign = (igammac, -1) if x > a else (igamma, 1)
-    with mp.workdps(60):
+    tail, sign = (igammac, -1) if x > a or a < 1e-3 else (igamma, 1)
+    with mp.workdps(60 + int(mp.log10(1 + a))):
+        step = min(a, 1) * mp.mpf(10) ** -16
         return sign * (tail(a + step, x) - tail(a - step, x)) / (2 * step)
 
 
+def beta_below_the_mean(a, b, x, y):
+    logarithm = a * mp.log(x) + b * mp.log(y) - log_beta(a, b)
+    if logarithm < -3000:
+        return mp.mpf(0)
+    weight = mp.exp(logarithm) / a
+    if x <= 0.99 or b >= 1000:
+        return weight * summed(lambda n, a, b, x: (a + b + n) * x / (a + 1 + n), a, b, x)
+    if a * y > 150 + b:
+        with mp.workdps(40):  # the series is asymptotic
+            return (
+                weight / y * summed(lambda n, a, b, r: (b - 1 - n) * r / (a + 1 + n), a, b, x / y)
+            )
+    with mp.workdps(mp.mp.dps + int(a * y / 2)):
+        return 1 - beta_below_the_mean(b, a, y, x)
+
+
 def betainc(a, b, x):
-    if x > (a + 1) / (a + b + 2) + (1 - x) * 1e-30:
-        return 1 - betainc(b, a, 1 - x)
-    weight = mp.exp(a * mp.log(x) + b * mp.log1p(-x)) / (a * mp.beta(a, b))
-    if x > 0.99 and b < 1000:
-        return weight * mp.hyp2f1(a + b, 1, a + 1, x, maxterms=10**6, maxprec=20000)
-    return weight * summed(lambda n, a, b, x: (a + b + n) * x / (a + 1 + n), a, b, x)
+    with with_digits_for(max(a, b, 1), min(b, 1), x):
+        if x > (a + 1) / (a + b + 2):
+            return 1 - beta_below_the_mean(b, a, 1 - x, x)
+        return beta_below_the_mean(a, b, x, 1 - x)
 
 
 def ndtri(p):
@@ -187,3 +243,44 @@ FUNCTIONS = {
     ),
     "betainc": Function(betainc, beta_points, special.betainc),
 }
+
+
+def extremes(name, dtype):
+    """Arguments from the whole range of `dtype`."""
+    info = np.finfo(dtype)
+    top = int(np.log10(info.max))
+    sizes = [3 * info.smallest_subnormal, 1.5 * info.tiny, 0.3, 1, 7.5, 200, info.max / 5, info.max]
+    sizes += [
+        1.7 * 10.0**power for power in (-top + 2, -top // 2, -17, -8, 8, 15, top // 2, top - 2)
+    ]
+    sizes = [float(x) for x in sizes]
+    small = [x for x in sizes if x < 1]
+    fractions = [*small, 0.5, 0.9, 1 - 1e-4, 1 - float(info.epsneg)]
+    if name == "betainc":
+        points = [
+            (a, b, x)
+            for a, b, x in itertools.product(sizes, sizes, fractions)
+            if min(a, b) < 1e3 or not 0.3 < x / (1 - x) * b / a < 3
+        ]
+    elif name == "polygamma":
+        orders = [1, 2, 9, 30, 100, 170, 171, 400, 3000, 1e6]
+        points = [*itertools.product(orders, [*sizes, 2000])]
+        points += [(n, n / np.e * ratio) for n in orders for ratio in (1 - 1 / (n + 1), 1 + 3 / n)]
+    elif name == "zeta":
+        points = itertools.product([1 + info.eps, 1.5, 2, 40, *[x for x in sizes if x > 1]], sizes)
+    elif "gamma" in name and name not in ("lgamma", "digamma"):
+        points = [
+            (a, x) for a, x in itertools.product(sizes, [*sizes, 80, 700]) if a < 1e3 or a != x
+        ]
+    elif name in ("erfinv", "ndtri"):
+        points = [(x,) for x in fractions]
+    else:
+        edges = [9.5, 26.5, 88, 91, 100, 705, 712, 740]
+        points = [
+            (x,)
+            for x in [*sizes, *edges]
+            if x < {"erfc": 1e10}.get(name, 1e40 if "_y" in name else np.inf)
+        ]
+        if name in ("lgamma", "digamma"):
+            points += [(-x,) for x in small]
+    return np.array(list(points), float).astype(dtype)

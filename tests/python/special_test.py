@@ -3,16 +3,19 @@
 It prints the worst errors as a table. TEST_POINTS is the number of points for each function.
 """
 
+import hashlib
 import itertools
 import os
 import unittest
 import zlib
+from pathlib import Path
 
 import mpmath as mp
 import numpy as np
+import special_references
 from numpy_bridge import SMALL, download, queue, upload
 from omptensor_ctypes import CONSTANTS, SIGNATURES, scope
-from special_references import FUNCTIONS
+from special_references import FUNCTIONS, extremes
 
 POINTS = int(os.environ.get("TEST_POINTS", 12 if SMALL else 120))
 ULPS = 8
@@ -49,6 +52,22 @@ def long_double(value):
     return np.longdouble(high) + (float(value - high) if np.isfinite(high) else 0)
 
 
+def exact_values(name, points):
+    """mpmath is slow, so the runs on each device share its answers, in the folder TEST_CACHE."""
+    source = Path(special_references.__file__).read_bytes()
+    key = hashlib.sha256(source + name.encode() + points.tobytes()).hexdigest()
+    path = Path(os.environ["TEST_CACHE"], f"{key}.npy") if "TEST_CACHE" in os.environ else None
+    if path and path.exists():
+        return np.load(path)
+    exact = np.array([long_double(FUNCTIONS[name].exact(*map(mp.mpf, x))) for x in points])
+    if path:
+        path.parent.mkdir(exist_ok=True)
+        draft = path.with_stem(str(os.getpid()))
+        np.save(draft, exact)
+        draft.replace(path)
+    return exact
+
+
 class SpecialFunctions(unittest.TestCase):
     def worst(self, name, dtype, arguments, exact, floors=0, limit=None):
         in_ulps = dtype not in RELATIVE or (arity(name) == 1 and limit is None)
@@ -70,7 +89,7 @@ class SpecialFunctions(unittest.TestCase):
         if function.scipy:
             regular &= np.isfinite(function.scipy(*rounded))
         points = rounded[:, regular]
-        exact = [long_double(function.exact(*map(mp.mpf, point))) for point in points.T]
+        exact = exact_values(name, points.T)
         floors = [function.floor(*point) for point in points.T]
         return self.worst(name, dtype, points, exact, floors)
 
@@ -83,6 +102,22 @@ class SpecialFunctions(unittest.TestCase):
                 error = self.against_mpmath(name, dtype, function.points(rng, count))
                 cells.append(f"{error:.1f}" if error > 1e-3 else f"{error:.0e}")
             print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+    def test_over_the_whole_range_of_floats(self):
+        for name, (dtype, numpy_type) in itertools.product(
+            FUNCTIONS, [("F32", np.float32), ("F64", np.float64)]
+        ):
+            rng, function = np.random.default_rng(zlib.crc32(name.encode())), FUNCTIONS[name]
+            points = rng.permutation(extremes(name, numpy_type))[:POINTS].astype(float)
+            exact = exact_values(name, points)
+            floors = [function.floor(*point) for point in points]
+            self.worst(name, dtype, points.T, exact, floors, RELATIVE[dtype])
+
+    def test_values_whose_factors_are_out_of_range(self):
+        self.assertEqual(call("betainc", "F64", 1e15, 1e-300, 0.5), 0)
+        self.assertAlmostEqual(call("polygamma", "F64", 100, 2000) / -7.54774e-175, 1, 5)
+        self.assertEqual(call("zeta", "F32", 1e30, 1e25), 0)
+        np.testing.assert_equal(call("zeta", "F64", 2001, [-0.4, -0.6]), [-np.inf, np.inf])
 
     def against_scipy(self, name, points):
         for dtype, limit in ("F32", 1e-5), ("F64", 1e-10):

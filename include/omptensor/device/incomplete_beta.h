@@ -91,18 +91,58 @@ OT_INLINE double ot_beta_complement_small(ot_beta_point p) {
   return -excess - (1 + excess) * p.a * sum;
 }
 
-OT_INLINE double ot_incomplete_beta(double a, double b, double x, bool is_for_f32) {
-  if (!(a >= 0 && b >= 0 && x >= 0 && x <= 1) || (a == b && (a == 0 || a == OT_INFINITY)))
-    return OT_NAN;
-  if (a == 0 || b == OT_INFINITY)
-    return x > 0;
-  if (b == 0 || a == OT_INFINITY || x == 0 || x == 1)
-    return x == 1;
+/* For huge a and b, where the fraction would take too long: the first term of Temme's uniform
+   expansion. */
+OT_INLINE double ot_beta_near_normal(ot_beta_point p) {
+  double square = 0, total = p.a + p.b;
+  OT_NO_UNROLL
+  for (int i = 0; i < 2; i++) {
+    double excess = i ? p.shortfall / p.b : -p.shortfall / p.a;
+    square += (i ? p.b : p.a) * ot_log_deficit(excess, ot_at_least_f64(1 + excess, 0));
+  }
+  double skew = (p.b - p.a) / total * ot_rsqrt_f64(p.a / total * p.b);
+  return ot_erfc_f64(__builtin_copysign(__builtin_sqrt(square), p.shortfall)) / 2 +
+         skew * ot_portable_exp_f64(-square) / (3 * OT_SQRT_2PI);
+}
+
+/* Arguments whose products stay in range, and what their result must be multiplied by. */
+typedef struct {
+  double a, b, x, factor;
+} ot_beta_arguments;
+
+/* Beyond these limits the function depends only on a / b, or on b x, or is proportional to b or to
+   x^a. */
+OT_INLINE ot_beta_arguments ot_moderate_beta_arguments(double a, double b, double x) {
+  double factor = 1, larger = a > b ? a : b;
+  if (larger < 0x1p-100 || (a > 1e15 && b > 1e15 && larger > 0x1p1000)) {
+    double scale = larger < 1 ? ot_power_of_two_f64(-100 - ot_exponent_f64(larger)) : 0x1p-2;
+    a *= scale;
+    b *= scale;
+  }
+  if (b < 0x1p-200)
+    factor = b * 0x1p200;
+  a = ot_at_least_f64(a, 0x1p-200);
+  b = ot_at_least_f64(b, 0x1p-200);
+  if (b <= 1e15)
+    a = ot_at_most_f64(a, 0x1p200);
+  if (a <= 1e15 && b > 0x1p200) {
+    double scale = ot_power_of_two_f64(ot_exponent_f64(b) - 200);
+    b /= scale;
+    x = ot_at_most_f64(x * scale, 0.5);
+  }
+  if (x < 0x1p-900 && a < 2) {
+    x *= 0x1p256;
+    factor *= ot_portable_exp_f64(-256 * OT_LN2 * a);
+  }
+  return (ot_beta_arguments){a, b, x, factor};
+}
+
+/* For 0 < x < 1, and parameters that are finite and positive. */
+OT_INLINE double ot_beta_inside(double a, double b, double x, bool is_for_f32) {
   double total = a + b;
   ot_beta_point p = {a, b, x, 1 - x, __builtin_fma(-total, x, a) - ot_lost_in_sum_f64(a, b) * x};
-  /* The fraction would take too long, and the distribution is all but normal. */
   if (a > 1e15 && b > 1e15)
-    return ot_erfc_f64(p.shortfall / __builtin_sqrt(2 * (a / total) * b)) / 2;
+    return ot_beta_near_normal(p);
   bool mirrored = p.shortfall < 2 * x - 1;
   if (mirrored)
     p = (ot_beta_point){b, a, p.y, x, -p.shortfall};
@@ -112,6 +152,18 @@ OT_INLINE double ot_incomplete_beta(double a, double b, double x, bool is_for_f3
   double weight = total < (is_for_f32 ? 1e4 : 24) ? ot_beta_weight_small(p) : ot_beta_weight(p);
   double direct = weight * ot_beta_fraction(p, tolerance);
   return mirrored ? 1 - direct : direct < 1 ? direct : 1;
+}
+
+OT_INLINE double ot_incomplete_beta(double a, double b, double x, bool is_for_f32) {
+  if (!(a >= 0 && b >= 0 && x >= 0 && x <= 1) || (a == b && (a == 0 || a == OT_INFINITY)))
+    return OT_NAN;
+  if (a == 0 || b == OT_INFINITY)
+    return x > 0;
+  if (b == 0 || a == OT_INFINITY || x == 0 || x == 1)
+    return x == 1;
+  ot_beta_arguments m =
+      is_for_f32 ? (ot_beta_arguments){a, b, x, 1} : ot_moderate_beta_arguments(a, b, x);
+  return m.factor * ot_beta_inside(m.a, m.b, m.x, is_for_f32);
 }
 
 OT_INLINE double ot_betainc_f64(double a, double b, double x) {

@@ -45,11 +45,11 @@ OT_INLINE double ot_temme_tail(double a, double x, bool upper) {
          sign * t.sum * ot_portable_exp_f64(-z * z) / (__builtin_sqrt(a) * OT_SQRT_2PI);
 }
 
-/* -(dP/da) / (x dP/dx), likewise. */
+/* -a (dP/da) / (x dP/dx), likewise. */
 OT_INLINE double ot_temme_drift(double a, double x) {
   ot_temme_terms t = ot_temme_expansion(a, x);
   double change = t.sum_der_a - (t.eta + (t.eta * t.eta + 1 / a) * t.sum) / 2;
-  return (1 + ot_portable_exp_f64(ot_stirling_series_f64(a)) * change) / a;
+  return 1 + ot_portable_exp_f64(ot_stirling_series_f64(a)) * change;
 }
 
 #pragma omp end declare target

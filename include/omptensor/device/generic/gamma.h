@@ -70,6 +70,16 @@ OT_INLINE OT_REAL OT_F(trigamma_positive)(OT_REAL x) {
   return sum;
 }
 
+/* (1 + u)^-x, for u > 0, without rounding 1 + u where a large x would magnify that. */
+OT_INLINE OT_REAL OT_F(zeta_term)(OT_REAL x, OT_REAL u) {
+#if OT_PICK(1, 0)
+  float series = OT_FMA(OT_FMA(OT_FMA(-0.25F, u, 1 / 3.0F), u, -0.5F), u * u, u);
+  return ot_fast_exp2(-x * (u < 0x1p-5F ? series * OT_K(1 / OT_LN2) : ot_fast_log2(1 + u)));
+#else
+  return ot_portable_exp_f64(-x * ot_join_log_f64(ot_split_one_plus_f64(OT_F(at_most)(u, 1e300))));
+#endif
+}
+
 /* The sum of (q + k)^-x, over q^(1 - x), for x > 1 and q > 0: directly, until Euler-Maclaurin can
    finish it. A term's error grows only as its share shrinks. */
 OT_INLINE OT_REAL OT_F(zeta_ratio)(OT_REAL x, OT_REAL q) {
@@ -77,8 +87,7 @@ OT_INLINE OT_REAL OT_F(zeta_ratio)(OT_REAL x, OT_REAL q) {
   while (q + k < OT_FMA(OT_K(0.7), x, OT_PICK(3, 9))) {
     sum += term;
     growth = OT_FMA(++k, inverse, 1);
-    term = OT_PICK(ot_fast_exp2(-x * ot_fast_log2(growth)),
-                   ot_portable_exp_f64(-x * ot_join_log_f64(ot_split_normal_f64(growth))));
+    term = OT_F(zeta_term)(x, k * inverse);
     if (!(term * (x + q + k) > sum * (x - 1) * (OT_EPSILON / 8)))
       return sum * inverse;
   }
@@ -92,14 +101,38 @@ OT_INLINE OT_REAL OT_F(zeta_ratio)(OT_REAL x, OT_REAL q) {
                 term * growth / (x - 1));
 }
 
-/* Hurwitz's zeta function, with the range of f64. */
-OT_INLINE double OT_F(wide_zeta)(OT_REAL x, OT_REAL q) {
+/* ratio n! / q^n, for q > 0. The power is taken in halves, since it may be out of range alone. */
+OT_INLINE double OT_F(times_factorial_over_power)(OT_REAL ratio, OT_REAL n, OT_REAL q) {
+  double factor = 1, half;
+  if (n <= 170) {
+    for (int k = (int)n; k > 1; k--)
+      factor *= k;
+    half = OT_F(wide_pow)(q, -n / 2);
+  } else {
+    /* By Stirling's series, the power is that of n / (e q), with 1 / e in two parts. */
+    double order = (double)n, base = ot_at_most_f64((double)q, __DBL_MAX__);
+    double gap = __builtin_fma(order, -1.2428753672788363e-17,
+                               __builtin_fma(order, 0.36787944117144233, -base));
+    half = ot_portable_exp_f64(order / 2 * ot_portable_log1p_f64(gap / base) +
+                               (ot_stirling_series_f64(order) + OT_HALF_LOG_2PI) / 2);
+    factor = __builtin_sqrt(order);
+  }
+  return factor * half * (double)ratio * half;
+}
+
+/* Hurwitz's zeta function, with the range of f64. An `order` above 0 is x - 1, and the result is
+   then multiplied by its factorial. */
+OT_INLINE double OT_F(wide_zeta)(OT_REAL x, OT_REAL q, OT_REAL order) {
   const OT_REAL infinity = OT_K(OT_INFINITY);
   OT_REAL above = q - OT_FLOOR(q), below = -OT_FLOOR(-q) - q;
   if (!(x > 1) || q != q)
     return x == 1 || (x != x && q <= 0 && !(above > 0)) ? OT_INFINITY : OT_NAN;
   if (x == infinity) /* as SciPy has it */
-    return q < 1 ? OT_INFINITY : q == 1 ? 1 : q == infinity ? 0 : OT_NAN;
+    return (q < 1           ? OT_INFINITY
+            : q == 1        ? 1
+            : q == infinity ? 0
+                            : OT_NAN) *
+           (order > 0 ? OT_INFINITY : 1);
   if (q <= 0 && (!(above > 0) || x != OT_FLOOR(x)))
     return above > 0 ? OT_NAN : OT_INFINITY;
   /* For q < 0, the terms before zero are the difference of two sums, so a huge q costs no more. */
@@ -109,14 +142,16 @@ OT_INLINE double OT_F(wide_zeta)(OT_REAL x, OT_REAL q) {
   for (int part = q < 0 && sign < 0 && above == OT_K(0.5) ? 2 : 0; part < (q < 0 ? 3 : 1); part++) {
     OT_REAL start = q > 0 ? q : part == 0 ? above : part == 1 ? below : 1 - q;
     OT_REAL ratio = (part == 0 ? 1 : part == 1 ? sign : -sign) * OT_F(zeta_ratio)(x, start);
-    sum += (double)ratio * OT_F(wide_pow)(start, 1 - x);
+    sum += order > 0 ? OT_F(times_factorial_over_power)(ratio, order, start)
+                     : (double)ratio * OT_F(wide_pow)(start, 1 - x);
   }
-  return sum;
+  /* Of parts that overflow, the one that starts nearest to zero wins. */
+  return sum == sum ? sum : above < below || sign > 0 ? OT_INFINITY : -OT_INFINITY;
 }
 
-OT_INLINE OT_REAL OT_F(zeta)(OT_REAL x, OT_REAL q) { return (OT_REAL)OT_F(wide_zeta)(x, q); }
+OT_INLINE OT_REAL OT_F(zeta)(OT_REAL x, OT_REAL q) { return (OT_REAL)OT_F(wide_zeta)(x, q, 0); }
 
-/* The nth derivative of digamma. Beyond n = 170, n! overflows. */
+/* The nth derivative of digamma. */
 OT_INLINE OT_REAL OT_F(polygamma)(OT_REAL n, OT_REAL x) {
   if (n == 0)
     return OT_F(digamma)(x);
@@ -124,8 +159,6 @@ OT_INLINE OT_REAL OT_F(polygamma)(OT_REAL n, OT_REAL x) {
     return OT_F(trigamma_positive)(x);
   if (!(n > 0) || n != OT_FLOOR(n))
     return OT_K(OT_NAN);
-  double factor = OT_F(fraction)(n / 2) == 0 ? -1 : 1;
-  for (int k = (int)OT_F(at_most)(n, 171); k > 1; k--)
-    factor *= k;
-  return (OT_REAL)(factor * OT_F(wide_zeta)(n + 1, x));
+  double size = OT_F(wide_zeta)(n + 1, x, n);
+  return (OT_REAL)(OT_F(fraction)(n / 2) == 0 ? -size : size);
 }

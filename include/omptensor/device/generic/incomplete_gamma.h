@@ -88,7 +88,7 @@ OT_INLINE OT_REAL OT_F(incomplete_gamma)(OT_REAL a, OT_REAL x, bool upper) {
 OT_INLINE OT_REAL OT_F(igamma)(OT_REAL a, OT_REAL x) { return OT_F(incomplete_gamma)(a, x, false); }
 OT_INLINE OT_REAL OT_F(igammac)(OT_REAL a, OT_REAL x) { return OT_F(incomplete_gamma)(a, x, true); }
 
-/* -(dP/da) / (x dP/dx). Each branch is the derivative of the matching one above. */
+/* -a (dP/da) / (x dP/dx). Each branch is the derivative of the matching one above. */
 OT_INLINE double OT_F(relative_drift)(OT_REAL a, OT_REAL x) {
   if (OT_F(is_transitional)(a, x))
     return ot_temme_drift((double)a, (double)x);
@@ -100,7 +100,7 @@ OT_INLINE double OT_F(relative_drift)(OT_REAL a, OT_REAL x) {
     n++;
     OT_REAL pull = n * (a - n), partial = pull * ratio;
     OT_REAL partial_der = OT_FMA(pull, ratio_der, n * ratio);
-    ratio = OT_RECIPROCAL(by_series ? a + n : (b += 2) + partial);
+    ratio = OT_RECIPROCAL((by_series ? a + n : (b += 2) + partial) / 4) / 4; /* for the largest a */
     OT_REAL factor = (by_series ? x : -partial) * ratio;
     OT_REAL slope = by_series ? -ratio : OT_FMA(-partial_der, ratio, ratio);
     ratio_der = slope * ratio;
@@ -109,21 +109,22 @@ OT_INLINE double OT_F(relative_drift)(OT_REAL a, OT_REAL x) {
     sum += term *= factor;
   } while (OT_ABS(term) > sum * (OT_EPSILON / 8) ||
            OT_ABS(term_der) > OT_ABS(sum_der) * (OT_EPSILON / 8));
-  double slope = ot_log_positive_f64((double)x) - ot_digamma_positive_f64((double)a + by_series);
+  double slope = ot_log_positive_f64((double)x) - ot_digamma_positive_f64((double)a + 1);
   double drift = __builtin_fma(slope, (double)sum, (double)sum_der);
-  return by_series ? drift / (double)-a : drift;
+  return by_series ? -drift : __builtin_fma(drift, (double)a, (double)sum);
 }
 
 /* How a gamma(a) sample x moves with a, at a fixed quantile. */
 OT_INLINE OT_REAL OT_F(gamma_sample_der_alpha)(OT_REAL a, OT_REAL x) {
   if (!OT_F(are_finite_and_positive)(a, x))
     return a > 0 && x == 0 ? 0 : OT_K(OT_NAN);
-  return (OT_REAL)(OT_F(relative_drift)(a, x) * (double)x);
+  double drift = OT_F(relative_drift)(a, x);
+  return (OT_REAL)((x < 1 ? (double)x : drift) / (double)a * (x < 1 ? drift : (double)x));
 }
 
 /* dP/da. */
 OT_INLINE OT_REAL OT_F(igamma_der_a)(OT_REAL a, OT_REAL x) {
   if (!OT_F(are_finite_and_positive)(a, x))
     return a > 0 && a < OT_K(OT_INFINITY) && x >= 0 ? 0 : OT_K(OT_NAN);
-  return (OT_REAL)(OT_F(relative_drift)(a, x) * (double)-a) * OT_F(gamma_weight)(a, x);
+  return (OT_REAL)-OT_F(relative_drift)(a, x) * OT_F(gamma_weight)(a, x);
 }

@@ -22,8 +22,6 @@ OT_INLINE float ot_fast_exp2(float x) { return __builtin_exp2f(x); }
 OT_INLINE float ot_fast_log2(float x) { return __builtin_log2f(x); }
 #endif
 
-OT_INLINE float ot_fast_reciprocal(float x) { return 1 / x; }
-
 OT_INLINE void ot_publish(uint64_t address, uint64_t word) {
   __atomic_store_n((uint64_t *)(uintptr_t)address, word, __ATOMIC_RELAXED);
 }
@@ -60,6 +58,7 @@ OT_INLINE uint32_t ot_increment(uint64_t address) {
 /* Set by the library's launcher, for its own kernels. */
 extern _Thread_local uint32_t omptensor_team;
 
+OT_INLINE float ot_fast_reciprocal(float x) { return 1 / x; }
 OT_INLINE uint32_t ot_thread(void) { return 0; }
 OT_INLINE uint32_t ot_team(void) { return omptensor_team; }
 OT_INLINE void ot_barrier(void) {}
