@@ -103,6 +103,8 @@ foreach(vendor IN LISTS gpu_vendors)
              OMPTENSOR_COMPILE=always)
   add_suites(${vendor}-stock omptensor-tests ${vendor} ${build} ${on_gpu} TEST_SIZE=huge
              OMPTENSOR_LAUNCH=stock)
+  # These compare times, which another process on the card would distort.
+  set_tests_properties(${vendor}-queued/growth ${vendor}-stock/growth PROPERTIES RUN_SERIAL ON)
 endforeach()
 add_subdirectory(device)
 if(OMPTENSOR_EMULATOR)

@@ -48,21 +48,17 @@ contains
     reversed = ot_permute_dims(s, x, [(count - axis, axis = 1, count)], count)
   end function
 
-  ! Only these two take a contiguous array. Were the public functions to, gfortran 12 would pass the
-  ! section of an associate construct with no copy.
   type(c_ptr) function upload(s, array, dtype, dims)
-    type(c_ptr), intent(in) :: s
-    type(*), intent(in), contiguous, target :: array(..)
+    type(c_ptr), intent(in) :: s, array
     integer(c_int32_t), intent(in) :: dtype
     integer(ot_int), intent(in) :: dims(:)
     character(kind=c_char), pointer :: bytes(:)
-    call c_f_pointer(c_loc(array), bytes, [product(dims) * ot_dtype_size(dtype)])
+    call c_f_pointer(array, bytes, [product(dims) * ot_dtype_size(dtype)])
     upload = reversed(s, ot_from_host(s, bytes, dtype, dims(size(dims):1:-1), size(dims, 1, ot_int)))
   end function
 
   integer(c_int32_t) function download(s, x, array, dtype, dims)
-    type(c_ptr), intent(in) :: s, x
-    type(*), intent(inout), contiguous, target :: array(..)
+    type(c_ptr), intent(in) :: s, x, array
     integer(c_int32_t), intent(in) :: dtype
     integer(ot_int), intent(in) :: dims(:)
     character(kind=c_char), pointer :: bytes(:)
@@ -75,115 +71,117 @@ contains
       if (ot_rank(x) /= size(dims) .or. any(found /= dims)) download = ot_scope_fail(s, &
         OT_BAD_ARGUMENT, 'ot_to_array: x and the array differ in shape' // c_null_char)
     end if
-    call c_f_pointer(c_loc(array), bytes, [product(dims) * ot_dtype_size(dtype)])
+    call c_f_pointer(array, bytes, [product(dims) * ot_dtype_size(dtype)])
     download = ot_to_host(s, reversed(s, x), bytes, size(bytes, 1, c_size_t))
   end function
 
-  type(c_ptr) function from_bool(s, array)
+  ! gfortran 12 passes the section of an associate construct with no copy, even to a contiguous dummy.
+  ! A bind(c) procedure checks the strides itself, and makes the copy.
+  type(c_ptr) function from_bool(s, array) bind(c, name='')
     type(c_ptr), intent(in) :: s
-    logical(c_bool), intent(in) :: array(..)
-    from_bool = upload(s, array, OT_BOOL, shape(array, ot_int))
+    logical(c_bool), intent(in), contiguous, target :: array(..)
+    from_bool = upload(s, c_loc(array), OT_BOOL, shape(array, ot_int))
   end function
 
-  integer(c_int32_t) function to_bool(s, x, array)
+  integer(c_int32_t) function to_bool(s, x, array) bind(c, name='')
     type(c_ptr), intent(in) :: s, x
-    logical(c_bool), intent(inout) :: array(..)
-    to_bool = download(s, x, array, OT_BOOL, shape(array, ot_int))
+    logical(c_bool), intent(inout), contiguous, target :: array(..)
+    to_bool = download(s, x, c_loc(array), OT_BOOL, shape(array, ot_int))
   end function
 
-  type(c_ptr) function from_i8(s, array)
+  type(c_ptr) function from_i8(s, array) bind(c, name='')
     type(c_ptr), intent(in) :: s
-    integer(c_int8_t), intent(in) :: array(..)
-    from_i8 = upload(s, array, OT_I8, shape(array, ot_int))
+    integer(c_int8_t), intent(in), contiguous, target :: array(..)
+    from_i8 = upload(s, c_loc(array), OT_I8, shape(array, ot_int))
   end function
 
-  integer(c_int32_t) function to_i8(s, x, array)
+  integer(c_int32_t) function to_i8(s, x, array) bind(c, name='')
     type(c_ptr), intent(in) :: s, x
-    integer(c_int8_t), intent(inout) :: array(..)
-    to_i8 = download(s, x, array, OT_I8, shape(array, ot_int))
+    integer(c_int8_t), intent(inout), contiguous, target :: array(..)
+    to_i8 = download(s, x, c_loc(array), OT_I8, shape(array, ot_int))
   end function
 
-  type(c_ptr) function from_i16(s, array)
+  type(c_ptr) function from_i16(s, array) bind(c, name='')
     type(c_ptr), intent(in) :: s
-    integer(c_int16_t), intent(in) :: array(..)
-    from_i16 = upload(s, array, OT_I16, shape(array, ot_int))
+    integer(c_int16_t), intent(in), contiguous, target :: array(..)
+    from_i16 = upload(s, c_loc(array), OT_I16, shape(array, ot_int))
   end function
 
-  integer(c_int32_t) function to_i16(s, x, array)
+  integer(c_int32_t) function to_i16(s, x, array) bind(c, name='')
     type(c_ptr), intent(in) :: s, x
-    integer(c_int16_t), intent(inout) :: array(..)
-    to_i16 = download(s, x, array, OT_I16, shape(array, ot_int))
+    integer(c_int16_t), intent(inout), contiguous, target :: array(..)
+    to_i16 = download(s, x, c_loc(array), OT_I16, shape(array, ot_int))
   end function
 
-  type(c_ptr) function from_i32(s, array)
+  type(c_ptr) function from_i32(s, array) bind(c, name='')
     type(c_ptr), intent(in) :: s
-    integer(c_int32_t), intent(in) :: array(..)
-    from_i32 = upload(s, array, OT_I32, shape(array, ot_int))
+    integer(c_int32_t), intent(in), contiguous, target :: array(..)
+    from_i32 = upload(s, c_loc(array), OT_I32, shape(array, ot_int))
   end function
 
-  integer(c_int32_t) function to_i32(s, x, array)
+  integer(c_int32_t) function to_i32(s, x, array) bind(c, name='')
     type(c_ptr), intent(in) :: s, x
-    integer(c_int32_t), intent(inout) :: array(..)
-    to_i32 = download(s, x, array, OT_I32, shape(array, ot_int))
+    integer(c_int32_t), intent(inout), contiguous, target :: array(..)
+    to_i32 = download(s, x, c_loc(array), OT_I32, shape(array, ot_int))
   end function
 
-  type(c_ptr) function from_i64(s, array)
+  type(c_ptr) function from_i64(s, array) bind(c, name='')
     type(c_ptr), intent(in) :: s
-    integer(c_int64_t), intent(in) :: array(..)
-    from_i64 = upload(s, array, OT_I64, shape(array, ot_int))
+    integer(c_int64_t), intent(in), contiguous, target :: array(..)
+    from_i64 = upload(s, c_loc(array), OT_I64, shape(array, ot_int))
   end function
 
-  integer(c_int32_t) function to_i64(s, x, array)
+  integer(c_int32_t) function to_i64(s, x, array) bind(c, name='')
     type(c_ptr), intent(in) :: s, x
-    integer(c_int64_t), intent(inout) :: array(..)
-    to_i64 = download(s, x, array, OT_I64, shape(array, ot_int))
+    integer(c_int64_t), intent(inout), contiguous, target :: array(..)
+    to_i64 = download(s, x, c_loc(array), OT_I64, shape(array, ot_int))
   end function
 
-  type(c_ptr) function from_f32(s, array)
+  type(c_ptr) function from_f32(s, array) bind(c, name='')
     type(c_ptr), intent(in) :: s
-    real(c_float), intent(in) :: array(..)
-    from_f32 = upload(s, array, OT_F32, shape(array, ot_int))
+    real(c_float), intent(in), contiguous, target :: array(..)
+    from_f32 = upload(s, c_loc(array), OT_F32, shape(array, ot_int))
   end function
 
-  integer(c_int32_t) function to_f32(s, x, array)
+  integer(c_int32_t) function to_f32(s, x, array) bind(c, name='')
     type(c_ptr), intent(in) :: s, x
-    real(c_float), intent(inout) :: array(..)
-    to_f32 = download(s, x, array, OT_F32, shape(array, ot_int))
+    real(c_float), intent(inout), contiguous, target :: array(..)
+    to_f32 = download(s, x, c_loc(array), OT_F32, shape(array, ot_int))
   end function
 
-  type(c_ptr) function from_f64(s, array)
+  type(c_ptr) function from_f64(s, array) bind(c, name='')
     type(c_ptr), intent(in) :: s
-    real(c_double), intent(in) :: array(..)
-    from_f64 = upload(s, array, OT_F64, shape(array, ot_int))
+    real(c_double), intent(in), contiguous, target :: array(..)
+    from_f64 = upload(s, c_loc(array), OT_F64, shape(array, ot_int))
   end function
 
-  integer(c_int32_t) function to_f64(s, x, array)
+  integer(c_int32_t) function to_f64(s, x, array) bind(c, name='')
     type(c_ptr), intent(in) :: s, x
-    real(c_double), intent(inout) :: array(..)
-    to_f64 = download(s, x, array, OT_F64, shape(array, ot_int))
+    real(c_double), intent(inout), contiguous, target :: array(..)
+    to_f64 = download(s, x, c_loc(array), OT_F64, shape(array, ot_int))
   end function
 
-  type(c_ptr) function from_c64(s, array)
+  type(c_ptr) function from_c64(s, array) bind(c, name='')
     type(c_ptr), intent(in) :: s
-    complex(c_float_complex), intent(in) :: array(..)
-    from_c64 = upload(s, array, OT_C64, shape(array, ot_int))
+    complex(c_float_complex), intent(in), contiguous, target :: array(..)
+    from_c64 = upload(s, c_loc(array), OT_C64, shape(array, ot_int))
   end function
 
-  integer(c_int32_t) function to_c64(s, x, array)
+  integer(c_int32_t) function to_c64(s, x, array) bind(c, name='')
     type(c_ptr), intent(in) :: s, x
-    complex(c_float_complex), intent(inout) :: array(..)
-    to_c64 = download(s, x, array, OT_C64, shape(array, ot_int))
+    complex(c_float_complex), intent(inout), contiguous, target :: array(..)
+    to_c64 = download(s, x, c_loc(array), OT_C64, shape(array, ot_int))
   end function
 
-  type(c_ptr) function from_c128(s, array)
+  type(c_ptr) function from_c128(s, array) bind(c, name='')
     type(c_ptr), intent(in) :: s
-    complex(c_double_complex), intent(in) :: array(..)
-    from_c128 = upload(s, array, OT_C128, shape(array, ot_int))
+    complex(c_double_complex), intent(in), contiguous, target :: array(..)
+    from_c128 = upload(s, c_loc(array), OT_C128, shape(array, ot_int))
   end function
 
-  integer(c_int32_t) function to_c128(s, x, array)
+  integer(c_int32_t) function to_c128(s, x, array) bind(c, name='')
     type(c_ptr), intent(in) :: s, x
-    complex(c_double_complex), intent(inout) :: array(..)
-    to_c128 = download(s, x, array, OT_C128, shape(array, ot_int))
+    complex(c_double_complex), intent(inout), contiguous, target :: array(..)
+    to_c128 = download(s, x, c_loc(array), OT_C128, shape(array, ot_int))
   end function
 end module
