@@ -67,7 +67,7 @@ if(OMPTENSOR_NVIDIA_ARCHS)
   # Bare regions have no launch bounds, and ptxas would trade resident teams for registers.
   foreach(limit weave=48 one_op=48 interpreted=128 reduce=96 scan=96 softmax=96 rearrange=80
           convolve=64 gather=64 direct_product=64 small_product=128 pipelined_product=168
-          matrices_f32=96)
+          matrices_f32=96 matrices_f64=168)
     string(REGEX MATCH "(.*)=(.*)" limit ${limit})
     set(OMPTENSOR_kernels_${CMAKE_MATCH_1}_kernel_FLAGS "SHELL:-Xcuda-ptxas -maxrregcount=${CMAKE_MATCH_2}")
   endforeach()

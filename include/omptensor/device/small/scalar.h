@@ -113,11 +113,15 @@ OT_SMALL int ot_jacobi_exponent(OT_REAL largest) {
   return e > 2 - OT_REAL_TRAIT(MAX_EXP) ? e : 2 - OT_REAL_TRAIT(MAX_EXP);
 }
 
-/* Scales both until the larger is about 1, so that they can be squared. */
+/* Scales both until the larger is about 1, so that they can be squared. It must be below the
+   largest power of two. */
 OT_SMALL void ot_real_pair_to_unit_scale(OT_REAL *a, OT_REAL *b) {
-  int e = ot_real_exponent(ot_real_larger(*a, *b));
-  *a = ot_real_shifted(*a, -e);
-  *b = ot_real_shifted(*b, -e);
+  const OT_REAL one = 1, infinity = (OT_REAL)__builtin_inf();
+  OT_REAL_BITS exponent =
+      OT_BITCAST(OT_REAL_BITS, ot_real_larger(*a, *b)) & OT_BITCAST(OT_REAL_BITS, infinity);
+  OT_REAL factor = OT_BITCAST(OT_REAL, 2 * OT_BITCAST(OT_REAL_BITS, one) - exponent);
+  *a *= factor;
+  *b *= factor;
 }
 
 /* Rotating the rows and the columns of a 2 x 2 block so leaves this diagonal. */
