@@ -63,7 +63,7 @@ void release_storage(storage *st) {
   node *producer = st->producer;
   int64_t output_index = st->output_index;
   st->exposed = false;
-  if (st->watch.is_in_tree)
+  if (st->watch.is_watched)
     update_watch(st);
   deallocate_storage(st);
   clear_doubts(st);

@@ -55,23 +55,30 @@ static storage *erase(storage *root, const storage *st) {
   return refresh(root);
 }
 
+static void set_listed(watch_list *watched, int list, storage *st, bool is_listed) {
+  watch_links *links = &st->watch;
+  if (is_listed && !links->link[list]) {
+    links->link[list] = &watched->first[list];
+    if ((links->next[list] = watched->first[list]))
+      links->next[list]->watch.link[list] = &links->next[list];
+    watched->first[list] = st;
+  } else if (!is_listed && links->link[list]) {
+    if ((*links->link[list] = links->next[list]))
+      links->next[list]->watch.link[list] = links->link[list];
+    links->link[list] = NULL;
+  }
+}
+
 void update_watch(storage *st) {
   watch_list *list = &st->queue->watched;
-  watch_links *links = &st->watch;
   bool is_watched = st->exposed && st->lineage[DEPENDENTS].count;
-  if (is_watched != links->is_in_tree)
-    list->root = is_watched ? insert(list->root, st) : erase(list->root, st);
-  links->is_in_tree = is_watched;
-  if (is_watched && st->borrowed && !links->borrowed_link) {
-    links->borrowed_link = &list->borrowed;
-    if ((links->next_borrowed = list->borrowed))
-      list->borrowed->watch.borrowed_link = &links->next_borrowed;
-    list->borrowed = st;
-  } else if (!is_watched && links->borrowed_link) {
-    if ((*links->borrowed_link = links->next_borrowed))
-      links->next_borrowed->watch.borrowed_link = links->borrowed_link;
-    links->borrowed_link = NULL;
+  if (is_watched != st->watch.is_watched) {
+    if (!is_watched && !st->watch.link[UNINDEXED])
+      list->root = erase(list->root, st);
+    set_listed(list, UNINDEXED, st, is_watched);
   }
+  st->watch.is_watched = is_watched;
+  set_listed(list, BORROWED, st, is_watched && st->borrowed);
 }
 
 static void search(storage *at, extent addresses, void (*visit)(storage *, void *), void *context) {
@@ -84,7 +91,11 @@ static void search(storage *at, extent addresses, void (*visit)(storage *, void 
   }
 }
 
-void each_watched_in(const watch_list *list, extent addresses, void (*visit)(storage *, void *),
+void each_watched_in(watch_list *list, extent addresses, void (*visit)(storage *, void *),
                      void *context) {
+  for (storage *st; (st = list->first[UNINDEXED]);) {
+    set_listed(list, UNINDEXED, st, false);
+    list->root = insert(list->root, st);
+  }
   search(list->root, addresses, visit, context);
 }

@@ -114,7 +114,7 @@ bool begin_write(ot_tensor *target, dependents *affected, failure *error) {
 void treat_borrowed_as_written(ot_queue *q, const ot_scope *wrapper, failure *error) {
   walk w;
   start_walk(&w, q);
-  for (storage *st = wrapper ? NULL : q->watched.borrowed; st; st = st->watch.next_borrowed)
+  for (storage *st = wrapper ? NULL : q->watched.first[BORROWED]; st; st = st->watch.next[BORROWED])
     visit_written(st, &w);
   for (ot_tensor *x = wrapper ? wrapper->newest : NULL; x; x = x->next_in_scope)
     if (x->storage->wrapper == wrapper)
