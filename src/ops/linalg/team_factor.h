@@ -12,52 +12,64 @@ OT_INLINE OT_LOCAL REAL *system_column(const team_work *w, uint32_t matrix, uint
   return j < w->side ? element_of(w->a, matrix, 0, j) : element_of(w->b, matrix, 0, j - w->side);
 }
 
-/* A thread for each row. A barrier must follow. */
-OT_INLINE void measure_rows(const team_work *w, matrix_op op) {
+/* As find_largest, and also finds the systems that have an extreme entry. */
+OT_INLINE void measure_systems(const team_work *w, matrix_op op) {
+  uint32_t sides = op == SOLVE ? w->batch.plan->tensors[SECOND].columns.value : 0;
   EACH_OF_TEAM (line, w->lines) {
     uint32_t matrix = line, row = peel(&matrix, &w->batch.plan->side);
     REAL largest = 0;
     bool is_extreme = false;
-    OT_NO_UNROLL
-    for (uint32_t j = 0; j < (op == SOLVE ? w->batch.plan->system_columns.value : w->side); j++) {
-      REAL x = system_column(w, matrix, j)[(uint32_t)(row * w->a.pitch)];
-      largest = j < w->side ? ot_real_larger(largest, x) : largest;
-      is_extreme |= ot_real_is_extreme(x);
+    for (uint32_t j = 0; j < w->side; j++) {
+      largest = ot_real_larger(largest, *element_of(w->a, matrix, row, j));
+      is_extreme |= ot_real_is_extreme(*element_of(w->a, matrix, row, j));
     }
-    w->memory->exponents.of_rows[line] = (int16_t)ot_real_exponent(largest);
-    w->memory->exponents.is_extreme[line] = is_extreme;
+    OT_NO_UNROLL
+    for (uint32_t j = 0; j < sides; j++)
+      is_extreme |= ot_real_is_extreme(*element_of(w->b, matrix, row, j));
+    w->memory->by_row[line] = is_extreme ? -largest : largest;
   }
+  ot_barrier();
+  EACH_OF_TEAM (matrix, w->batch.count) {
+    REAL largest = 0;
+    bool is_extreme = false;
+    for (uint32_t i = 0; i < w->side; i++) {
+      largest = ot_real_larger(largest, w->memory->by_row[matrix * w->side + i]);
+      is_extreme |= __builtin_signbit(w->memory->by_row[matrix * w->side + i]) != 0;
+    }
+    w->memory->largest[matrix] = largest;
+    w->memory->scaling.is_needed[matrix] = is_extreme;
+  }
+  ot_barrier();
 }
 
 /* Scales a column of [a | b] and the rows' shares of it, and returns its exponent. */
 OT_INLINE int equilibrate_column(const team_work *w, matrix_op op, uint32_t matrix, uint32_t j) {
-  const OT_LOCAL int16_t *of_rows = w->memory->exponents.of_rows + (uint32_t)(matrix * w->side);
+  const OT_LOCAL REAL *of_rows = w->memory->by_row + (uint32_t)(matrix * w->side);
   OT_LOCAL REAL *column = system_column(w, matrix, j);
   int e = OT_LOWEST_EXPONENT;
   OT_NO_UNROLL
   for (uint32_t i = 0; i < w->side; i++)
-    e = ot_column_exponent(e, column[(uint32_t)(i * w->a.pitch)], of_rows[i]);
+    e = ot_column_exponent(e, column[(uint32_t)(i * w->a.pitch)], ot_real_exponent(of_rows[i]));
   e = j >= w->side ? ot_side_exponent(*column, e)
       : op == DET  ? e - ot_det_headroom(*column, (int)w->side)
                    : e;
   OT_NO_UNROLL
   for (uint32_t i = 0, at = 0; i < w->side; i++, at += w->a.pitch)
-    column[at] = ot_real_ldexp(column[at], -of_rows[i] - e);
-  return op == DET ? e + of_rows[j] : e;
+    column[at] = ot_real_ldexp(column[at], -ot_real_exponent(of_rows[i]) - e);
+  return op == DET ? e + ot_real_exponent(of_rows[j]) : e;
 }
 
-/* A thread for each column. The exponents of b's go in the first row of plane c, and a determinant
-   has each row's added to its column's. They are 0 for a system with no extreme entry. */
+/* A thread for each column of the systems that need it. The exponents of b's go in the first row of
+   plane c, and a determinant has each row's added to its column's. */
 OT_INLINE void equilibrate(const team_work *w, matrix_op op) {
   const OT_CONSTANT divisor *columns = &w->batch.plan->system_columns;
   EACH_OF_TEAM (item, w->batch.count * columns->value) {
     uint32_t matrix = item, j = peel(&matrix, columns);
-    bool is_extreme = false;
-    for (uint32_t i = 0; i < w->side; i++)
-      is_extreme |= w->memory->exponents.is_extreme[matrix * w->side + i];
-    int e = is_extreme ? equilibrate_column(w, op, matrix, j) : 0;
+    if (__builtin_expect(!w->memory->scaling.is_needed[matrix], 1))
+      continue;
+    int e = equilibrate_column(w, op, matrix, j);
     if (j < w->side)
-      w->memory->exponents.of_columns[matrix * w->side + j] = (int16_t)e;
+      w->memory->scaling.of_columns[matrix * w->side + j] = (int16_t)e;
     else
       *element_of(w->c, matrix, 0, j - w->side) = (REAL)e;
   }
@@ -136,13 +148,11 @@ OT_INLINE void substitute_back(const team_work *w) {
       *element_of(w->b, matrix, i, j) =
           ot_real_or_nan(is_valid, x / w->memory->values[matrix * w->side + i]);
     }
-    int of_side = (int)*element_of(w->c, matrix, 0, j);
     OT_NO_UNROLL
-    for (uint32_t i = 0; i < w->side; i++) {
-      int e = of_side - w->memory->exponents.of_columns[matrix * w->side + i];
-      if (e)
-        *element_of(w->b, matrix, i, j) = ot_real_ldexp(*element_of(w->b, matrix, i, j), e);
-    }
+    for (uint32_t i = 0; i < (w->memory->scaling.is_needed[matrix] ? w->side : 0); i++)
+      *element_of(w->b, matrix, i, j) = ot_real_ldexp(
+          *element_of(w->b, matrix, i, j), (int)*element_of(w->c, matrix, 0, j) -
+                                               w->memory->scaling.of_columns[matrix * w->side + i]);
   }
 }
 
@@ -153,8 +163,10 @@ OT_INLINE void multiply_pivots(const team_work *w) {
     for (uint32_t i = 0; i < w->side; i++) {
       REAL pivot = w->memory->values[line + i];
       ot_long_product_multiply(&product, w->memory->rows[line + i] == i ? pivot : -pivot);
-      product.exponent += w->memory->exponents.of_columns[line + i];
     }
+    OT_NO_UNROLL
+    for (uint32_t i = 0; i < (w->memory->scaling.is_needed[matrix] ? w->side : 0); i++)
+      product.exponent += w->memory->scaling.of_columns[line + i];
     w->memory->values[line] = ot_real_or_nan(is_sound(w, matrix), ot_long_product_value(product));
   }
 }
@@ -165,8 +177,7 @@ OT_INLINE void eliminate(const team_work *w, matrix_op op) {
     for (uint32_t i = 0; i < w->side; i++)
       *element_of(w->b, matrix, i, j) = i == j ? 1 : 0;
   }
-  measure_rows(w, op);
-  find_largest(w, false);
+  measure_systems(w, op);
   equilibrate(w, op);
   for (uint32_t k = 0; k < w->side; k++) {
     choose_pivots(w, k);

@@ -15,9 +15,9 @@ typedef struct {
   union {
     REAL rotations[TEAM_ROWS / 2][4]; /* versine and sine, for rows and then for columns */
     struct {
-      int16_t of_rows[TEAM_ROWS], of_columns[TEAM_ROWS];
-      bool is_extreme[TEAM_ROWS];
-    } exponents; /* of an equilibration */
+      int16_t of_columns[TEAM_ROWS]; /* exponents */
+      bool is_needed[TEAM_ROWS];     /* by each matrix */
+    } scaling;                       /* of an equilibration */
   };
   uint8_t rows[TEAM_ROWS]; /* pivots, or the order of the values */
   uint32_t last_busy_sweeps[2];

@@ -157,10 +157,10 @@ OT_SMALL OT_JACOBI_STEP ot_jacobi_general(OT_REAL first, OT_REAL above, OT_REAL 
                                           OT_REAL second) {
   OT_REAL trace = first + second, skew = trace < 0 ? below - above : above - below;
   ot_real_pair_to_unit_scale(&trace, &skew);
-  OT_REAL square = trace * trace + skew * skew, length = ot_real_sqrt(square);
+  OT_REAL square = trace * trace + skew * skew, inverse = 1 / ot_real_sqrt(square);
   OT_ROTATION r = {0, 0};
   if (square > 0)
-    r = ot_rotation_of(ot_real_abs(trace) / length, skew / length);
+    r = ot_rotation_of(ot_real_abs(trace) * inverse, skew * inverse);
   ot_rotate(r, &first, &below);
   ot_rotate(r, &above, &second);
   OT_JACOBI_STEP step = ot_jacobi_symmetric(first, above, second);
