@@ -8,7 +8,7 @@ list(FILTER OMPTENSOR_BITCODE_SOURCES INCLUDE REGEX "_bitcode\\.c$")
 set(OMPTENSOR_KERNEL_SOURCES ${sources})
 list(FILTER OMPTENSOR_KERNEL_SOURCES INCLUDE REGEX "_kernel\\.c$")
 # What only a real CPU runs. The emulator has lanes in its place.
-set(lone_sources ${root}/offload/host_teams.c ${root}/src/ops/lines/sheet.c)
+set(lone_sources ${root}/offload/cpu/host_teams.c ${root}/src/kernels/reduce/cpu/columns.c)
 list(REMOVE_ITEM sources ${OMPTENSOR_KERNEL_SOURCES} ${OMPTENSOR_BITCODE_SOURCES} ${lone_sources})
 
 add_library(omptensor_internal INTERFACE)
@@ -28,7 +28,7 @@ if(OMPTENSOR_HOST_ARCH STREQUAL x86-64-v3)
 endif()
 
 if(OMPTENSOR_SANITIZE)
-  file(GLOB parsers ${root}/src/io/npy_*.c ${root}/src/ops/contract/einsum*.c)
+  file(GLOB parsers ${root}/src/api/io/npy_*.c ${root}/src/api/contract/einsum*.c)
   set_source_files_properties(${parsers} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 

@@ -27,7 +27,7 @@ typedef struct card {
   char last_failure[REASON_BYTES];
   void *context;
   uint64_t owner; /* see owner_of */
-  bool has_pipeline;
+  bool has_gemm_override;
 
   void *modules[MAX_BINARIES];
   _Atomic compiler_trust trust;

@@ -31,9 +31,7 @@ enum {
   BYTES_A_CYCLE = 1600,
   /* A side this short becomes the columns, where a tile can skip fragments. */
   MAX_SKIPPING_SIDE = 16,
-  /* The pipeline takes products of at least so many multiplications, and OpenBLAS uses one core up
-     to so many. */
-  MIN_PIPELINED_WORK = 1 << 26,
+  /* OpenBLAS uses one core up to so many multiplications. */
   MAX_SERIAL_BLAS_WORK = 1 << 18,
 
   /* A smaller operand is never copied to a better layout, nor one that would grow past the limit.
@@ -75,9 +73,6 @@ typedef struct {
 } tile_cost;
 
 /* Each list ends in zeros. */
-static const tile_cost pipelined_tiles[] = {{128, 256, 1, 17, 3000}, {128, 128, 1, 12, 1800},
-                                            {128, 64, 1, 8, 1200},   {64, 128, 1, 8, 1200},
-                                            {64, 256, 1, 13, 1800},  {0}};
 static const tile_cost half_tiles[] = {{128, 128, 1, 24, 5000}, {64, 64, 4, 9, 1200}, {0}};
 static const tile_cost full_tiles[] = {{128, 128, 1, 150, 8000}, {64, 64, 4, 40, 1600}, {0}};
 static const tile_cost integer_tiles[] = {{64, 64, 4, 80, 1600}, {0}};

@@ -40,7 +40,7 @@ static bool probe(stream *s, card *c) {
     c->owner = c->driver->owner_of(on_card);
     s->backend->release(s, on_card);
   }
-  c->has_pipeline = result.has_pipeline;
+  c->has_gemm_override = result.has_gemm_override;
   if (s->lost_result == DRIVER_OUT_OF_MEMORY)
     return fail_as_full(c);
   if (s->lost.status != OT_OK)

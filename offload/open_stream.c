@@ -1,8 +1,8 @@
 /* Opens a stream on the device that its name and the environment ask for. */
 #include "cards.h"
 #include "compiler_process.h"
+#include "cpu/host_teams.h"
 #include "gpu_backend.h"
-#include "host_teams.h"
 #include "omptarget.h"
 
 #include <stdlib.h>
@@ -39,7 +39,7 @@ static bool open_gpu(stream *s, long number, failure *error) {
   s->is_gpu = true;
   s->ranges = c->driver->ranges.push ? &c->driver->ranges : NULL;
   s->vendor = c->vendor;
-  s->pipeline_teams = c->has_pipeline && !s->has_portable_products ? c->multiprocessors : 0;
+  s->pipeline_teams = c->has_gemm_override && !s->has_portable_products ? c->multiprocessors : 0;
   snprintf(s->arch, sizeof s->arch, "%s", c->arch);
   snprintf(s->name, sizeof s->name, "gpu:%ld %s, %s launches", number, c->name,
            stock ? "stock" : "queued");

@@ -1,5 +1,5 @@
 #include "probe_kernel.h"
-#include "pipeline_device.h"
+#include "overrides.h"
 
 #include <omptensor/offload/primitives.h>
 
@@ -11,7 +11,7 @@ OT_INLINE void probe(const void *argument, uint32_t first_tile) {
   if (thread == 0 && first_tile + ot_team() == 0) {
     result->vendor = OT_VENDOR;
     result->wave = OT_WAVE;
-    result->has_pipeline = HAS_PIPELINE;
+    result->has_gemm_override = HAS_GEMM_OVERRIDE;
   }
 }
 #pragma omp end declare target

@@ -1,7 +1,7 @@
 /* Clang compiles a target region to a call of __tgt_target_kernel and, should that decline, to a
    teams construct on the host. The build redirects those calls here (see prelink.sh). */
 #include "backend.h"
-#include "host_teams.h"
+#include "cpu/host_teams.h"
 
 static _Thread_local struct {
   stream *stream;

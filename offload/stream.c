@@ -1,7 +1,7 @@
 #include "cards.h"
 #include "compiler/protocol.h"
 #include "cpu/float_mode.h"
-#include "host_teams.h"
+#include "cpu/host_teams.h"
 #include "omptarget.h"
 
 /* AMD counts a grid's threads in 32 bits, and libomptarget assumes teams of 1,024. */

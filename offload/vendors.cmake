@@ -65,15 +65,15 @@ if(OMPTENSOR_NVIDIA_ARCHS)
     endif()
   endforeach()
   # Bare regions have no launch bounds, and ptxas would trade resident teams for registers.
-  foreach(limit weave=48 one_op=48 interpreted=128 reduce=96 scan=96 softmax=96 rearrange=80
-          convolve=64 gather=64 direct_product=64 small_product=128 pipelined_product=168
+  foreach(limit interleave=48 one_op=48 interpreted=128 reduce=96 scan=96 softmax=96 rearrange=80
+          convolve=64 gather=64 direct=64 small_tile=128 sm90_gemm=168
           matrices_f32=96 matrices_f64=168)
     string(REGEX MATCH "(.*)=(.*)" limit ${limit})
     set(OMPTENSOR_kernels_${CMAKE_MATCH_1}_kernel_FLAGS "SHELL:-Xcuda-ptxas -maxrregcount=${CMAKE_MATCH_2}")
   endforeach()
   if(cuda_version VERSION_GREATER_EQUAL 12.3)
-    foreach(kernel probe pipelined_product)
-      list(APPEND OMPTENSOR_kernels_${kernel}_kernel_FLAGS -DOMPTENSOR_ASSEMBLER_HAS_PIPELINE)
+    foreach(kernel probe sm90_gemm)
+      list(APPEND OMPTENSOR_kernels_${kernel}_kernel_FLAGS -DOMPTENSOR_ASSEMBLER_HAS_WGMMA)
     endforeach()
   endif()
 endif()
@@ -97,7 +97,7 @@ if(OMPTENSOR_AMD_ARCHS)
   set(OMPTENSOR_KERNEL_FLAGS -Xclang -default-function-attr
       -Xclang amdgpu-flat-work-group-size=1,256)
   # Allowed more than 256 registers, a small tile would keep its sums in the accumulation ones.
-  list(APPEND OMPTENSOR_kernels_small_product_kernel_FLAGS
+  list(APPEND OMPTENSOR_kernels_small_tile_kernel_FLAGS
        "SHELL:-Xclang -default-function-attr -Xclang amdgpu-waves-per-eu=2")
   # The interpreter's rarest functions would take so many registers that few waves could run.
   foreach(attribute amdgpu-waves-per-eu=4 amdgpu-num-vgpr=128)

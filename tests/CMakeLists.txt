@@ -6,7 +6,7 @@ add_library(test_support INTERFACE)
 target_include_directories(test_support INTERFACE . ${root}/include ${root}/offload ${root}/offload/include)
 target_link_libraries(test_support INTERFACE ${CMOCKA_LIBRARY} m)
 
-file(GLOB suite_files CONFIGURE_DEPENDS core/*_test.c io/*_test.c ops/*_test.c plan/*_test.c)
+file(GLOB suite_files CONFIGURE_DEPENDS api/*_test.c schedule/*_test.c graph/*_test.c kernels/*_test.c)
 file(GLOB harness_files CONFIGURE_DEPENDS harness/*.c)
 add_library(harness OBJECT ${harness_files})
 target_link_libraries(harness PUBLIC test_support)
@@ -119,6 +119,7 @@ add_script(images offload/images_test.py cpu ${build} TEST_ARCHS=${archs} TEST_R
 add_script(numpy python/io_test.py cpu ${build} OMPTENSOR_DEVICE=cpu)
 add_script(cblas python/cblas_test.py cpu ${build})
 add_script(build consumer/build_test.py cpu ${build} OMPTENSOR_DEVICE=cpu)
+add_script(layers consumer/layers_test.py cpu ${build})
 add_subdirectory(robust)
 
 if(NOT OMPTENSOR_SANITIZE)

@@ -2,7 +2,7 @@
 #define Py_LIMITED_API 0x030b0000
 #include <Python.h>
 
-#include "../../src/io/dlpack_layout.h"
+#include "../../src/api/dlpack/dlpack_layout.h"
 
 static const char name[] = "dltensor_versioned";
 

@@ -10,7 +10,7 @@ from read_headers import ROOT
 
 shutil.rmtree(sys.argv[1], ignore_errors=True)
 with tempfile.TemporaryDirectory() as copy:
-    for folder in "bindings/python", "include", "src/io", "tools":
+    for folder in "bindings/python", "include", "src/api/dlpack", "tools":
         shutil.copytree(ROOT / folder, Path(copy, folder), ignore=shutil.ignore_patterns("build"))
     pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-build-isolation"]
     subprocess.run(

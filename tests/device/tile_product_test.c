@@ -4,7 +4,7 @@
 #include <omptensor/device/tile_product.h>
 
 #ifdef OT_HOST_LANES
-#include "host_teams.h"
+#include "cpu/host_teams.h"
 #endif
 
 enum { PRODUCTS = 2, THREADS = 128 };

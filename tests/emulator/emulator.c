@@ -9,7 +9,7 @@
    EMULATOR_FAULT plants a fault, to show that the tests notice: no-barriers, no-waits for the
    copies, or large-tiles, which plans NVIDIA's for either vendor. */
 #include "async_copies.h"
-#include "host_teams.h"
+#include "cpu/host_teams.h"
 
 #include <dlfcn.h>
 #include <omptensor/offload/matrix.h>

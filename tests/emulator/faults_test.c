@@ -1,6 +1,6 @@
 /* The emulator passes a correct team sum, and catches one with no barrier or a fixed wave width. */
+#include "cpu/host_teams.h"
 #include "harness/asserts.h"
-#include "host_teams.h"
 
 #include <omptensor/offload/primitives.h>
 #include <stdlib.h>

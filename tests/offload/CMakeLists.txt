@@ -5,7 +5,7 @@ file(GLOB offload_sources CONFIGURE_DEPENDS ${root}/offload/*.c ${root}/offload/
 list(FILTER offload_sources EXCLUDE REGEX "(_kernel|host_teams|/compiler/[^/]*)\\.c$")
 file(GLOB bitcode_sources *_bitcode.c)
 omptensor_add_bitcode(test_bitcode bitcode SOURCES ${bitcode_sources} ARCHS ${OMPTENSOR_BUILT_ARCHS})
-set(on_cpu ${root}/offload/host_teams.c ${probe} ${bitcode})
+set(on_cpu ${root}/offload/cpu/host_teams.c ${probe} ${bitcode})
 add_library(offload_alone OBJECT ${offload_sources})
 target_link_libraries(offload_alone PUBLIC omptensor_internal omptensor_opened m)
 target_compile_options(offload_alone PRIVATE ${OMPTENSOR_WARNINGS})

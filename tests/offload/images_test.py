@@ -13,7 +13,7 @@ from omptensor_ctypes import BUILD, ROOT
 
 ARCHS = [arch for arch in os.environ["TEST_ARCHS"].split(",") if arch]
 AMD_ARCHS = [arch for arch in ARCHS if arch.startswith("gfx")]
-SOURCES = [*ROOT.glob("src/**/*_kernel.c"), *ROOT.glob("offload/*_kernel.c")]
+SOURCES = [*ROOT.glob("src/**/*_kernel.c"), *ROOT.glob("offload/**/*_kernel.c")]
 REGIONS = {
     name
     for source in SOURCES

@@ -1,5 +1,5 @@
 /* What waits, and for what, when work and memory pass between a queue and other libraries. */
-#include "../../src/io/dlpack_layout.h"
+#include "../../src/api/dlpack/dlpack_layout.h"
 #include "on_mock.h"
 
 #include <omptensor/dlpack.h>

@@ -2,8 +2,8 @@
    its elements. Sizes, widths and kinds of access are constants in all but the interpreter. */
 #pragma once
 
+#include "kernels/chunk.h"
 #include "kernels/fused/formula_plan.h"
-#include "ops/common/chunk.h"
 
 #include <omptensor/device/random.h>
 

@@ -1,7 +1,7 @@
 /* What the files that are built to bitcode share with the IR that print_ir.c writes. */
 #pragma once
 
-#include "core/element.h"
+#include "base/element.h"
 
 /* An element, in a type that every target passes in the same way. */
 typedef uint64_t ir_value __attribute__((ext_vector_type(2)));

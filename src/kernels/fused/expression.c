@@ -17,7 +17,7 @@ void describe_expression(const expression *e, buffer *text) {
   buffer_print(text, "%s", format_dims(&e->shape).text);
   for (int i = 0; i < e->value_count; i++) {
     const value *v = &e->values[i];
-    buffer_print(text, " v%d:%s=%s", i, ot_dtype_name(v->dtype), operations[v->op].name);
+    buffer_print(text, " v%d:%s=%s", i, dtype_name(v->dtype), operations[v->op].name);
     for (int k = 0, count = operations[v->op].operands; k < count; k++)
       buffer_print(text, "%sv%d%s", k ? "," : "(", v->operands[k], k == count - 1 ? ")" : "");
   }

@@ -1,9 +1,9 @@
 /* What one fused launch computes: values over a common shape, each after its operands. */
 #pragma once
 
-#include "core/buffer.h"
-#include "core/element.h"
-#include "core/layout.h"
+#include "base/buffer.h"
+#include "base/element.h"
+#include "base/layout.h"
 #include "kernels/fused/op_table.h"
 
 /* A larger expression is cut, whichever form would run it. The cost, a sum of op_cost, bounds the

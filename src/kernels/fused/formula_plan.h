@@ -3,8 +3,8 @@
    compiled kernel. */
 #pragma once
 
+#include "base/divisor.h"
 #include "kernels/fused/op_table.h"
-#include "ops/common/divisor.h"
 
 enum {
   MAX_ALIVE = 64, /* values, constants aside */

@@ -1,6 +1,6 @@
 #include "kernels/fused/geometry.h"
 #include "fused_tuning.h"
-#include "ops/common/chunk.h"
+#include "kernels/chunk.h"
 
 #include <stdlib.h>
 

@@ -3,8 +3,8 @@
 #define OT_INTERPRETED
 #include "kernels/fused/interpreter.h"
 #include "kernels/fused/kernels.h"
-#include "kernels/fused/lines_shell.h"
 #include "kernels/fused/map_shell.h"
+#include "kernels/fused/reduce_shell.h"
 
 #pragma omp begin declare target
 

@@ -1,10 +1,10 @@
 #include "kernels/fused/map.h"
+#include "kernels/copy/copy.h"
+#include "kernels/copy/interleave.h"
+#include "kernels/copy/rearrange.h"
 #include "kernels/fused/kernels.h"
 #include "kernels/fused/map_shell.h"
 #include "kernels/fused/one_op.h"
-#include "ops/move/copy.h"
-#include "ops/move/tiled.h"
-#include "ops/move/weave.h"
 
 /* Returns the number of tiles. */
 static int64_t plan_tiles(const stream *s, const space *sp, geometry g, formula_plan *plan) {

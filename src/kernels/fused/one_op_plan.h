@@ -2,8 +2,8 @@
    are dense and aligned, or constants. */
 #pragma once
 
+#include "kernels/chunk.h"
 #include "kernels/fused/formula_plan.h"
-#include "ops/common/chunk.h"
 
 /* X(op, operands, dtype, the result's dtype). A cast to the same dtype fills. That and `where` only
    move bits, so one dtype stands for all of its size. */

@@ -2,7 +2,7 @@
    here are made of these. */
 #pragma once
 
-#include "core/dtype.h"
+#include "base/dtype.h"
 
 /* Sets of dtypes. */
 enum {

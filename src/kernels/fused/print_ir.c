@@ -274,7 +274,7 @@ static callee callee_of_op(const printer *p, int i, op_name *room) {
   const instruction *in = &p->key->instructions[i];
   bool casts = in->op == OP_CAST, pairs = works_in_pairs(p, i);
   snprintf(room->text, sizeof room->text, "op_%s_%s%s%s%s", operations[in->op].name,
-           ot_dtype_name(in->dtype), casts ? "_" : "", casts ? ot_dtype_name(in->gives) : "",
+           dtype_name(in->dtype), casts ? "_" : "", casts ? dtype_name(in->gives) : "",
            pairs ? "_pair" : "");
   return (callee){room->text, 'v', false, pairs ? "vvvvvv" : "vvv"};
 }

@@ -1,7 +1,7 @@
 /* Each shell, around the formula that is printed at run time. All but the first two arguments are
    constants there. */
-#include "kernels/fused/lines_shell.h"
 #include "kernels/fused/map_shell.h"
+#include "kernels/fused/reduce_shell.h"
 
 #pragma omp begin declare target
 

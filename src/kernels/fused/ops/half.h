@@ -2,7 +2,7 @@
    are widened halves, and results are yet to be rounded to one. */
 #pragma once
 
-#include "core/dtype.h"
+#include "base/dtype.h"
 
 #include <omptensor/device/math.h>
 

@@ -2,7 +2,7 @@
    result count. */
 #pragma once
 
-#include "core/element.h"
+#include "base/element.h"
 #include "kernels/fused/op_table.h"
 #include "kernels/fused/ops/undefined.h"
 

@@ -1,7 +1,7 @@
 /* The ops that turn random bits into floats. */
 #pragma once
 
-#include "core/element.h"
+#include "base/element.h"
 
 #include <omptensor/device/random.h>
 

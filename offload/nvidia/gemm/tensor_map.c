@@ -1,0 +1,24 @@
+#include "nvidia/gemm/tensor_map.h"
+#include "card.h"
+#include "nvidia/cuda_driver.h"
+#include "stream.h"
+
+enum {
+  MAP_OF_U16 = 1,
+  NO_INTERLEAVE = 0,
+  SWIZZLE_128_BYTES = 3,
+  FETCH_256_BYTES = 3,
+  FILL_ZEROS = 0
+};
+
+bool make_box_map(const stream *s, const boxed_tensor *t, box_map *map) {
+  static const uint32_t steps[PIPELINE_BOX_AXES] = {1, 1, 1, 1, 1};
+  if (!cuda.cuTensorMapEncodeTiled)
+    return false;
+  int entered = enter_card(s->card);
+  int result = cuda.cuTensorMapEncodeTiled(map, MAP_OF_U16, PIPELINE_BOX_AXES, t->address, t->dims,
+                                           t->strides + 1, t->box, steps, NO_INTERLEAVE,
+                                           SWIZZLE_128_BYTES, FETCH_256_BYTES, FILL_ZEROS);
+  leave_card(s->card, entered);
+  return result == DRIVER_OK;
+}

@@ -1,0 +1,7 @@
+#include "api/elementwise/apply.h"
+
+#include <omptensor/move.h>
+
+ot_tensor *ot_copy(ot_scope *s, ot_tensor *x) {
+  return begin_call_on(s, __func__, x) ? new_cast(s, x, x->dtype) : NULL;
+}

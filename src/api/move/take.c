@@ -1,0 +1,87 @@
+/* take and take_along_axis. */
+#include "api/checks.h"
+#include "kernels/index/gather.h"
+#include "schedule/record.h"
+
+#include <omptensor/move.h>
+#include <string.h>
+
+typedef struct {
+  index_fault kind;
+  int64_t strides[2][OT_MAX_RANK]; /* of the source and the indices, along the result's axes */
+} take_parameters;
+
+static bool run_take(const node *n, const view *destination, failure *error) {
+  const take_parameters *p = n->parameters;
+  view x = view_of(n->inputs[SOURCE]), indices = view_of(n->inputs[INDICES]);
+  gather_work w = {{x, indices, *destination},
+                   p->kind.dim,
+                   x.layout.strides[p->kind.axis],
+                   raise_doubt(n->outputs[0], &p->kind, error)};
+  for (int tensor = SOURCE; tensor <= INDICES; tensor++)
+    memcpy(w.tensors[tensor].layout.strides, p->strides[tensor], sizeof *p->strides);
+  return w.bad_index && launch_gather(&n->queue->stream, &w, error);
+}
+
+static bool begin_take(ot_scope *s, const char *function, const ot_tensor *x,
+                       const ot_tensor *indices, int64_t axis, take_parameters *p) {
+  *p = (take_parameters){.kind.op = function};
+  if (!begin_call_on(s, function, x) || !check_operand(s, indices, "indices") ||
+      !read_axis(s, axis, x->layout.rank, &p->kind.axis))
+    return false;
+  p->kind.dim = x->layout.dims[p->kind.axis];
+  p->kind.is_signed = is_signed(indices->dtype);
+  return is_integer(indices->dtype) ||
+         refuse(s, "the indices are %s, but must be integers", dtype_name(indices->dtype));
+}
+
+static ot_tensor *new_take(ot_scope *s, ot_tensor *x, ot_tensor *indices, const take_parameters *p,
+                           const layout *shape) {
+  static const node_kind kind = {.run = run_take};
+  if (!check_shape(s, shape))
+    return NULL;
+  if (!p->kind.dim && element_count(shape)) {
+    refuse(s, "axis %d of shape %s is empty, so every index is outside it", p->kind.axis,
+           format_dims(&x->layout).text);
+    return NULL;
+  }
+  return new_result(s, &(node_request){&kind, OT_TENSORS(x, indices), p, sizeof *p}, x->dtype,
+                    shape);
+}
+
+ot_tensor *ot_take(ot_scope *s, ot_tensor *x, ot_tensor *indices, int64_t axis) {
+  take_parameters p;
+  if (!begin_take(s, __func__, x, indices, axis, &p) ||
+      !check_rank(s, x->layout.rank - 1 + indices->layout.rank))
+    return NULL;
+  layout shape = x->layout;
+  remove_axis(&shape, p.kind.axis);
+  for (int i = 0; i < indices->layout.rank; i++) {
+    insert_axis(&shape, p.kind.axis + i, indices->layout.dims[i], 0);
+    p.strides[INDICES][p.kind.axis + i] = indices->layout.strides[i];
+  }
+  for (int i = 0; i < shape.rank; i++)
+    p.strides[SOURCE][i] = shape.strides[i];
+  return new_take(s, x, indices, &p, &shape);
+}
+
+ot_tensor *ot_take_along_axis(ot_scope *s, ot_tensor *x, ot_tensor *indices, int64_t axis) {
+  take_parameters p;
+  if (!begin_take(s, __func__, x, indices, axis, &p))
+    return NULL;
+  layout source = x->layout, shape = indices->layout, stretched[2];
+  source.dims[p.kind.axis] = 1;
+  source.strides[p.kind.axis] = 0;
+  for (int i = 0; i < shape.rank && shape.rank == source.rank; i++)
+    shape.dims[i] = shape.dims[i] == 1 ? source.dims[i] : shape.dims[i];
+  if (shape.rank != source.rank || !broadcast_layout(&source, &shape, &stretched[SOURCE])) {
+    refuse(s, "indices of shape %s do not fit shape %s on the axes other than %d",
+           format_dims(&indices->layout).text, format_dims(&x->layout).text, p.kind.axis);
+    return NULL;
+  }
+  broadcast_layout(&indices->layout, &shape, &stretched[INDICES]);
+  for (int i = 0; i < shape.rank; i++)
+    for (int tensor = SOURCE; tensor <= INDICES; tensor++)
+      p.strides[tensor][i] = stretched[tensor].strides[i];
+  return new_take(s, x, indices, &p, &shape);
+}

@@ -1,0 +1,65 @@
+#include "api/checks.h"
+#include "schedule/write.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+ot_scope *ot_scope_open(ot_queue *q) {
+  ot_scope *s = q ? malloc(sizeof *s) : NULL;
+  if (!s)
+    return NULL;
+  s->queue = q;
+  s->newest = NULL;
+  s->texts = NULL;
+  s->has_wrapped = false;
+  s->error.status = OT_OK;
+  if (!q->opened)
+    s->error = q->error;
+  q->references++;
+  return s;
+}
+
+ot_status ot_scope_close(ot_scope *s) {
+  if (!s)
+    return OT_BAD_ARGUMENT;
+  ot_queue *q = defer_callbacks(s->queue);
+  if (s->has_wrapped) {
+    /* What only this scope could have read must not run. */
+    for (ot_tensor *x = s->newest; x; x = x->next_in_scope)
+      mark_taken(x);
+    s->error.context = __func__;
+    surrender_borrowed(s->queue, s, &s->error);
+  }
+  for (ot_tensor *x; (x = s->newest);) {
+    s->newest = x->next_in_scope;
+    mark_taken(x);
+    release_tensor(x);
+  }
+  for (owned_text *text; (text = s->texts); free(text))
+    s->texts = text->next;
+  ot_status status = s->error.status;
+  release_queue(q);
+  free(s);
+  resume_callbacks(q);
+  return status;
+}
+
+ot_status ot_scope_status(const ot_scope *s) { return s ? s->error.status : OT_BAD_ARGUMENT; }
+
+const char *ot_scope_message(const ot_scope *s) {
+  if (!s)
+    return "the scope is NULL";
+  return s->error.status == OT_OK ? "" : s->error.message;
+}
+
+ot_status ot_scope_fail(ot_scope *s, ot_status status, const char *message) {
+  if (!begin_call(s, __func__))
+    return ot_scope_status(s);
+  if (status <= OT_OK || status > OT_DEVICE_LOST || !message) {
+    refuse(s, "it takes the status of an error, and a message");
+  } else {
+    s->error.status = status;
+    snprintf(s->error.message, sizeof s->error.message, "%s", message);
+  }
+  return s->error.status;
+}

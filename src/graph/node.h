@@ -1,0 +1,38 @@
+/* An op that has been asked for and has not run. */
+#pragma once
+
+#include "graph/tensor.h"
+
+typedef struct {
+  /* Launches the op on evaluated inputs. A node of one output writes `destination`, which may be
+     any view that overlaps no input; one of several writes its `outputs`. NULL for elementwise
+     nodes, reductions and scans, which the planner fuses. */
+  bool (*run)(const node *n, const view *destination, failure *error);
+  bool has_several_outputs;
+} node_kind;
+
+struct node {
+  const node_kind *kind;
+  ot_queue *queue;
+  int64_t input_count, output_count, pending_outputs;
+  ot_tensor **inputs;
+  storage **outputs; /* NULL where nobody can read one any more */
+  void *parameters;
+  ot_dtype dtype; /* of the first output, as is the layout */
+  layout layout;
+};
+
+typedef struct {
+  const node_kind *kind;
+  ot_tensor *const *inputs;
+  int64_t input_count;
+  const void *parameters; /* copied */
+  size_t parameter_bytes;
+} node_request;
+
+/* Makes the outputs, which come from new_tensor, pending on a new node. */
+bool link_node(ot_scope *s, const node_request *request, ot_tensor *const *outputs, int64_t count);
+/* Frees the node with its last output. */
+void detach_output(node *n, int64_t index);
+/* Whether `x` is the whole of a pending result, in its own order. */
+bool is_whole_result(const ot_tensor *x);

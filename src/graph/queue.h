@@ -1,0 +1,43 @@
+#pragma once
+
+#include "base/buffer.h"
+#include "graph/deep_stack.h"
+#include "graph/deferred_error.h"
+#include "graph/recycler.h"
+#include "graph/watch.h"
+#include "stream.h"
+
+#include <omptensor/queue.h>
+
+struct ot_queue {
+  int64_t references; /* the caller's, and one for each scope and storage */
+  bool opened, is_closed;
+  failure error; /* of opening, or of the last wait */
+  watch_list watched;
+  uint64_t visit;      /* stamps the storages that a graph walk has seen */
+  uint64_t link_stamp; /* and the sources of a lineage that is being joined */
+  int64_t callback_deferrals;
+  ot_trace_function *trace;
+  void *trace_context;
+  buffer trace_lines; /* that await the callback, each with its zero byte */
+  bool is_tracing;    /* the callback is running */
+  deep_stack stack;
+  struct builder *builder; /* the planner's, from its first expression on */
+  doubt_ledger ledger;
+  recycler tensors, storages, dependencies;
+  stream stream;
+};
+
+void release_queue(ot_queue *q);
+void set_trace(ot_queue *q, ot_trace_function *trace, void *context);
+
+/* A DLPack deleter or a trace callback may call the library, so it must find the graph consistent.
+   Whatever may free a storage or launch goes between these two, which nest and keep the queue
+   alive. The outermost resume_callbacks gives the trace its lines, and runs the deleters whose
+   kernels have ended. */
+ot_queue *defer_callbacks(ot_queue *q);
+void resume_callbacks(ot_queue *q);
+
+/* All planning and launching goes through this, which does not nest. It defers the callbacks, and
+   gives `work` a deep stack and the default floating-point mode. */
+bool run_on_queue(ot_queue *q, bool (*work)(void *context), void *context, failure *error);

@@ -1,0 +1,56 @@
+#include "graph/reduce_node.h"
+#include "graph/map_node.h"
+
+const node_kind line_kind = {0};
+
+bool is_along_lines(const storage *st) { return st->producer && st->producer->kind == &line_kind; }
+
+static const line_op *op_of(const storage *st) { return st->producer->parameters; }
+
+/* A reduction of a stored tensor has a prebuilt kernel, and an argmax an order of its own. */
+static bool is_sharable(const storage *st) {
+  if (!is_along_lines(st) || op_of(st)->job != REDUCE || op_of(st)->reducer.kind == ARGMAX)
+    return false;
+  const ot_tensor *x = st->producer->inputs[0];
+  return st->bytes && is_elementwise(x->storage) &&
+         element_count(&x->layout) <= MAX_FORMULA_ELEMENTS;
+}
+
+bool can_share_pass(storage *const *group, int count, const storage *st) {
+  if (count == MAX_REDUCERS || !is_sharable(st) || !is_sharable(group[0]))
+    return false;
+  int64_t bytes = accumulator_bytes(&op_of(st)->reducer);
+  for (int i = 0; i < count; i++) {
+    if (group[i] == st)
+      return false;
+    bytes += accumulator_bytes(&op_of(group[i])->reducer);
+  }
+  const ot_tensor *x = st->producer->inputs[0], *first = group[0]->producer->inputs[0];
+  return bytes <= MAX_SHARED_WORDS * (int64_t)sizeof(uint64_t) &&
+         op_of(st)->axes == op_of(group[0])->axes && same_dims(&x->layout, &first->layout) &&
+         dtype_size(x->dtype) == dtype_size(first->dtype);
+}
+
+bool launch_line_nodes(storage *const *results, formula *f, const view *destination,
+                       failure *error) {
+  const expression *e = &f->e;
+  line_work w = {
+      .stream = &results[0]->queue->stream, .error = error, .f = f, .op = *op_of(results[0])};
+  for (int i = 1; i < e->output_count; i++)
+    w.further[i - 1] =
+        (further_reducer){op_of(results[i])->reducer, (uintptr_t)results[i]->data, 0, 0};
+  placement *first = w.op.job == REDUCE ? &w.target : &w.output;
+  first->address = (uintptr_t)first_element(destination);
+  bool has_every_axis = destination->layout.rank == e->shape.rank;
+  int64_t index_stride = w.op.reducer.kind == ARGMAX;
+  for (int axis = e->shape.rank, kept = destination->layout.rank; axis--;) {
+    bool is_position = is_position_axis(&w.op, axis);
+    if (has_every_axis || !is_position)
+      first->strides[axis] = destination->layout.strides[--kept] * dtype_size(destination->dtype);
+    if (is_position) {
+      w.target.strides[axis] = index_stride;
+      index_stride *= e->shape.dims[axis];
+    }
+  }
+  return launch_lines(&w);
+}

@@ -1,0 +1,27 @@
+#include "kernels/copy/displace.h"
+#include "base/dtype.h"
+#include "line_tuning.h"
+
+void narrow(view *v, int axis, int64_t start, int64_t length) {
+  v->layout.offset += start * v->layout.strides[axis];
+  v->layout.dims[axis] = length;
+}
+
+int first_short_axis(const view *v) {
+  int axis = v->layout.rank;
+  int64_t bytes = dtype_size(v->dtype);
+  if (element_count(&v->layout) * bytes < MIN_TILED_BYTES)
+    return axis;
+  while (axis && (bytes *= v->layout.dims[axis - 1]) <= MAX_TILED_ROW)
+    axis--;
+  return axis;
+}
+
+bool add_in_tiles(copy_batch *batch, const view *from, const view *to, const axis_change *changes,
+                  const char *filler) {
+  tiled_outcome outcome =
+      batch->failed ? TILED_FAILED
+                    : move_view_in_tiles(batch->stream, from, to, changes, filler, batch->error);
+  batch->failed = outcome == TILED_FAILED;
+  return outcome != TILED_DECLINED;
+}

@@ -1,0 +1,100 @@
+#include "kernels/copy/rearrange.h"
+#include "kernels/chunk.h"
+#include "kernels/reduce/choose_tile.h"
+#include "kernels/reduce/fill_plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The bytes around a source element that the box reads with few gaps, counting repeats. */
+static int64_t source_stretch(const box *b) {
+  int64_t bytes = b->run, repeats = 1;
+  uint64_t taken = 0;
+  for (int i = 0; i < b->rank; i++)
+    if (!(taken >> i & 1) && llabs(b->axes[i].from_stride) <= bytes + CHUNK_BYTES) {
+      bytes += llabs(b->axes[i].from_stride) * (b->axes[i].size - 1);
+      repeats *= b->axes[i].from_stride ? 1 : b->axes[i].size;
+      taken |= (uint64_t)1 << i;
+      i = -1;
+    }
+  return bytes * repeats;
+}
+
+bool box_suits_tiles(const box *b) {
+  int64_t written = b->run;
+  for (int i = 0; i < b->rank && b->axes[i].to_stride == written; i++)
+    written *= b->axes[i].size;
+  return b->rank < OT_MAX_RANK && b->run < MAX_TILED_RUN && box_bytes(b) >= MIN_TILED_BYTES &&
+         written >= 2 * MAX_TILED_RUN && source_stretch(b) >= 2 * MAX_TILED_RUN;
+}
+
+static void add_axis(tiling *t, int64_t dim, int64_t from_stride, int64_t to_stride,
+                     axis_change change) {
+  line_axis a = {.side = LINES,
+                 .dim = dim,
+                 .stride = {llabs(from_stride), to_stride},
+                 .is_flipped = from_stride < 0,
+                 .shift = change.shift,
+                 .margins = {change.margins[0], change.margins[1]}};
+  if (dim == 1 && !must_be_whole(&a))
+    return;
+  t->address[INPUT] += (uint64_t)(a.is_flipped ? (dim - 1) * from_stride : 0);
+  t->address[OUTPUT] -= (uint64_t)(a.margins[0] * to_stride);
+  int at = t->rank++;
+  for (; at && stride_rank(t->axes[at - 1].stride[INPUT]) > stride_rank(a.stride[INPUT]); at--)
+    t->axes[at] = t->axes[at - 1];
+  t->axes[at] = a;
+}
+
+static tiled_outcome launch_tiles(stream *s, tiling *t, int64_t unit, line_plan *plan,
+                                  failure *error) {
+  t->job = REARRANGE;
+  t->size[INPUT] = t->size[OUTPUT] = unit;
+  t->threads = rearrange_kernel.threads;
+  t->max_input_bytes = t->max_bytes = LINE_TILE_BYTES(s->vendor);
+  t->may_share_mirror = false;
+  order_axes(t);
+  if (!choose_tile(t, &(tile_wishes){REARRANGE_RUN, REARRANGE_RUN, 0, false}) ||
+      count_blocks(t, LINES) > INT32_MAX)
+    return TILED_DECLINED;
+  fill_plan(t, plan);
+  return stream_launch(s, &rearrange_kernel, plan->line_blocks.value, plan, plan->bytes, NULL,
+                       error)
+             ? TILED_DONE
+             : TILED_FAILED;
+}
+
+static void start_move(tiling *t, line_plan *plan, uint64_t from, uint64_t to, extent source) {
+  t->rank = 0;
+  t->address[INPUT] = from;
+  t->address[OUTPUT] = to;
+  memset(plan, 0, sizeof *plan);
+  plan->begin = source.begin;
+  plan->end = source.end;
+}
+
+tiled_outcome move_box_in_tiles(stream *s, const box *b, failure *error) {
+  tiling t;
+  line_plan plan;
+  start_move(&t, &plan, b->from, b->to, box_source_extent(b));
+  int64_t unit = box_alignment(b, CHUNK_BYTES);
+  add_axis(&t, b->run / unit, unit, unit, (axis_change){0});
+  for (const box_axis *a = b->axes; a < b->axes + b->rank; a++)
+    add_axis(&t, a->size, a->from_stride, a->to_stride, (axis_change){0});
+  return launch_tiles(s, &t, unit, &plan, error);
+}
+
+tiled_outcome move_view_in_tiles(stream *s, const view *from, const view *to,
+                                 const axis_change *changes, const char *filler, failure *error) {
+  tiling t;
+  line_plan plan;
+  start_move(&t, &plan, (uintptr_t)first_element(from), (uintptr_t)first_element(to),
+             extent_of(from));
+  int64_t size = dtype_size(to->dtype);
+  plan.filler = (uintptr_t)filler;
+  plan.filler_size = filler ? (uint32_t)size : 0;
+  for (int axis = to->layout.rank; axis--;)
+    add_axis(&t, to->layout.dims[axis], from->layout.strides[axis] * size,
+             to->layout.strides[axis] * size, changes[axis]);
+  return launch_tiles(s, &t, size, &plan, error);
+}

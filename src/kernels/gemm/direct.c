@@ -1,0 +1,51 @@
+#include "kernels/gemm/direct.h"
+#include "contract_tuning.h"
+
+enum { MAX_LANES_SHIFT = 5 };
+
+static void gather_results(product *p) {
+  for (int group = ROWS; group <= COLUMNS; group++) {
+    index_group *g = &p->groups[group];
+    for (int i = 0; i < g->rank; i++)
+      add_group_axis(&p->groups[BATCH], (int64_t)g->axes[i].size.value, g->axes[i].strides);
+    *g = (index_group){0};
+  }
+  order_group(&p->groups[BATCH], RESULT);
+}
+
+/* Lanes share a sum if its terms lie side by side, or if there are too few sums. */
+static uint32_t choose_lanes(const product *p, int64_t results, int64_t depth) {
+  bool is_adjacent = inner_step(p, DEPTH, LEFT) < MIN_COALESCED_RUN &&
+                     (!p->addresses[RIGHT] || inner_step(p, DEPTH, RIGHT) < MIN_COALESCED_RUN);
+  uint32_t shift = 0;
+  while (shift < MAX_LANES_SHIFT && depth >> shift >= 8 &&
+         (is_adjacent || results < DIRECT_LANES >> (shift + 2)))
+    shift++;
+  return shift;
+}
+
+bool launch_direct(product_work *w, product *p) {
+  w->p = p;
+  gather_results(p);
+  int64_t results = count_of(p, BATCH), depth = count_of(p, DEPTH);
+  uint32_t shift = choose_lanes(p, results, depth);
+  int64_t splits = min_i64((DIRECT_LANES >> shift) / results, (depth >> shift) / MIN_LANE_DEPTH);
+  depth_split split = {1, depth, 0};
+  product finish;
+  if (splits > 1) {
+    split.depth = ceil_div(depth, splits << shift) << shift;
+    split.count = ceil_div(depth, split.depth);
+    if (!divert_result(w, &split, &finish))
+      return false;
+  }
+  direct_plan plan = {.results = make_wide_divisor((uint64_t)results),
+                      .lanes_shift = shift,
+                      .split = split,
+                      .p = *p};
+  seal_group(&plan.p.groups[BATCH]);
+  seal_group(&plan.p.groups[DEPTH]);
+  return launch_planned(w, &direct_product_kernel,
+                        ceil_div(results * split.count, DIRECT_THREADS >> shift), &plan,
+                        sizeof plan, &split) &&
+         (splits <= 1 || launch_direct(w, &finish));
+}

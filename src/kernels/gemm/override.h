@@ -1,0 +1,20 @@
+/* A vendor's own kernel for some products, where its instructions need a loop of their own. It
+   takes the portable kernel's plan and ends in its epilogue. offload/ defines it. */
+#pragma once
+
+#include "contract_tuning.h"
+#include "kernels/gemm/work.h"
+
+#include <omptensor/offload/matrix.h>
+
+typedef struct {
+  /* Whether the dtype and the sizes suit it, whatever the layouts. */
+  bool (*suits)(const product *p);
+  /* Whether it can read an operand as that is laid out. */
+  bool (*can_read)(const product *p, int side);
+  const tile_cost *tiles;
+  bool (*launch)(const product_work *w, ot_form form, const tiled_plan *plan);
+} gemm_override;
+
+/* NULL if the stream's device has none, or may not use it. */
+const gemm_override *find_gemm_override(const stream *s);

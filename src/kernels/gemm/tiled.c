@@ -1,0 +1,151 @@
+#include "kernels/gemm/tiled.h"
+#include "contract_tuning.h"
+#include "kernels/gemm/direct.h"
+
+#include <math.h>
+#include <omptensor/offload/matrix.h>
+
+/* Each split starts on a whole step, of an override's too. */
+enum { SPLIT_GRAIN = 64 };
+
+bool is_chunked(const product *p, int side) {
+  bool along_depth = runs_along_depth(p, side);
+  int run = along_depth ? DEPTH : ROWS + side, across = along_depth ? ROWS + side : DEPTH;
+  index_group g = group_in(p, run, side);
+  uint64_t size = dtype_size(p->reads);
+  if (!g.rank || g.axes[0].strides[side] != (int64_t)size ||
+      (is_complex(p->reads) && (side == RIGHT || !along_depth)))
+    return false;
+  uint64_t bits =
+      p->addresses[side] | stride_bits(&g, side, 1) | stride_bits(&p->groups[across], side, 0) |
+      stride_bits(&p->groups[BATCH], side, 0) | (g.rank > 1 ? g.axes[0].size.value * size : 0);
+  return bits % CHUNK_BYTES == 0;
+}
+
+static uint32_t widest_unit(const product *p, int tensor, int64_t split_stride) {
+  index_group g = group_in(p, COLUMNS, tensor);
+  uint32_t size = dtype_size(p->gives);
+  if (!g.rank || g.axes[0].strides[tensor] != size)
+    return size;
+  uint64_t bits = CHUNK_BYTES | p->addresses[tensor] | (uint64_t)split_stride |
+                  g.axes[0].size.value * size | stride_bits(&g, tensor, 1) |
+                  stride_bits(&p->groups[ROWS], tensor, 0) |
+                  stride_bits(&p->groups[BATCH], tensor, 0);
+  return (uint32_t)(bits & -bits);
+}
+
+static uint32_t result_unit(const product *p, int64_t split_stride) {
+  if (is_integer(p->gives) && (p->addresses[ADDEND] || p->of_product.is_scaled))
+    return dtype_size(p->gives);
+  uint32_t unit = widest_unit(p, RESULT, split_stride);
+  return p->addresses[ADDEND] ? min_u32(unit, widest_unit(p, ADDEND, 0)) : unit;
+}
+
+static ot_form form_of(const product *p, bool allows_tf32) {
+  switch (part_dtype(p->reads)) {
+  case OT_F16: return OT_FORM_F16;
+  case OT_BF16: return OT_FORM_BF16;
+  case OT_F32: return allows_tf32 ? OT_FORM_TF32 : OT_FORM_F32;
+  case OT_F64: return OT_FORM_F64;
+  default: return dtype_size(p->gives) == 8 ? OT_FORM_U64 : OT_FORM_U32;
+  }
+}
+
+/* In real numbers. */
+typedef struct {
+  int64_t batches, rows, columns, depth;
+  double reading_cycles; /* for the operands, once, from memory */
+} product_sizes;
+
+typedef struct {
+  const tile_cost *tile;
+  int64_t splits;
+  double cycles;
+} tile_choice;
+
+static int64_t count_tiles(const product_sizes *n, const tile_cost *tile) {
+  return n->batches * ceil_div(n->rows, tile->rows) * ceil_div(n->columns, tile->columns);
+}
+
+static void consider(const product_sizes *n, const tile_cost *tile, int64_t processors,
+                     int64_t splits, tile_choice *best) {
+  splits =
+      max_i64(ceil_div(n->depth, MAX_SPLIT_DEPTH), min_i64(splits, n->depth / MIN_SPLIT_DEPTH));
+  int64_t in_turn = ceil_div(count_tiles(n, tile) * splits, processors);
+  double one = tile->fixed_cycles + tile->cycles_a_depth * (double)ceil_div(n->depth, splits);
+  double cycles = one * ((double)in_turn +
+                         (in_turn < tile->resident ? (double)(tile->resident - in_turn) / 2 : 0));
+  /* Of choices that wait on memory, the one with the least work wins. */
+  cycles = fmax(cycles, n->reading_cycles) +
+           one * (double)(count_tiles(n, tile) * splits) / (double)(8 * processors);
+  if (splits > 1)
+    cycles += (int)FINISH_CYCLES + (double)(n->batches * n->rows * n->columns) *
+                                       (double)(splits + 2) / (int)FINISHED_A_CYCLE;
+  if (cycles < best->cycles)
+    *best = (tile_choice){tile, splits, cycles};
+}
+
+static tile_choice choose_tile(const product_sizes *n, const tile_cost *tiles, int64_t processors) {
+  tile_choice best = {tiles, 1, INFINITY};
+  for (const tile_cost *tile = tiles; tile->rows; tile++) {
+    for (int64_t splits = 1; splits <= 4; splits++)
+      consider(n, tile, processors, splits, &best);
+    consider(n, tile, processors, processors * tile->resident / count_tiles(n, tile), &best);
+  }
+  return best;
+}
+
+static const tile_cost *tiles_for(ot_form form, const gemm_override *override) {
+  if (override)
+    return override->tiles;
+  return form >= OT_FORM_U32 ? integer_tiles : form >= OT_FORM_F32 ? full_tiles : half_tiles;
+}
+
+static void fill_plan(const product *p, const product_sizes *n, const tile_cost *tile,
+                      const depth_split *split, tiled_plan *plan) {
+  *plan = (tiled_plan){.tile_rows = (uint32_t)tile->rows,
+                       .tile_columns = (uint32_t)tile->columns,
+                       .row_tiles = (uint32_t)ceil_div(n->rows, tile->rows),
+                       .column_tiles = (uint32_t)ceil_div(n->columns, tile->columns),
+                       .batches = (uint32_t)n->batches,
+                       .tiles = (uint32_t)(count_tiles(n, tile) * split->count),
+                       .result_unit = result_unit(p, split->stride),
+                       .pair_shift = is_complex(p->reads),
+                       .split = *split,
+                       .p = *p};
+  for (int side = LEFT; side <= RIGHT; side++)
+    plan->access[side] = (operand_access){runs_along_depth(p, side), is_chunked(p, side)};
+  for (int group = BATCH; group < PRODUCT_GROUPS; group++)
+    seal_group(&plan->p.groups[group]);
+  const index_group *columns = &plan->p.groups[COLUMNS];
+  plan->is_plain = p->gives == p->reads && plan->result_unit == CHUNK_BYTES &&
+                   group_in(p, COLUMNS, RESULT).rank == 1 &&
+                   columns->axes[0].strides[RESULT] == dtype_size(p->gives) &&
+                   !p->addresses[ADDEND] && !p->of_product.is_scaled;
+}
+
+bool launch_tiled(product_work *w, const gemm_override *override, bool allows_tf32) {
+  product *p = w->p, finish;
+  ot_form form = form_of(p, allows_tf32);
+  int64_t parts = is_complex(p->reads) ? 2 : 1;
+  product_sizes n = {count_of(p, BATCH), count_of(p, ROWS), count_of(p, COLUMNS) * parts,
+                     count_of(p, DEPTH) * parts,
+                     (double)(bytes_of(p, LEFT) + bytes_of(p, RIGHT)) / (int)BYTES_A_CYCLE};
+  int64_t processors = override            ? w->stream->pipeline_teams
+                       : w->stream->is_gpu ? PRODUCT_PROCESSORS
+                                           : HOST_PROCESSORS;
+  tile_choice choice = choose_tile(&n, tiles_for(form, override), processors);
+  depth_split split = {.depth = ceil_div(n.depth, choice.splits * SPLIT_GRAIN) * SPLIT_GRAIN};
+  split.count = ceil_div(n.depth, split.depth);
+  if (split.count > 1 && !divert_result(w, &split, &finish))
+    return false;
+  tiled_plan plan;
+  fill_plan(p, &n, choice.tile, &split, &plan);
+  const kernel *kernels =
+      choice.tile->rows == SMALL_TILE_SIDE ? small_product_kernels : large_product_kernels;
+  bool launched =
+      override ? override->launch(w, form, &plan)
+               : launch_planned(w, &kernels[form], count_tiles(&n, choice.tile) * split.count,
+                                &plan, sizeof plan, &split);
+  return launched && (split.count == 1 || launch_direct(w, &finish));
+}

@@ -1,0 +1,131 @@
+#include "kernels/reduce/input_axes.h"
+#include "fused_tuning.h"
+#include "kernels/chunk.h"
+#include "kernels/fused/kernels.h"
+
+#include <string.h>
+
+static int64_t own_elements(const expression *e, const expression_input *in) {
+  int64_t count = in->op == OP_INPUT;
+  for (int axis = 0; axis < e->shape.rank; axis++)
+    count *= in->map.strides[axis] ? e->shape.dims[axis] : 1;
+  return count;
+}
+
+static int innermost_axis(const expression *e, const expression_input *in) {
+  int axes[OT_MAX_RANK];
+  return order_by_strides(&e->shape, in->map.strides, axes) ? axes[0] : 0;
+}
+
+/* The order is that of an input with the most elements of its own. Of several, it is one whose
+   innermost axis is that of the most. */
+static const expression_input *largest_input(const expression *e) {
+  const expression_input *largest = NULL, *end = e->inputs + e->input_count;
+  int64_t most = 1;
+  for (const expression_input *in = e->inputs; in < end; in++)
+    most = max_i64(most, own_elements(e, in));
+  int votes[OT_MAX_RANK] = {0}, most_votes = 0;
+  for (const expression_input *in = e->inputs; in < end; in++) {
+    int count = own_elements(e, in) == most ? ++votes[innermost_axis(e, in)] : 0;
+    if (count > most_votes) {
+      most_votes = count;
+      largest = in;
+    }
+  }
+  return largest;
+}
+
+int order_in_memory(const expression *e, int *axes) {
+  const expression_input *in = largest_input(e);
+  return order_by_strides(&e->shape, in ? in->map.strides : NULL, axes);
+}
+
+/* A mirror would spend a chunk on each element of a flipped run. */
+bool needs_formula(const line_work *w) {
+  const expression *e = &w->f->e;
+  const expression_input *tensor = copied_input(e);
+  int axes[OT_MAX_RANK];
+  return !tensor || (order_in_memory(e, axes) && tensor->map.strides[axes[0]] < 0 &&
+                     can_fuse_lines(&w->op, &e->shape));
+}
+
+static void read_tensor(const line_work *w, line_launch *launch, tiling *t, int64_t *strides) {
+  static const kernel *const kernels[] = {
+      [REDUCE] = &reduce_kernel, [SCAN] = &scan_kernel, [SOFTMAX] = &softmax_kernel};
+  const expression_input *v = copied_input(&w->f->e);
+  view input = input_view(&w->f->e, v);
+  t->size[INPUT] = dtype_size(v->dtype);
+  for (int axis = 0; axis < input.layout.rank; axis++)
+    strides[axis] = v->map.strides[axis] * t->size[INPUT];
+  extent memory = extent_of(&input);
+  launch->plan.begin = memory.begin;
+  launch->plan.end = memory.end;
+  launch->kernel = kernels[w->op.job];
+  t->address[INPUT] = (uintptr_t)first_element(&input);
+  t->max_input_bytes = t->max_bytes = LINE_TILE_BYTES(w->stream->vendor);
+}
+
+/* Each output is a dense tensor whose address is that of its part of the tile. */
+static void read_formula(const line_work *w, const int *axes, int rank, line_launch *launch,
+                         tiling *t, int64_t *strides) {
+  expression *e = &w->f->e;
+  launch->kernel = &interpreted_lines_kernel;
+  launch->plan.part_bytes = (uint32_t)(FUSED_TILE_BYTES / e->output_count) & -(uint32_t)CHUNK_BYTES;
+  t->max_input_bytes = t->max_bytes = launch->plan.part_bytes;
+  t->size[INPUT] = dtype_size(w->op.reducer.reads);
+  t->address[INPUT] = 0;
+  layout dense = e->shape;
+  int64_t count = 1;
+  for (int i = 0; i < rank; count *= e->shape.dims[axes[i++]]) {
+    dense.strides[axes[i]] = count;
+    strides[axes[i]] = count * t->size[INPUT];
+  }
+  for (int i = 0; i < e->output_count; i++) {
+    dense.offset = i * t->max_bytes / t->size[INPUT];
+    e->outputs[i].destination = (view){NULL, e->values[e->outputs[i].value].dtype, dense};
+  }
+  lay_out(e, &w->f->space);
+  memcpy(launch->plan.further, w->further, (size_t)(e->output_count - 1) * sizeof *w->further);
+}
+
+/* `t` has the formula's axes, not yet merged. */
+static void ask_for_patches(const space *sp, tiling *t) {
+  int axis;
+  const space_operand *transposed = find_transposed(sp, &axis);
+  for (line_axis *a = t->axes; transposed && a < t->axes + t->rank; a++)
+    if (a->stride[INPUT] == sp->strides[sp->operands[0].strides][axis] * t->size[INPUT])
+      a->patch_rows = TRANSPOSED_RUN_BYTES / (int64_t)transposed->size;
+}
+
+void start_line_launch(const line_work *w, line_launch *launch, tiling *t) {
+  int axes[OT_MAX_RANK], rank = order_in_memory(&w->f->e, axes);
+  int64_t strides[OT_MAX_RANK];
+  memset(&launch->plan, 0, sizeof launch->plan);
+  launch->plan.reducer = w->op.reducer;
+  launch->plan.flags = w->op.flags;
+  launch->plan.sides[LINES].target = w->target.address;
+  launch->plan.sides[POSITIONS].target = w->first_index;
+  if (needs_formula(w))
+    read_formula(w, axes, rank, launch, t, strides);
+  else
+    read_tensor(w, launch, t, strides);
+  t->job = w->op.job;
+  t->threads = launch->kernel->threads;
+  t->address[OUTPUT] = t->job == REDUCE ? 0 : w->output.address;
+  t->size[OUTPUT] = dtype_size(w->op.reducer.gives);
+  t->may_share_mirror = t->size[INPUT] == t->size[OUTPUT] &&
+                        (t->address[INPUT] - t->address[OUTPUT]) % CHUNK_BYTES == 0;
+  t->rank = 0;
+  for (int i = 0; i < rank; i++) {
+    int axis = axes[i];
+    line_axis a = {.side = is_position_axis(&w->op, axis) ? POSITIONS : LINES,
+                   .dim = w->f->e.shape.dims[axis],
+                   .stride = {strides[axis], t->job == REDUCE ? 0 : w->output.strides[axis]},
+                   .target_stride = w->target.strides[axis]};
+    t->may_share_mirror &= (a.stride[INPUT] - a.stride[OUTPUT]) % CHUNK_BYTES == 0;
+    t->axes[t->rank++] = a;
+  }
+  if (launch->kernel == &interpreted_lines_kernel && t->job == REDUCE)
+    ask_for_patches(&w->f->space, t);
+  order_axes(t);
+}

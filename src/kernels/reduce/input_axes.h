@@ -1,0 +1,17 @@
+/* Finds where a line kernel gets its elements, and the order of their axes in memory. */
+#pragma once
+
+#include "kernels/reduce/tiling.h"
+#include "kernels/reduce/work.h"
+
+typedef struct {
+  const kernel *kernel;
+  line_plan plan;
+} line_launch;
+
+/* The expression's axes that are longer than 1, innermost first. Returns their number. */
+int order_in_memory(const expression *e, int *axes);
+/* False if the expression is a tensor that the kernel can copy as it is. */
+bool needs_formula(const line_work *w);
+/* Starts the plan, lays any formula out, and fills the tiling in for choose_tile. */
+void start_line_launch(const line_work *w, line_launch *launch, tiling *t);

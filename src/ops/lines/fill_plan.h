@@ -1,6 +1,0 @@
-#pragma once
-
-#include "ops/lines/tiling.h"
-
-/* Writes a chosen tile into a started plan, for one tile a team. */
-void fill_plan(tiling *t, line_plan *plan);

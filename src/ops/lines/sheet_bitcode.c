@@ -1,6 +1,0 @@
-/* A specialised reduction on the CPU has its own copy of the one loop that it needs. */
-#include <omptensor/offload/primitives.h>
-
-#if !OT_HAS_LANES
-#include "ops/lines/sheet.c" /* NOLINT(bugprone-suspicious-include) */
-#endif
