@@ -8,8 +8,8 @@ list(FILTER OMPTENSOR_BITCODE_SOURCES INCLUDE REGEX "_bitcode\\.c$")
 set(OMPTENSOR_KERNEL_SOURCES ${sources})
 list(FILTER OMPTENSOR_KERNEL_SOURCES INCLUDE REGEX "_kernel\\.c$")
 # What only a real CPU runs. The emulator has lanes in its place.
-set(lone_sources ${root}/offload/cpu/host_teams.c ${root}/src/kernels/reduce/cpu/columns.c)
-list(REMOVE_ITEM sources ${OMPTENSOR_KERNEL_SOURCES} ${OMPTENSOR_BITCODE_SOURCES} ${lone_sources})
+set(cpu_sources ${root}/offload/cpu/host_teams.c ${root}/src/kernels/reduce/cpu/columns.c)
+list(REMOVE_ITEM sources ${OMPTENSOR_KERNEL_SOURCES} ${OMPTENSOR_BITCODE_SOURCES} ${cpu_sources})
 
 add_library(omptensor_internal INTERFACE)
 target_include_directories(omptensor_internal INTERFACE
@@ -17,12 +17,12 @@ target_include_directories(omptensor_internal INTERFACE
 target_compile_options(omptensor_internal INTERFACE ${OMPTENSOR_EXACT_MATH} -fopenmp)
 
 add_library(omptensor_host OBJECT ${sources})
-add_library(omptensor_lone OBJECT ${lone_sources})
-foreach(target omptensor_host omptensor_lone)
+add_library(omptensor_cpu OBJECT ${cpu_sources})
+foreach(target omptensor_host omptensor_cpu)
   target_link_libraries(${target} PRIVATE omptensor_internal omptensor_opened)
   target_compile_options(${target} PRIVATE ${OMPTENSOR_WARNINGS} -fno-semantic-interposition)
 endforeach()
-target_compile_options(omptensor_lone PRIVATE -march=${OMPTENSOR_HOST_ARCH} "SHELL:${OMPTENSOR_INLINING}")
+target_compile_options(omptensor_cpu PRIVATE -march=${OMPTENSOR_HOST_ARCH} "SHELL:${OMPTENSOR_INLINING}")
 if(OMPTENSOR_HOST_ARCH STREQUAL x86-64-v3)
   target_compile_definitions(omptensor_host PRIVATE OMPTENSOR_HOST_NEEDS_AVX2)
 endif()
@@ -88,13 +88,13 @@ omptensor_add_bitcode(omptensor_bitcode bitcode_object SOURCES ${OMPTENSOR_BITCO
                       ARCHS ${OMPTENSOR_BUILT_ARCHS})
 
 set(whole ${PROJECT_BINARY_DIR}/omptensor.o)
-set(parts $<TARGET_OBJECTS:omptensor_host> $<TARGET_OBJECTS:omptensor_lone> ${kernel_objects}
+set(parts $<TARGET_OBJECTS:omptensor_host> $<TARGET_OBJECTS:omptensor_cpu> ${kernel_objects}
     ${bitcode_object})
 # gcc 12's runtime lacks some of the builtins that Clang calls, so they are linked in.
 add_custom_command(OUTPUT ${whole}
   COMMAND ld -r --force-group-allocation ${parts} ${OMPTENSOR_BUILTINS} -o ${whole}
   COMMAND objcopy -w --keep-global-symbol=ot_* --remove-section .llvm_addrsig ${whole}
-  DEPENDS omptensor_host omptensor_lone omptensor_bitcode ${parts} COMMAND_EXPAND_LISTS VERBATIM)
+  DEPENDS omptensor_host omptensor_cpu omptensor_bitcode ${parts} COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(omptensor_whole DEPENDS ${whole})
 
 add_library(omptensor STATIC ${whole})

@@ -3,7 +3,7 @@
 
 #include <omptensor/offload/primitives.h>
 
-/* The portable product. A step is so many bytes of depth, and a ring holds a few. */
+/* The portable product. A step is so many bytes of k, and a ring holds a few. */
 #define HAS_ROOMY_TEAMS (OT_SHARED_BYTES >= 128 << 10)
 #define PRODUCT_STAGES(side) (HAS_ROOMY_TEAMS && (side) > 64 ? 3 : 2)
 
@@ -23,8 +23,8 @@ enum {
   DIRECT_LANES = PRODUCT_PROCESSORS * 4096,
   HOST_PROCESSORS = 8,
   /* No split is shallower, in a tile and in a lane of the direct kernel. */
-  MIN_SPLIT_DEPTH = 256,
-  MIN_LANE_DEPTH = 32,
+  MIN_SPLIT_K = 256,
+  MIN_LANE_K = 32,
   /* What adding up the splits costs: a launch, and the sums that a cycle moves. */
   FINISH_CYCLES = 6000,
   FINISHED_A_CYCLE = 120,
@@ -44,7 +44,7 @@ enum {
   MIN_REUSE_TO_WIDEN = 192,
   /* A result with short runs is written densely and then copied, unless it is small or deep. */
   MIN_SCATTERED_BYTES = 4 << 20,
-  MIN_DEPTH_TO_SCATTER = 8192,
+  MIN_K_TO_SCATTER = 8192,
 
   /* Convolution. */
   CONVOLVE_THREADS = 256,
@@ -52,24 +52,25 @@ enum {
   CONVOLVE_BLOCK_BYTES = 2 << 10,
   CONVOLVE_RUNNING_TAPS = 1024,     /* the most in one running sum, which bounds the error */
   CONVOLVE_TEAMS_WITH_TOTALS = 960, /* they take 15 MiB */
-  /* In a thread's instructions: starting a pass, finding a unit of the box, and moving a byte. */
+  /* In a thread's instructions: starting a pass, finding a unit of the halo tile, and moving a
+     byte. */
   CONVOLVE_PASS_COST = 400,
   CONVOLVE_UNIT_COST = 25,
   CONVOLVE_BYTE_COST = 2,
   /* In a CPU's cycles: reaching another row of a tensor, and starting a loop along one. */
-  CONVOLVE_LONE_ROW_COST = 150,
-  CONVOLVE_LONE_LOOP_COST = 40,
+  CONVOLVE_CPU_ROW_COST = 150,
+  CONVOLVE_CPU_LOOP_COST = 40,
   /* An inner axis up to this long is folded into the window's axis outside it. */
   MAX_FOLDED_BYTES = 128,
 };
 
 /* An H100's multiprocessor holds as many teams as its registers allow, and AMD's 64 KiB two. */
-#define CONVOLVE_BOX_BYTES(vendor) ((vendor) == OT_VENDOR_AMD ? 29 << 10 : 40 << 10)
+#define HALO_TILE_BYTES(vendor) ((vendor) == OT_VENDOR_AMD ? 29 << 10 : 40 << 10)
 
 /* The time of a tile on one multiprocessor, and how many tiles keep that busy. */
 typedef struct {
   int64_t rows, columns, resident;
-  double cycles_a_depth, fixed_cycles;
+  double cycles_a_k, fixed_cycles;
 } tile_cost;
 
 /* Each list ends in zeros. */

@@ -9,7 +9,7 @@ enum {
   /* It takes more vectors than it needs only within these. */
   MAP_INSTRUCTIONS = 600,
   PATCH_INSTRUCTIONS = 600,
-  LINES_INSTRUCTIONS = 300,
+  REDUCE_INSTRUCTIONS = 300,
   THREAD_ALIVE_BYTES = 320,
   THREAD_ELEMENTS = 32,
   MAX_GATHERED_WIDTH = 8, /* of a vector with an operand whose elements are loaded singly */
@@ -46,5 +46,5 @@ enum {
 #define GPU_INSTRUCTIONS_A_SECOND 1.2e13
 #define CPU_INSTRUCTIONS_A_SECOND 2e10
 #define MAP_COMPILE_SECONDS 0.04
-#define LINES_COMPILE_SECONDS 0.15
+#define REDUCE_COMPILE_SECONDS 0.15
 #define COMPILE_SECONDS_AN_INSTRUCTION 5e-5

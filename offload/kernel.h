@@ -13,5 +13,5 @@ typedef void region_function(const void *plan, uint32_t first_tile, int teams, i
 typedef struct {
   const char *name;
   region_function *region;
-  int threads; /* at most 256, except in the pipeline */
+  int threads; /* at most 256, except in an override */
 } kernel;

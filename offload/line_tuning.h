@@ -5,14 +5,14 @@
 
 /* With some room for misalignment and padding. Five teams fit an H100's multiprocessor, and two fit
    AMD's 64 KiB. */
-#define LINE_TILE_BYTES(vendor) ((vendor) == OT_VENDOR_AMD ? 20 << 10 : (34 << 10) + 512)
+#define REDUCE_TILE_BYTES(vendor) ((vendor) == OT_VENDOR_AMD ? 20 << 10 : (34 << 10) + 512)
 
 enum {
-  LINE_THREADS = 128,
+  REDUCE_THREADS = 128,
   /* From this size, a tensor is beyond a core's caches, and the CPU has rules of its own. */
-  MIN_LONE_BYTES = 1 << 20,
-  LONE_LINES = 1024,           /* the most whose states a CPU thread keeps */
-  LONE_TILE_BYTES = 32 << 10,  /* of input, in a full tile on the CPU */
+  MIN_UNCACHED_BYTES = 1 << 20,
+  CPU_ACCUMULATORS = 1024,          /* the most whose states a CPU thread keeps */
+  CPU_REDUCE_TILE_BYTES = 32 << 10, /* of input, in a full tile on the CPU */
   FUSED_TILE_BYTES = 18 << 10, /* with its accumulators, nine teams fit an H100's multiprocessor */
   FUSED_MIN_TEAMS = 4,
   /* Lines up to this many bytes are padded in shared memory, against bank conflicts. */
@@ -20,7 +20,7 @@ enum {
   /* Up to this length, a reduction's tile must have runs in its output too. */
   MAX_SHORT_LINE = 32,
   /* Tiles shrink, down to a quarter, to make this many. */
-  MIN_LINE_TILES = 1024,
+  MIN_REDUCE_TILES = 1024,
   /* No second launch is made for so few tiles along a line, or if there are so many teams. */
   MAX_UNSPLIT_TILES = 3,
   MIN_UNSPLIT_TEAMS = 512,
@@ -47,15 +47,15 @@ enum {
 };
 
 /* The first rule applies whose sizes a reduction or a scan reaches. Inner lines are those that are
-   nearer in memory than any two positions; the rest are outer. */
+   nearer in memory than any reduced axis; the rest are outer. */
 typedef struct {
   int64_t outer, reduced, inner_bytes;
   int64_t whole_run_bytes; /* a tile takes whole lines if it can have runs of this length */
   int64_t run_bytes;       /* else it has these */
   int64_t teams; /* that a split reduction aims at; with so many, the others walk their lines */
-} line_rule;
+} reduce_rule;
 
-static const line_rule reduce_rules[] = {
+static const reduce_rule reduce_rules[] = {
     /* Columns. With half the teams, argmax falls from 97% of a copy to 93%. */
     {0, 0, 256, 256, 256, 4096},
     /* Rows, or everything. One team merges all of a line's parts, so there are fewer. */
@@ -63,15 +63,15 @@ static const line_rule reduce_rules[] = {
 };
 
 /* For softmax too. */
-static const line_rule scan_rules[] = {
+static const reduce_rule scan_rules[] = {
     /* So many columns that teams can walk down wide strips. */
     {0, 0, 256 << 10, 128, 256, 1536},
-    /* Long lines. Longer runs leave fewer positions in a tile: at 512 bytes, 92% falls to 85%. */
+    /* Long lines. Longer runs leave less of each line in a tile: at 512 bytes, 92% falls to 85%. */
     {0, 256, 0, 64, 128, 1536},
     /* Short lines take little looking back, so whole ones are not worth short runs. */
     {0, 0, 0, 128, 128, 1536},
 };
 
 /* A core's prefetcher needs much longer runs than a GPU does, and far fewer teams keep it busy. */
-static const line_rule lone_reduce_rule = {0, 0, 0, 1024, 1024, 256};
-static const line_rule lone_scan_rule = {0, 0, 0, 512, 1024, 32};
+static const reduce_rule cpu_reduce_rule = {0, 0, 0, 1024, 1024, 256};
+static const reduce_rule cpu_scan_rule = {0, 0, 0, 512, 1024, 32};

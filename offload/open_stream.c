@@ -36,7 +36,7 @@ static bool open_gpu(stream *s, long number, failure *error) {
   }
   if (stock)
     s->backend = &stock_backend;
-  s->is_gpu = true;
+  s->is_gpu = s->is_simt = true;
   s->ranges = c->driver->ranges.push ? &c->driver->ranges : NULL;
   s->vendor = c->vendor;
   s->pipeline_teams = c->has_gemm_override && !s->has_portable_products ? c->multiprocessors : 0;
@@ -60,7 +60,7 @@ static bool open_device(stream *s, const char *device, failure *error) {
   bool automatic = !strcmp(device, "auto");
   if (!strcmp(device, "cpu") || (automatic && should_use_cpu())) {
     s->backend = &cpu_backend;
-    s->is_lone = !host_has_lanes;
+    s->is_simt = host_is_simt;
     s->vendor = host_vendor();
     snprintf(s->name, sizeof s->name, "cpu");
     snprintf(s->arch, sizeof s->arch, "cpu");

@@ -17,7 +17,7 @@ static size_t slot_of(const char *plan, size_t bytes) {
 
 static bool open_ring(stream *s, failure *error) {
   plan_cache *cache = &s->plans;
-  if (!cache->mirror && !(cache->mirror = malloc(RING_BYTES)))
+  if (!cache->host_copy && !(cache->host_copy = malloc(RING_BYTES)))
     return fail_host_memory(error);
   if (!(cache->device = s->backend->allocate(s, RING_BYTES))) {
     pool_trim(s);
@@ -31,7 +31,7 @@ const void *plan_on_device(stream *s, const void *plan, size_t bytes, failure *e
   if (!cache->device && !open_ring(s, error))
     return NULL;
   size_t slot = slot_of(plan, bytes), offset = cache->slots[slot].offset;
-  if (cache->slots[slot].bytes == bytes && !memcmp(cache->mirror + offset, plan, bytes))
+  if (cache->slots[slot].bytes == bytes && !memcmp(cache->host_copy + offset, plan, bytes))
     return cache->device + offset;
   /* Copies are in stream order, so wrapping around cannot disturb an earlier kernel. */
   if (cache->used + bytes > RING_BYTES) {
@@ -42,7 +42,7 @@ const void *plan_on_device(stream *s, const void *plan, size_t bytes, failure *e
   cache->used += (bytes + PLAN_ALIGNMENT - 1) / PLAN_ALIGNMENT * PLAN_ALIGNMENT;
   cache->slots[slot].offset = (uint32_t)offset;
   cache->slots[slot].bytes = (uint32_t)bytes;
-  memcpy(cache->mirror + offset, plan, bytes);
+  memcpy(cache->host_copy + offset, plan, bytes);
   s->backend->upload(s, cache->device + offset, plan, bytes);
   return cache->device + offset;
 }
@@ -50,5 +50,5 @@ const void *plan_on_device(stream *s, const void *plan, size_t bytes, failure *e
 void plan_cache_close(stream *s) {
   if (s->plans.device)
     s->backend->release(s, s->plans.device);
-  free(s->plans.mirror);
+  free(s->plans.host_copy);
 }

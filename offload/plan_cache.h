@@ -9,7 +9,7 @@ struct stream;
 enum { MAX_CACHED_PLAN = 256 << 10, PLAN_SLOTS = 1024 };
 
 typedef struct {
-  char *device, *mirror; /* a ring, and the host's copy of it */
+  char *device, *host_copy; /* a ring, and the host's copy of it */
   size_t used;
   struct {
     uint32_t offset, bytes;

@@ -10,14 +10,14 @@ enum { FEW_RETIRING = 2, MAX_RETIRING = 256, MAX_RETIRING_BYTES = 256 << 20 };
 /* What a returned block counts for at least, which bounds their number. */
 enum { MIN_RETURNED_BYTES = 1 << 20 };
 
-typedef struct return_box {
+typedef struct return_list {
   int64_t holders; /* the stream while it is open, and each export */
   bool is_open;
   block *blocks;
   size_t bytes;
-} return_box;
+} return_list;
 
-static pthread_mutex_t boxes_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t returns_lock = PTHREAD_MUTEX_INITIALIZER;
 
 struct shared_memory {
   atomic_long holders;
@@ -27,11 +27,11 @@ struct shared_memory {
   /* While it is retiring. */
   shared_memory *next;
   void *mark;
-  /* Of an export. The CPU's has no card or box. */
+  /* Of an export. The CPU's has no card or list of returns. */
   block *block;
   void *allocation;
   const card *card;
-  return_box *box;
+  return_list *returns;
 };
 
 shared_memory *new_shared_memory(void (*release)(void *context), void *context, size_t bytes,
@@ -45,27 +45,27 @@ shared_memory *new_shared_memory(void (*release)(void *context), void *context, 
 }
 
 /* Under the lock. */
-static void leave_box(return_box *box) {
-  if (!--box->holders)
-    free(box);
+static void leave_returns(return_list *returns) {
+  if (!--returns->holders)
+    free(returns);
 }
 
-static bool put_in_box(return_box *box, block *b) {
-  pthread_mutex_lock(&boxes_lock);
-  bool is_open = box->is_open;
+static bool return_block(return_list *returns, block *b) {
+  pthread_mutex_lock(&returns_lock);
+  bool is_open = returns->is_open;
   if (is_open) {
-    b->next_idle = box->blocks;
-    box->blocks = b;
-    box->bytes += b->bytes > MIN_RETURNED_BYTES ? b->bytes : MIN_RETURNED_BYTES;
+    b->next_idle = returns->blocks;
+    returns->blocks = b;
+    returns->bytes += b->bytes > MIN_RETURNED_BYTES ? b->bytes : MIN_RETURNED_BYTES;
   }
-  leave_box(box);
-  pthread_mutex_unlock(&boxes_lock);
+  leave_returns(returns);
+  pthread_mutex_unlock(&returns_lock);
   return is_open;
 }
 
 static void release_export(void *context) {
   const shared_memory *m = context;
-  if (m->box && put_in_box(m->box, m->block))
+  if (m->returns && return_block(m->returns, m->block))
     return;
   if (m->card) {
     await_card(m->card);
@@ -78,27 +78,28 @@ static void release_export(void *context) {
   free(m->block);
 }
 
-static bool open_box(stream *s, failure *error) {
+static bool open_returns(stream *s, failure *error) {
   if (!s->card || s->shared.returned)
     return true;
-  if (!(s->shared.returned = malloc(sizeof(return_box))))
+  if (!(s->shared.returned = malloc(sizeof(return_list))))
     return fail_host_memory(error);
-  *s->shared.returned = (return_box){.holders = 1, .is_open = true};
+  *s->shared.returned = (return_list){.holders = 1, .is_open = true};
   return true;
 }
 
 shared_memory *share_block(stream *s, block *b, failure *error) {
-  shared_memory *m = open_box(s, error) ? new_shared_memory(release_export, NULL, 0, error) : NULL;
+  shared_memory *m =
+      open_returns(s, error) ? new_shared_memory(release_export, NULL, 0, error) : NULL;
   if (!m)
     return NULL;
   m->context = m;
   m->block = b;
   m->allocation = pool_disown(s, b);
   m->card = s->card;
-  if ((m->box = s->shared.returned)) {
-    pthread_mutex_lock(&boxes_lock);
-    m->box->holders++;
-    pthread_mutex_unlock(&boxes_lock);
+  if ((m->returns = s->shared.returned)) {
+    pthread_mutex_lock(&returns_lock);
+    m->returns->holders++;
+    pthread_mutex_unlock(&returns_lock);
   }
   return m;
 }
@@ -143,22 +144,22 @@ shared_memory *next_retired(stream *s, bool should_wait) {
   return m;
 }
 
-static bool empty_box(stream *s, size_t allowance, bool is_closing) {
-  return_box *box = s->shared.returned;
-  if (!box)
+static bool take_returns(stream *s, size_t allowance, bool is_closing) {
+  return_list *returns = s->shared.returned;
+  if (!returns)
     return false;
-  pthread_mutex_lock(&boxes_lock);
-  block *b = box->bytes > allowance ? box->blocks : NULL;
+  pthread_mutex_lock(&returns_lock);
+  block *b = returns->bytes > allowance ? returns->blocks : NULL;
   if (b) {
-    box->blocks = NULL;
-    box->bytes = 0;
+    returns->blocks = NULL;
+    returns->bytes = 0;
   }
   if (is_closing) {
-    box->is_open = false;
-    leave_box(box);
+    returns->is_open = false;
+    leave_returns(returns);
     s->shared.returned = NULL;
   }
-  pthread_mutex_unlock(&boxes_lock);
+  pthread_mutex_unlock(&returns_lock);
   if (!b)
     return false;
   stream_follow_card(s);
@@ -169,6 +170,6 @@ static bool empty_box(stream *s, size_t allowance, bool is_closing) {
   return true;
 }
 
-bool take_back_exports(stream *s, size_t allowance) { return empty_box(s, allowance, false); }
+bool take_back_exports(stream *s, size_t allowance) { return take_returns(s, allowance, false); }
 
-void stop_taking_back_exports(stream *s) { empty_box(s, 0, true); }
+void stop_taking_back_exports(stream *s) { take_returns(s, 0, true); }

@@ -13,7 +13,7 @@ typedef struct {
   /* What its tensors have let go of, and its kernels may still use; oldest first. */
   shared_memory *retiring, *last_retiring;
   size_t retiring_bytes, retiring_count;
-  struct return_box *returned; /* its exports, once nobody holds them */
+  struct return_list *returned; /* its exports, once nobody holds them */
 } shared_state;
 
 /* It starts with one holder. After the last, `release` gets `context`. */

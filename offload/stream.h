@@ -25,10 +25,10 @@ typedef struct stream {
   void *native; /* the driver's stream */
   int vendor;
   bool is_gpu;
-  bool is_lone;                         /* a team is one thread */
+  bool is_simt; /* a team is many threads, as on a GPU and in the lane emulator */
   const struct profiler_ranges *ranges; /* NULL unless a profiler is present */
-  bool has_portable_products;           /* neither the pipeline nor CBLAS may be used */
-  int pipeline_teams;                   /* that run at once; 0 without the pipeline */
+  bool has_portable_products;           /* neither an override nor CBLAS may be used */
+  int pipeline_teams;                   /* that run at once; 0 without an override */
   char name[192];
   failure lost;    /* set once the device has failed */
   int lost_result; /* the driver's, then */

@@ -9,15 +9,15 @@ enum {
   /* A misaligned run of this many bytes moves in chunks; a shorter one in its widest unit. */
   MIN_UNALIGNED_RUN = 48,
 
-  /* Weave: a tile of 16 KiB in shared memory. */
-  WEAVE_THREADS = 256,
-  WEAVE_TILE_CHUNKS = 1024,
-  /* Pieces up to this wide go through the weave; wider ones fill whole sectors unaided. */
-  MAX_WOVEN_WIDTH = 512,
+  /* Interleave: a tile of 16 KiB in shared memory. */
+  INTERLEAVE_THREADS = 256,
+  INTERLEAVE_TILE_CHUNKS = 1024,
+  /* Pieces up to this wide go through the interleave; wider ones fill whole sectors unaided. */
+  MAX_INTERLEAVED_WIDTH = 512,
   /* The same for a transposition, which needs many runs on both sides of a tile. */
-  MAX_WOVEN_RUN = 128,
+  MAX_INTERLEAVED_RUN = 128,
   /* Fewer bytes than this in a matrix would leave its tile mostly empty. */
-  MIN_WOVEN_BYTES = 2048,
+  MIN_INTERLEAVED_BYTES = 2048,
   /* A part of a move gets a launch of its own, if that suits it, from this size. */
   MIN_OWN_LAUNCH_BYTES = 1 << 20,
 

@@ -9,7 +9,7 @@
 enum { SERIAL_TILES = 8 };
 
 const int host_max_teams = 1 << 30;
-const bool host_has_lanes = false;
+const bool host_is_simt = false;
 _Thread_local uint32_t omptensor_team;
 
 int host_vendor(void) { return OT_VENDOR_NONE; }

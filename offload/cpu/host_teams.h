@@ -10,8 +10,8 @@ typedef void team_body(int32_t *global_thread, int32_t *bound_thread, const void
 
 /* In one launch. */
 extern const int host_max_teams;
-/* Whether the kernels were compiled with OT_HAS_LANES. */
-extern const bool host_has_lanes;
+/* Whether the kernels were compiled with OT_SIMT. */
+extern const bool host_is_simt;
 
 /* The vendor whose tile sizes the plans take. */
 int host_vendor(void);

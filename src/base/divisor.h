@@ -38,13 +38,13 @@ OT_INLINE wide_divisor make_wide_divisor(uint64_t value) {
 OT_INLINE uint32_t divide(uint32_t n, const OT_CONSTANT divisor *d) { return DIVIDE(n, d); }
 
 /* Returns the remainder, and leaves the quotient in `n`. */
-OT_INLINE uint32_t peel(uint32_t *n, const OT_CONSTANT divisor *d) {
+OT_INLINE uint32_t divmod(uint32_t *n, const OT_CONSTANT divisor *d) {
   uint32_t quotient = divide(*n, d), remainder = *n - quotient * d->value;
   *n = quotient;
   return remainder;
 }
 
-OT_INLINE uint64_t peel_wide(uint64_t *n, const OT_CONSTANT wide_divisor *d) {
+OT_INLINE uint64_t divmod_wide(uint64_t *n, const OT_CONSTANT wide_divisor *d) {
   uint64_t quotient = ((uint64_t)((__uint128_t)*n * d->multiplier >> 64) + *n) >> d->shift;
   uint64_t remainder = *n - quotient * d->value;
   *n = quotient;

@@ -43,7 +43,7 @@ OT_INLINE offsets locate(const OT_CONSTANT index_group *g, uint64_t index, uint3
   const OT_CONSTANT group_axis *axis = g->axes;
   OT_NO_UNROLL
   for (uint32_t left = (uint32_t)g->rank; --left; axis++) {
-    uint64_t position = peel_wide(&index, &axis->size);
+    uint64_t position = divmod_wide(&index, &axis->size);
     OT_ALWAYS_UNROLL
     for (uint32_t t = 0; t < GROUP_TENSORS; t++)
       found.of[t] += t < count ? position * (uint64_t)axis->strides[first + t] : 0;

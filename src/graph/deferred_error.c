@@ -2,86 +2,86 @@
 #include "graph/node.h"
 
 static void mark(storage *st, uint64_t slots, const index_fault *fault) {
-  doubts *d = &st->doubts;
+  deferred_errors *d = &st->deferred;
   d->slots |= slots;
   if (!d->fault.op)
     d->fault = *fault;
   if (d->link || (!d->slots && !d->fault.op))
     return;
-  d->link = &st->queue->ledger.marked;
+  d->link = &st->queue->errors.marked;
   if ((d->next = *d->link))
-    d->next->doubts.link = &d->next;
+    d->next->deferred.link = &d->next;
   *d->link = st;
 }
 
-void clear_doubts(storage *st) {
-  doubts *d = &st->doubts;
+void clear_deferred_errors(storage *st) {
+  deferred_errors *d = &st->deferred;
   if (!d->link)
     return;
   if ((*d->link = d->next))
-    d->next->doubts.link = d->link;
-  *d = (doubts){0};
+    d->next->deferred.link = d->link;
+  *d = (deferred_errors){0};
 }
 
 static void collect(storage *heir, storage *source, uint64_t stamp) {
   if (source->visit == stamp)
     return;
   source->visit = stamp;
-  mark(heir, source->doubts.slots, &source->doubts.fault);
+  mark(heir, source->deferred.slots, &source->deferred.fault);
   for (int64_t i = 0; source->producer && i < source->producer->input_count; i++)
     collect(heir, source->producer->inputs[i]->storage, stamp);
 }
 
-void inherit_doubts(storage *heir, storage *source) {
-  if (heir->queue->ledger.marked)
+void inherit_deferred_errors(storage *heir, storage *source) {
+  if (heir->queue->errors.marked)
     collect(heir, source, ++heir->queue->visit);
 }
 
 static bool settle(ot_queue *q, failure *error) {
-  doubt_ledger *ledger = &q->ledger;
-  uint64_t words[DOUBT_SLOTS], faulty = 0;
-  if (!ledger->words)
+  error_slots *errors = &q->errors;
+  uint64_t words[ERROR_SLOTS], faulty = 0;
+  if (!errors->words)
     return true;
-  if (!stream_download(&q->stream, words, ledger->words->data, sizeof words, error))
+  if (!stream_download(&q->stream, words, errors->words->data, sizeof words, error))
     return false;
-  for (int slot = 0; slot < DOUBT_SLOTS; slot++)
+  for (int slot = 0; slot < ERROR_SLOTS; slot++)
     if (words[slot]) {
-      ledger->slots[slot].index = words[slot];
+      errors->slots[slot].index = words[slot];
       faulty |= (uint64_t)1 << slot;
     }
-  for (storage *st = ledger->marked, *next; st; st = next) {
-    next = st->doubts.next;
-    if (st->doubts.slots & faulty)
-      mark(st, 0, &ledger->slots[__builtin_ctzll(st->doubts.slots & faulty)]);
-    st->doubts.slots = 0;
-    if (!st->doubts.fault.op)
-      clear_doubts(st);
+  for (storage *st = errors->marked, *next; st; st = next) {
+    next = st->deferred.next;
+    if (st->deferred.slots & faulty)
+      mark(st, 0, &errors->slots[__builtin_ctzll(st->deferred.slots & faulty)]);
+    st->deferred.slots = 0;
+    if (!st->deferred.fault.op)
+      clear_deferred_errors(st);
   }
-  ledger->unread = 0;
-  ledger->unreported |= faulty;
-  pool_release(&q->stream, ledger->words);
-  ledger->words = NULL;
+  errors->unread = 0;
+  errors->unreported |= faulty;
+  pool_release(&q->stream, errors->words);
+  errors->words = NULL;
   return true;
 }
 
-uint64_t raise_doubt(storage *result, const index_fault *kind, failure *error) {
-  static const uint64_t zeros[DOUBT_SLOTS];
+uint64_t defer_error(storage *result, const index_fault *kind, failure *error) {
+  static const uint64_t zeros[ERROR_SLOTS];
   stream *s = &result->queue->stream;
-  doubt_ledger *ledger = &result->queue->ledger;
-  if (!~(ledger->unread | ledger->unreported) && !settle(result->queue, error))
+  error_slots *errors = &result->queue->errors;
+  if (!~(errors->unread | errors->unreported) && !settle(result->queue, error))
     return 0;
   /* A wait reports only the first. */
-  if (!~ledger->unreported)
-    ledger->unreported = 1;
-  if (!ledger->words && (!(ledger->words = pool_acquire(s, sizeof zeros, error)) ||
-                         !stream_upload(s, ledger->words->data, zeros, sizeof zeros, error)))
+  if (!~errors->unreported)
+    errors->unreported = 1;
+  if (!errors->words && (!(errors->words = pool_acquire(s, sizeof zeros, error)) ||
+                         !stream_upload(s, errors->words->data, zeros, sizeof zeros, error)))
     return 0;
-  int slot = __builtin_ctzll(~(ledger->unread | ledger->unreported));
-  ledger->unread |= (uint64_t)1 << slot;
-  ledger->slots[slot] = *kind;
-  ledger->slots[slot].serial = ++ledger->serial;
+  int slot = __builtin_ctzll(~(errors->unread | errors->unreported));
+  errors->unread |= (uint64_t)1 << slot;
+  errors->slots[slot] = *kind;
+  errors->slots[slot].serial = ++errors->serial;
   mark(result, (uint64_t)1 << slot, &(index_fault){0});
-  return (uintptr_t)((uint64_t *)ledger->words->data + slot);
+  return (uintptr_t)((uint64_t *)errors->words->data + slot);
 }
 
 static bool report(const index_fault *fault, failure *error) {
@@ -93,21 +93,21 @@ static bool report(const index_fault *fault, failure *error) {
 }
 
 bool check_faults(storage *st, failure *error) {
-  if (st->doubts.slots && !settle(st->queue, error))
+  if (st->deferred.slots && !settle(st->queue, error))
     return false;
-  if (!st->doubts.fault.op)
+  if (!st->deferred.fault.op)
     return true;
-  doubt_ledger *ledger = &st->queue->ledger;
-  for (int slot = 0; slot < DOUBT_SLOTS; slot++)
-    if (ledger->slots[slot].serial == st->doubts.fault.serial)
-      ledger->unreported &= ~((uint64_t)1 << slot);
-  return report(&st->doubts.fault, error);
+  error_slots *errors = &st->queue->errors;
+  for (int slot = 0; slot < ERROR_SLOTS; slot++)
+    if (errors->slots[slot].serial == st->deferred.fault.serial)
+      errors->unreported &= ~((uint64_t)1 << slot);
+  return report(&st->deferred.fault, error);
 }
 
 bool report_faults(ot_queue *q, failure *error) {
   if (!settle(q, error))
     return false;
-  uint64_t unreported = q->ledger.unreported;
-  q->ledger.unreported = 0;
-  return !unreported || report(&q->ledger.slots[__builtin_ctzll(unreported)], error);
+  uint64_t unreported = q->errors.unreported;
+  q->errors.unreported = 0;
+  return !unreported || report(&q->errors.slots[__builtin_ctzll(unreported)], error);
 }

@@ -29,7 +29,7 @@ bool launch_scaled_product(const scaled_product *what, const view *destination, 
                .gives = n->dtype,
                .of_product = kernel_scaling(what->of_product, n->dtype),
                .of_addend = kernel_scaling(what->of_addend, n->dtype),
-               .groups[DEPTH] = parameters->depth};
+               .groups[K_AXES] = parameters->k};
   int64_t size = dtype_size(n->dtype);
   for (int axis = n->layout.rank; axis--;) {
     int64_t strides[] = {parameters->strides[LEFT][axis], parameters->strides[RIGHT][axis],

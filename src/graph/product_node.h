@@ -6,7 +6,7 @@
 
 typedef struct {
   int64_t strides[2][OT_MAX_RANK]; /* of each operand along the result's axes, in bytes */
-  index_group depth;
+  index_group k;
   bool allows_tf32;
 } product_parameters;
 

@@ -7,7 +7,7 @@
 void release_queue(ot_queue *q) {
   if (--q->references)
     return;
-  pool_release(&q->stream, q->ledger.words);
+  pool_release(&q->stream, q->errors.words);
   if (q->opened)
     stream_close(&q->stream);
   recycler_empty(&q->tensors);

@@ -23,7 +23,7 @@ struct ot_queue {
   bool is_tracing;    /* the callback is running */
   deep_stack stack;
   struct builder *builder; /* the planner's, from its first expression on */
-  doubt_ledger ledger;
+  error_slots errors;
   recycler tensors, storages, dependencies;
   stream stream;
 };

@@ -1,15 +1,15 @@
 #include "graph/reduce_node.h"
 #include "graph/map_node.h"
 
-const node_kind line_kind = {0};
+const node_kind reduce_kind = {0};
 
-bool is_along_lines(const storage *st) { return st->producer && st->producer->kind == &line_kind; }
+bool is_reduction(const storage *st) { return st->producer && st->producer->kind == &reduce_kind; }
 
-static const line_op *op_of(const storage *st) { return st->producer->parameters; }
+static const reduce_op *op_of(const storage *st) { return st->producer->parameters; }
 
 /* A reduction of a stored tensor has a prebuilt kernel, and an argmax an order of its own. */
 static bool is_sharable(const storage *st) {
-  if (!is_along_lines(st) || op_of(st)->job != REDUCE || op_of(st)->reducer.kind == ARGMAX)
+  if (!is_reduction(st) || op_of(st)->job != REDUCE || op_of(st)->reducer.kind == ARGMAX)
     return false;
   const ot_tensor *x = st->producer->inputs[0];
   return st->bytes && is_elementwise(x->storage) &&
@@ -31,10 +31,10 @@ bool can_share_pass(storage *const *group, int count, const storage *st) {
          dtype_size(x->dtype) == dtype_size(first->dtype);
 }
 
-bool launch_line_nodes(storage *const *results, formula *f, const view *destination,
-                       failure *error) {
+bool launch_reduce_nodes(storage *const *results, formula *f, const view *destination,
+                         failure *error) {
   const expression *e = &f->e;
-  line_work w = {
+  reduce_work w = {
       .stream = &results[0]->queue->stream, .error = error, .f = f, .op = *op_of(results[0])};
   for (int i = 1; i < e->output_count; i++)
     w.further[i - 1] =
@@ -44,13 +44,13 @@ bool launch_line_nodes(storage *const *results, formula *f, const view *destinat
   bool has_every_axis = destination->layout.rank == e->shape.rank;
   int64_t index_stride = w.op.reducer.kind == ARGMAX;
   for (int axis = e->shape.rank, kept = destination->layout.rank; axis--;) {
-    bool is_position = is_position_axis(&w.op, axis);
-    if (has_every_axis || !is_position)
+    bool is_reduced = is_reduced_axis(&w.op, axis);
+    if (has_every_axis || !is_reduced)
       first->strides[axis] = destination->layout.strides[--kept] * dtype_size(destination->dtype);
-    if (is_position) {
+    if (is_reduced) {
       w.target.strides[axis] = index_stride;
       index_stride *= e->shape.dims[axis];
     }
   }
-  return launch_lines(&w);
+  return launch_reduction(&w);
 }

@@ -35,7 +35,7 @@ void drop_producer(storage *st) {
   node *producer = st->producer;
   if (!producer)
     return;
-  inherit_doubts(st, st);
+  inherit_deferred_errors(st, st);
   st->producer = NULL;
   st->depth = 0;
   detach_output(producer, st->output_index);
@@ -66,7 +66,7 @@ void release_storage(storage *st) {
   if (st->watch.is_watched)
     update_watch(st);
   deallocate_storage(st);
-  clear_doubts(st);
+  clear_deferred_errors(st);
   st->producer = NULL;
   retire_storage(st);
   if (producer)

@@ -19,7 +19,7 @@ typedef struct storage {
   int64_t output_index;
   int depth; /* of the pending graph, when this was made */
   bool stale;
-  doubts doubts;
+  deferred_errors deferred;
 
   bool borrowed, exposed;
   const ot_scope *wrapper; /* only ever compared */

@@ -6,10 +6,10 @@
 #include "tuning.h"
 
 /* For an array that such loops go through, so that no vector straddles two cache lines. */
-#define VECTOR_ALIGNED _Alignas(OT_HAS_LANES ? CHUNK_BYTES : HOST_CACHE_LINE)
+#define VECTOR_ALIGNED _Alignas(OT_SIMT ? CHUNK_BYTES : HOST_CACHE_LINE)
 
 /* For a function with calls in nested loops, which the inlining threshold does not reach. */
-#if OT_HAS_LANES
+#if OT_SIMT
 #define INLINES_ITS_CALLS
 #else
 #define INLINES_ITS_CALLS __attribute__((flatten))

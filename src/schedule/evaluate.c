@@ -29,20 +29,20 @@ static bool run_node(node *n, failure *error) {
 }
 
 /* How far ahead to look for results that can share a launch. */
-enum { GROUP_WINDOW = 2 * MAX_OUTPUTS };
+enum { LOOKAHEAD = 2 * MAX_OUTPUTS };
 
 /* Runs the first target, and with it those of the others that can share its pass. */
-static fuse_outcome run_lines(storage *const *targets, int64_t count, const view *destination,
-                              failure *error) {
+static fuse_outcome run_reduction(storage *const *targets, int64_t count, const view *destination,
+                                  failure *error) {
   if (!targets[0]->bytes)
     drop_producer(targets[0]);
   while (targets[0]->producer) {
     storage *group[MAX_REDUCERS] = {targets[0]}, *needed = NULL;
     int size = 1;
-    for (int64_t i = 1; i < count && i < GROUP_WINDOW; i++)
+    for (int64_t i = 1; i < count && i < LOOKAHEAD; i++)
       if (can_share_pass(group, size, targets[i]))
         group[size++] = targets[i];
-    fuse_outcome outcome = fuse_lines(group, size, destination, &needed, error);
+    fuse_outcome outcome = fuse_reduction(group, size, destination, &needed, error);
     if (outcome == FUSE_TOO_LARGE && size > 1)
       count = 1;
     else if (!needed)
@@ -121,7 +121,7 @@ static bool run_group(storage **group, int count, failure *error) {
 
 static int gather_group(storage *const *targets, int64_t count, storage **group) {
   int size = 0;
-  for (int64_t i = 0; i < count && i < GROUP_WINDOW && size < MAX_OUTPUTS; i++) {
+  for (int64_t i = 0; i < count && i < LOOKAHEAD && size < MAX_OUTPUTS; i++) {
     bool joins = is_elementwise(targets[i]) &&
                  same_dims(&targets[i]->producer->layout, &targets[0]->producer->layout);
     for (int j = 0; j < size; j++)
@@ -141,8 +141,8 @@ static bool run_targets(storage *const *targets, int64_t count, failure *error) 
       done = as_product == FUSED;
     else if (is_elementwise(targets[i]))
       done = run_group(group, gather_group(targets + i, count - i, group), error);
-    else if (is_along_lines(targets[i]))
-      done = run_lines(targets + i, count - i, NULL, error) == FUSED;
+    else if (is_reduction(targets[i]))
+      done = run_reduction(targets + i, count - i, NULL, error) == FUSED;
     else if (targets[i]->producer)
       done = run_node(targets[i]->producer, error);
     if (!done)
@@ -154,9 +154,9 @@ static bool run_targets(storage *const *targets, int64_t count, failure *error) 
 static bool run_tensors(ot_tensor *const *tensors, int64_t count, failure *error) {
   bool done = true;
   for (int64_t i = 0; i < count && done;) {
-    storage *pending[GROUP_WINDOW];
+    storage *pending[LOOKAHEAD];
     int size = 0;
-    for (; i < count && size < GROUP_WINDOW; i++)
+    for (; i < count && size < LOOKAHEAD; i++)
       if (tensors[i]->storage->producer)
         pending[size++] = tensors[i]->storage;
     done = run_targets(pending, size, error);
@@ -194,8 +194,8 @@ static bool clashes_with_addend(const ot_tensor *addend, const view *destination
 /* Runs the node of a pending result straight into a view. FUSE_BLOCKED if it cannot be. */
 static fuse_outcome redirect(storage *source, const view *destination, failure *error) {
   const node *n = source->producer;
-  if (is_along_lines(source))
-    return run_lines(&source, 1, destination, error);
+  if (is_reduction(source))
+    return run_reduction(&source, 1, destination, error);
   if (is_elementwise(source)) {
     scaled_product found;
     fuse_outcome outcome = prepare_scaled_product(source, &found, error);

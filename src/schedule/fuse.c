@@ -110,11 +110,11 @@ fuse_outcome fuse_into(ot_tensor *source, const view *destination, storage **nee
   return FUSE_BLOCKED;
 }
 
-fuse_outcome fuse_lines(storage *const *results, int count, const view *destination,
-                        storage **needed, failure *error) {
+fuse_outcome fuse_reduction(storage *const *results, int count, const view *destination,
+                            storage **needed, failure *error) {
   const node *n = results[0]->producer;
   const ot_tensor *first = n->inputs[0];
-  if (first->storage->producer && !can_fuse_lines(n->parameters, &first->layout)) {
+  if (first->storage->producer && !can_fuse_reduction(n->parameters, &first->layout)) {
     *needed = first->storage;
     return FUSE_BLOCKED;
   }
@@ -133,9 +133,9 @@ fuse_outcome fuse_lines(storage *const *results, int count, const view *destinat
   if (destination && reads_what_others_write(&b->f.e, destination, false))
     return FUSE_BLOCKED;
   if (destination)
-    return launch_line_nodes(results, &b->f, destination, error) ? FUSED : FUSE_FAILED;
-  return conclude(
-      results, count,
-      allocate_results(results, count, error) &&
-          launch_line_nodes(results, &b->f, &(view){results[0]->data, n->dtype, n->layout}, error));
+    return launch_reduce_nodes(results, &b->f, destination, error) ? FUSED : FUSE_FAILED;
+  return conclude(results, count,
+                  allocate_results(results, count, error) &&
+                      launch_reduce_nodes(results, &b->f,
+                                          &(view){results[0]->data, n->dtype, n->layout}, error));
 }

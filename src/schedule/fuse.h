@@ -20,5 +20,5 @@ fuse_outcome fuse_into(ot_tensor *source, const view *destination, storage **nee
 /* Runs a pending reduction or scan that is not empty, or several that can_share_pass, with their
    inputs inside. It evaluates them, or else writes the only one to `destination`. If that overlaps
    an input it is blocked, and needs nothing. */
-fuse_outcome fuse_lines(storage *const *results, int count, const view *destination,
-                        storage **needed, failure *error);
+fuse_outcome fuse_reduction(storage *const *results, int count, const view *destination,
+                            storage **needed, failure *error);

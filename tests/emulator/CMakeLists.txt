@@ -56,7 +56,7 @@ function(add_planted_fault fault wave suite test complaint)
     PASS_REGULAR_EXPRESSION ${complaint})
 endfunction()
 
-add_planted_fault(no-barriers 32 join every_weave_kernel "element [0-9]+ of .* differs")
+add_planted_fault(no-barriers 32 join every_interleave_kernel "element [0-9]+ of .* differs")
 add_planted_fault(no-waits 32 reduce sums_of_ones "element [0-9]+")
 add_planted_fault(no-waits 32 window random_convolutions "element [0-9]+")
 add_planted_fault(no-waits 32 product every_dtype_in_both "element [0-9]+")

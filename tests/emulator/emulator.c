@@ -36,7 +36,7 @@ static void *arguments[MAX_THREADS];
 
 /* So few that most kernels take several launches. */
 const int host_max_teams = 13;
-const bool host_has_lanes = true;
+const bool host_is_simt = true;
 struct emulated_lane emulated;
 static jump_buffer scheduler;
 static team_body *current_body;

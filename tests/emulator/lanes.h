@@ -2,7 +2,7 @@
    at a time. */
 #pragma once
 
-#define OT_HAS_LANES 1
+#define OT_SIMT 1
 #define OT_WAVE emulated.wave
 #define OT_SHARED static __attribute__((section("emulated_shared")))
 

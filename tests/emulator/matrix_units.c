@@ -18,28 +18,28 @@ typedef struct {
 } holder;
 
 typedef struct {
-  ot_form form;
+  ot_mma_type type;
   const ot_fragment *operands[2];
   ot_fragment *sums;
 } instruction;
 
-static bool has_halves(ot_form form) { return form == OT_FORM_F16 || form == OT_FORM_BF16; }
+static bool has_halves(ot_mma_type type) { return type == OT_MMA_F16 || type == OT_MMA_BF16; }
 
 /* A is [i][k], B is [k][j] and D is [i][j]. Columns from 8 on belong to a second instruction. */
-static holder where_mma(ot_form form, matrix m, uint32_t row, uint32_t column) {
+static holder where_mma(ot_mma_type type, matrix m, uint32_t row, uint32_t column) {
   if (m == D)
     return (holder){row % 8 * 4 + column % 8 / 2, column / 8 * 4 + row / 8 * 2 + column % 2};
-  if (has_halves(form) && m == A)
+  if (has_halves(type) && m == A)
     return (holder){row % 8 * 4 + column % 8 / 2, column / 8 * 4 + row / 8 * 2 + column % 2};
-  if (has_halves(form))
+  if (has_halves(type))
     return (holder){column % 8 * 4 + row % 8 / 2, column / 8 * 4 + row / 8 * 2 + row % 2};
   if (m == A)
     return (holder){row % 8 * 4 + column % 4, column / 4 * 2 + row / 8};
   return (holder){column % 8 * 4 + row % 4, column / 8 * 2 + row / 4};
 }
 
-static holder where_mfma(ot_form form, matrix m, uint32_t row, uint32_t column) {
-  uint32_t depths_a_lane = has_halves(form) ? 4 : 1, height = form == OT_FORM_F64 ? 1 : 4;
+static holder where_mfma(ot_mma_type type, matrix m, uint32_t row, uint32_t column) {
+  uint32_t depths_a_lane = has_halves(type) ? 4 : 1, height = type == OT_MMA_F64 ? 1 : 4;
   if (m == A)
     return (holder){row + 16 * (column / depths_a_lane), column % depths_a_lane};
   if (m == B)
@@ -47,21 +47,21 @@ static holder where_mfma(ot_form form, matrix m, uint32_t row, uint32_t column) 
   return (holder){column + 16 * (row / height % 4), row % height + height * (row / (4 * height))};
 }
 
-static holder where_wmma(ot_form form, matrix m, uint32_t row, uint32_t column) {
+static holder where_wmma(ot_mma_type type, matrix m, uint32_t row, uint32_t column) {
   if (m == D)
     return (holder){16 * (row % 2) + column, row / 2};
   return m == A ? (holder){row, column} : (holder){column, row};
 }
 
-static double read_item(ot_form form, bool is_f64, const ot_fragment *f, uint32_t item) {
+static double read_item(ot_mma_type type, bool is_f64, const ot_fragment *f, uint32_t item) {
   if (is_f64)
     return f->doubles[item];
-  if (form == OT_FORM_TF32 && OT_UNIT != OT_UNIT_MFMA && isfinite(f->singles[item]))
+  if (type == OT_MMA_TF32 && OT_UNIT != OT_UNIT_MFMA && isfinite(f->singles[item]))
     return OT_BITCAST(float, (f->words[item] + 0x1000) & ~0x1fffU);
-  if (!has_halves(form))
+  if (!has_halves(type))
     return f->singles[item];
   uint16_t bits = (uint16_t)(f->words[item / 2] >> item % 2 * 16);
-  return form == OT_FORM_F16 ? ot_widen_f16((ot_f16){bits}) : ot_widen_bf16((ot_bf16){bits});
+  return type == OT_MMA_F16 ? ot_widen_f16((ot_f16){bits}) : ot_widen_bf16((ot_bf16){bits});
 }
 
 static void check_replicas(instruction *const *lanes) {
@@ -72,31 +72,31 @@ static void check_replicas(instruction *const *lanes) {
 }
 
 /* Inlined for each unit and form, so that the positions are worked out as it compiles. */
-OT_INLINE void multiply_as(ot_unit unit, ot_form form, instruction *const *lanes) {
+OT_INLINE void multiply_as(ot_unit unit, ot_mma_type type, instruction *const *lanes) {
   bool is_mfma = unit == OT_UNIT_MFMA, is_wmma = unit == OT_UNIT_WMMA;
-  holder (*where)(ot_form, matrix, uint32_t, uint32_t) = is_mfma   ? where_mfma
-                                                         : is_wmma ? where_wmma
-                                                                   : where_mma;
-  bool is_f64 = form == OT_FORM_F64 || (form == OT_FORM_F32 && !is_mfma);
-  uint32_t depth = has_halves(form) ? 16 : is_mfma ? 4 : 8;
+  holder (*where)(ot_mma_type, matrix, uint32_t, uint32_t) = is_mfma   ? where_mfma
+                                                             : is_wmma ? where_wmma
+                                                                       : where_mma;
+  bool is_f64 = type == OT_MMA_F64 || (type == OT_MMA_F32 && !is_mfma);
+  uint32_t k = has_halves(type) ? 16 : is_mfma ? 4 : 8;
   if (is_wmma)
     check_replicas(lanes);
   double b[16][16];
-  for (uint32_t k = 0; k < depth; k++)
+  for (uint32_t k = 0; k < k; k++)
     for (uint32_t j = 0; j < 16; j++) {
-      holder h = where(form, B, k, j);
-      b[k][j] = read_item(form, is_f64, lanes[h.lane]->operands[B], h.item);
+      holder h = where(type, B, k, j);
+      b[k][j] = read_item(type, is_f64, lanes[h.lane]->operands[B], h.item);
     }
   for (uint32_t i = 0; i < 16; i++) {
     double row[16] = {0};
-    for (uint32_t k = 0; k < depth; k++) {
-      holder h = where(form, A, i, k);
-      double a = read_item(form, is_f64, lanes[h.lane]->operands[A], h.item);
+    for (uint32_t k = 0; k < k; k++) {
+      holder h = where(type, A, i, k);
+      double a = read_item(type, is_f64, lanes[h.lane]->operands[A], h.item);
       for (uint32_t j = 0; j < 16; j++)
         row[j] += a * b[k][j];
     }
     for (uint32_t j = 0; j < 16; j++) {
-      holder h = where(form, D, i, j);
+      holder h = where(type, D, i, j);
       ot_fragment *sums = lanes[h.lane]->sums;
       if (is_f64)
         sums->doubles[h.item] += row[j];
@@ -107,12 +107,12 @@ OT_INLINE void multiply_as(ot_unit unit, ot_form form, instruction *const *lanes
 }
 
 OT_INLINE void multiply_on(ot_unit unit, instruction *const *lanes) {
-  switch (lanes[0]->form) {
-  case OT_FORM_F16: multiply_as(unit, OT_FORM_F16, lanes); break;
-  case OT_FORM_BF16: multiply_as(unit, OT_FORM_BF16, lanes); break;
-  case OT_FORM_TF32: multiply_as(unit, OT_FORM_TF32, lanes); break;
-  case OT_FORM_F32: multiply_as(unit, OT_FORM_F32, lanes); break;
-  default: multiply_as(unit, OT_FORM_F64, lanes);
+  switch (lanes[0]->type) {
+  case OT_MMA_F16: multiply_as(unit, OT_MMA_F16, lanes); break;
+  case OT_MMA_BF16: multiply_as(unit, OT_MMA_BF16, lanes); break;
+  case OT_MMA_TF32: multiply_as(unit, OT_MMA_TF32, lanes); break;
+  case OT_MMA_F32: multiply_as(unit, OT_MMA_F32, lanes); break;
+  default: multiply_as(unit, OT_MMA_F64, lanes);
   }
 }
 
@@ -125,9 +125,9 @@ static void multiply(void *const *arguments) {
   }
 }
 
-void ot_matrix_instruction(ot_form form, const ot_fragment *left, const ot_fragment *right,
+void ot_matrix_instruction(ot_mma_type type, const ot_fragment *left, const ot_fragment *right,
                            ot_fragment *sums) {
-  emulated_collective(multiply, &(instruction){form, {left, right}, sums});
+  emulated_collective(multiply, &(instruction){type, {left, right}, sums});
 }
 
 typedef struct {

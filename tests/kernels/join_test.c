@@ -113,7 +113,7 @@ TEST(NORMAL, concat_of_1_to_19_inputs) {
 TEST(NORMAL, concat_of_5000_inputs_is_one_launch) {
   for (int axis = 0; axis < 2; axis++) {
     join_case c = concat_case(OT_F32, SHAPE(7, 13), axis, 5000, axis ? 13 : 7, axis ? 13 : 7);
-    c.kernel = axis ? "weave" : "strided";
+    c.kernel = axis ? "interleave" : "strided";
     check_both_orders(c);
   }
 }
@@ -188,14 +188,14 @@ TEST(SMALL, pack_takes_scalars) {
               array_of(OT_F32, SHAPE(3), (float[]){7, 1, 0.5F}));
 }
 
-TEST(SMALL, every_weave_kernel_aligned_or_not) {
+TEST(SMALL, every_interleave_kernel_aligned_or_not) {
   for (int size = 0; size < 3; size++)
     for (placement how = ROW_MAJOR; how <= OFFSET; how += OFFSET) {
       join_case cases[] = {pack_case(dtypes_by_size[size], SHAPE(1001, 3), 1),
                            concat_case(dtypes_by_size[size], SHAPE(37, 0), 1, 45, 9, 30)};
       EACH(c, cases) {
         c->pieces_placed = c->whole_placed = how;
-        c->kernel = "weave";
+        c->kernel = "interleave";
         check_case(*c);
       }
     }
@@ -205,15 +205,12 @@ TEST(SMALL, both_sides_of_each_threshold) {
   const struct {
     int64_t rows, width;
     const char *kernel;
-  } table[] = {{9, MAX_WOVEN_WIDTH, "weave"},
-               {9, MAX_WOVEN_WIDTH + 1, "strided"},
-               {MIN_WOVEN_BYTES / 2, 1, "weave"},
-               {MIN_WOVEN_BYTES / 2 - 1, 1, "strided"},
-               {5, MIN_UNALIGNED_RUN - 1, "strided"},
-               {5, MIN_UNALIGNED_RUN, "strided"},
-               {1, STRIDED_TILE_ITEMS * 16 - 16, "strided"},
-               {1, STRIDED_TILE_ITEMS * 16, "strided"},
-               {1, STRIDED_TILE_ITEMS * 16 + 1, "strided"}};
+  } table[] = {
+      {9, MAX_INTERLEAVED_WIDTH, "interleave"},     {9, MAX_INTERLEAVED_WIDTH + 1, "strided"},
+      {MIN_INTERLEAVED_BYTES / 2, 1, "interleave"}, {MIN_INTERLEAVED_BYTES / 2 - 1, 1, "strided"},
+      {5, MIN_UNALIGNED_RUN - 1, "strided"},        {5, MIN_UNALIGNED_RUN, "strided"},
+      {1, STRIDED_TILE_ITEMS * 16 - 16, "strided"}, {1, STRIDED_TILE_ITEMS * 16, "strided"},
+      {1, STRIDED_TILE_ITEMS * 16 + 1, "strided"}};
   EACH(row, table) {
     join_case c = concat_case(OT_U8, SHAPE(row->rows, 0), 1, 2, row->width, row->width);
     c.kernel = row->kernel;
@@ -221,16 +218,16 @@ TEST(SMALL, both_sides_of_each_threshold) {
   }
   for (int64_t rows = 3; rows <= 4; rows++) {
     join_case c = concat_case(OT_U8, SHAPE(rows, 0), 1, 9, 100, 100);
-    c.kernel = rows == 3 ? "strided" : "weave";
+    c.kernel = rows == 3 ? "strided" : "interleave";
     check_case(c);
   }
 }
 
-TEST(NORMAL, rows_around_a_weave_tile) {
+TEST(NORMAL, rows_around_a_interleave_tile) {
   for (int size = 0; size < 5; size++)
     for (int64_t extra = -1; extra <= 1; extra++)
-      check_case(
-          pack_case(dtypes_by_size[size], SHAPE((WEAVE_TILE_CHUNKS * 8 >> size) + extra, 2), 1));
+      check_case(pack_case(dtypes_by_size[size],
+                           SHAPE((INTERLEAVE_TILE_CHUNKS * 8 >> size) + extra, 2), 1));
 }
 
 TEST(NORMAL, narrow_pieces_beside_wide_ones_get_a_launch_once_they_are_large) {

@@ -182,7 +182,7 @@ static const char *check_exactly(ot_dtype dtype, sizes n, int transposes, bool a
 
 static void expect_kernel(const char *launches, const char *kernel) {
   bool has_blas = strstr(launches, "product_cblas"),
-       has_gemm_override = strstr(launches, "pipelined");
+       has_gemm_override = strstr(launches, "product_sm90");
   if (wants_portable_products() ? !strstr(launches, kernel)
                                 : !strstr(launches, kernel) && !has_blas && !has_gemm_override)
     fail_case("expected %s, got %s", kernel, launches);
@@ -245,7 +245,7 @@ TEST(HUGE, every_triple_of_eigens_sizes) {
   }
 }
 
-TEST(HUGE, every_shape_of_the_pipeline) {
+TEST(HUGE, every_shape_of_the_sm90_kernel) {
   static const sizes shapes[] = {{1, 2304, 4096, 448},  {1, 2000, 3000, 1000}, {1, 1408, 1536, 520},
                                  {1, 1024, 1024, 1024}, {1, 64, 8192, 2048},   {1, 64, 40000, 512},
                                  {1, 8200, 64, 2048},   {1, 4096, 4096, 64},   {1, 128, 256, 65536},
@@ -255,8 +255,8 @@ TEST(HUGE, every_shape_of_the_pipeline) {
     const char *launches =
         check_exactly(number_dtypes[random_between(0, 1)], *n, transposes, false);
     if (strstr(ot_queue_device_name(q), "H100") && !wants_portable_products() &&
-        !strstr(launches, "pipelined"))
-      fail_case("the pipeline did not run: %s", launches);
+        !strstr(launches, "product_sm90"))
+      fail_case("the sm_90 kernel did not run: %s", launches);
   }
 }
 

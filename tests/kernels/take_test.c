@@ -165,7 +165,7 @@ TEST(SMALL, a_wait_reports_an_unread_fault_once) {
   assert_int_equal(ot_queue_wait(q), OT_OK);
 }
 
-TEST(NORMAL, more_launches_in_doubt_than_there_are_slots) {
+TEST(NORMAL, more_deferred_errors_than_there_are_slots) {
   ot_tensor *results[300];
   for (int i = 0; i < COUNT(results); i++) {
     results[i] = take_one(i % 2 ? 100 + i : 1);

@@ -20,10 +20,10 @@ REGIONS = {
     for name in re.findall(r"(\w+)_region\([^)]*\) \{\n#pragma omp target", source.read_text())
 }
 # These are empty except on sm_90a.
-PIPELINED = {name for name in REGIONS if name.startswith("product_pipelined_")}
+SM90_PRODUCTS = {name for name in REGIONS if name.startswith("product_sm90_")}
 # The interpreter keeps its values in scratch, and moves single elements.
 INTERPRETED = {name for name in REGIONS if name.startswith("interpreted_")}
-HOT_REGIONS = REGIONS - {"probe"} - INTERPRETED - PIPELINED
+HOT_REGIONS = REGIONS - {"probe"} - INTERPRETED - SM90_PRODUCTS
 # Each lane of a convolution stores single elements, beside its neighbours'.
 STORING_ELEMENTS = {name for name in REGIONS if name.startswith("convolve_")}
 # Small matrices move by elements both ways.
@@ -92,7 +92,7 @@ class Images(unittest.TestCase):
         for arch, kernels in self.code.items():
             self.assertEqual(set(kernels), REGIONS, arch)
             for name, code in kernels.items():
-                self.assertEqual("global_store" in code, name not in PIPELINED, (arch, name))
+                self.assertEqual("global_store" in code, name not in SM90_PRODUCTS, (arch, name))
 
     @unittest.skipUnless(AMD_ARCHS, "no AMD architecture is built")
     def test_hot_amd_kernels_use_16_byte_accesses_and_no_scratch(self):
@@ -125,10 +125,10 @@ class Images(unittest.TestCase):
         }
         code = {}
         for image in images(EM_CUDA):
-            if (set(wanted) | PIPELINED) & set(re.findall(KERNEL, image.decode("latin-1"))):
+            if (set(wanted) | SM90_PRODUCTS) & set(re.findall(KERNEL, image.decode("latin-1"))):
                 code |= {(image[48], name): text for name, text in read_nvidia(image).items()}
         for arch in set(ARCHS) - set(AMD_ARCHS):
-            overrides = dict.fromkeys(PIPELINED if arch == "sm_90a" else [], "HGMMA")
+            overrides = dict.fromkeys(SM90_PRODUCTS if arch == "sm_90a" else [], "HGMMA")
             for name, instruction in (wanted | overrides).items():
                 self.assertTrue(re.search(instruction, code[int(arch[3:5]), name]), (arch, name))
 

@@ -60,7 +60,7 @@ OT_FORCE_INLINE double ot_tile_read(ot_matrix_tile t, uint32_t row, uint32_t col
 }
 
 typedef struct {
-  ot_form form;
+  ot_mma_type type;
   ot_matrix_tile left, right, result; /* `right` is transposed */
   double alpha, beta;
 } ot_tile_work;
@@ -72,9 +72,8 @@ OT_FORCE_INLINE void ot_tile_finish(const ot_tile_work *w, uint32_t row, uint32_
     return;
   int64_t at = row * c.row_stride + column * c.column_stride;
   double old = w->beta == 0 ? 0 : ot_tile_read(c, row, column);
-  float single = w->form == OT_FORM_F64
-                     ? (float)(w->alpha * sum + w->beta * old)
-                     : (float)w->alpha * (float)sum + (float)w->beta * (float)old;
+  float single = w->type == OT_MMA_F64 ? (float)(w->alpha * sum + w->beta * old)
+                                       : (float)w->alpha * (float)sum + (float)w->beta * (float)old;
   if (c.dtype == OT_F64) {
     ((double *)c.data)[at] = w->alpha * sum + w->beta * old;
   } else if (c.dtype == OT_F32) {
@@ -85,33 +84,33 @@ OT_FORCE_INLINE void ot_tile_finish(const ot_tile_work *w, uint32_t row, uint32_
   }
 }
 
-OT_FORCE_INLINE void ot_tile_fragment(ot_form form, ot_side side, ot_matrix_tile t,
+OT_FORCE_INLINE void ot_tile_fragment(ot_mma_type type, ot_side side, ot_matrix_tile t,
                                       ot_position first, ot_fragment *f) {
-  OT_EACH_SLOT (slot, ot_operand_slots(form, side)) {
-    ot_position at = ot_operand_position(form, side, ot_thread() % OT_WAVE, slot);
-    uint32_t row = first.row + at.row, depth = first.column + at.column;
-    if (ot_form_size(form) == 2)
-      f->words[slot] = ot_tile_half(t, row, depth) | ot_tile_half(t, row, depth + 1) << 16;
-    else if (ot_sum_size(form) == 8)
-      f->doubles[slot] = ot_tile_read(t, row, depth);
+  OT_EACH_SLOT (slot, ot_operand_slots(type, side)) {
+    ot_position at = ot_operand_position(type, side, ot_thread() % OT_WAVE, slot);
+    uint32_t row = first.row + at.row, k = first.column + at.column;
+    if (ot_mma_size(type) == 2)
+      f->words[slot] = ot_tile_half(t, row, k) | ot_tile_half(t, row, k + 1) << 16;
+    else if (ot_sum_size(type) == 8)
+      f->doubles[slot] = ot_tile_read(t, row, k);
     else
-      f->singles[slot] = (float)ot_tile_read(t, row, depth);
+      f->singles[slot] = (float)ot_tile_read(t, row, k);
   }
 }
 
 OT_FORCE_INLINE void ot_tile_square_by_wave(const ot_tile_work *w, uint32_t row, uint32_t column) {
   ot_fragment sums = {{0}}, left = {{0}}, right = {{0}};
-  ot_clear_sums(w->form, &sums);
-  for (uint32_t depth = 0; depth < w->left.columns; depth += ot_form_depth(w->form)) {
-    ot_tile_fragment(w->form, OT_LEFT, w->left, (ot_position){row, depth}, &left);
-    ot_tile_fragment(w->form, OT_RIGHT, w->right, (ot_position){column, depth}, &right);
+  ot_clear_sums(w->type, &sums);
+  for (uint32_t k = 0; k < w->left.columns; k += ot_mma_k(w->type)) {
+    ot_tile_fragment(w->type, OT_LEFT, w->left, (ot_position){row, k}, &left);
+    ot_tile_fragment(w->type, OT_RIGHT, w->right, (ot_position){column, k}, &right);
     ot_wave_barrier();
-    ot_multiply_fragments(w->form, &left, &right, &sums);
+    ot_multiply_fragments(w->type, &left, &right, &sums);
   }
   OT_EACH_SLOT (slot, ot_sum_slots()) {
-    ot_position at = ot_sum_position(w->form, ot_thread() % OT_WAVE, slot);
+    ot_position at = ot_sum_position(w->type, ot_thread() % OT_WAVE, slot);
     ot_tile_finish(w, row + at.row, column + at.column,
-                   ot_sum_size(w->form) == 8 ? sums.doubles[slot] : sums.singles[slot]);
+                   ot_sum_size(w->type) == 8 ? sums.doubles[slot] : sums.singles[slot]);
   }
 }
 
@@ -123,7 +122,7 @@ OT_FORCE_INLINE void ot_tile_element_alone(const ot_tile_work *w, uint32_t row, 
     wide = ot_multiply_add_f64(x, y, wide);
     narrow = ot_multiply_add_f32((float)x, (float)y, narrow);
   }
-  ot_tile_finish(w, row, column, w->form == OT_FORM_F64 ? wide : narrow);
+  ot_tile_finish(w, row, column, w->type == OT_MMA_F64 ? wide : narrow);
 }
 
 /* Whether this wave holds neighbouring members of one product, each in its own lane. */
@@ -149,12 +148,12 @@ OT_FORCE_INLINE bool ot_tile_product(uint32_t member, uint32_t members, double a
       c.dtype > OT_F64 || a.rows != c.rows || a.columns != b.rows || b.columns != c.columns ||
       member >= members)
     return false;
-  ot_form form = a.dtype == OT_F16    ? OT_FORM_F16
-                 : a.dtype == OT_BF16 ? OT_FORM_BF16
-                 : a.dtype == OT_F32  ? OT_FORM_F32
-                                      : OT_FORM_F64;
+  ot_mma_type type = a.dtype == OT_F16    ? OT_MMA_F16
+                     : a.dtype == OT_BF16 ? OT_MMA_BF16
+                     : a.dtype == OT_F32  ? OT_MMA_F32
+                                          : OT_MMA_F64;
   ot_matrix_tile right = {b.data, b.dtype, b.columns, b.rows, b.column_stride, b.row_stride};
-  const ot_tile_work w = {form, a, right, c, alpha, beta};
+  const ot_tile_work w = {type, a, right, c, alpha, beta};
   /* A square of the result belongs to the same members on either path. */
   // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): members is above member
   uint32_t lanes = members < OT_WAVE ? members : OT_WAVE, waves = members / lanes;

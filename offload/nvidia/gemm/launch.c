@@ -16,18 +16,18 @@ static bool suits(const product *p) {
     work *= (double)count_of(p, group);
   }
   return is_half(p->reads) && work >= (int)MIN_WORK &&
-         max_i64(count_of(p, ROWS), count_of(p, COLUMNS)) > PIPELINE_BOX_SIDE;
+         max_i64(count_of(p, ROWS), count_of(p, COLUMNS)) > TMA_SIDE;
 }
 
 /* One team stays on each multiprocessor. */
-static bool launch(const product_work *w, ot_form form, const tiled_plan *tiled) {
-  pipelined_plan plan = {.teams = min_u32(tiled->tiles, (uint32_t)w->stream->pipeline_teams),
-                         .tiled = *tiled};
-  return map_boxes(w, &plan) && launch_planned(w, &pipelined_product_kernels[form], plan.teams,
-                                               &plan, sizeof plan, &tiled->split);
+static bool launch(const product_work *w, ot_mma_type type, const tiled_plan *tiled) {
+  sm90_plan plan = {.teams = min_u32(tiled->tiles, (uint32_t)w->stream->pipeline_teams),
+                    .tiled = *tiled};
+  return make_tensor_maps(w, &plan) &&
+         launch_planned(w, &sm90_gemm_kernels[type], plan.teams, &plan, sizeof plan, &tiled->split);
 }
 
 const gemm_override *find_gemm_override(const stream *s) {
-  static const gemm_override sm90 = {suits, fits_boxes, tiles, launch};
+  static const gemm_override sm90 = {suits, fits_tma, tiles, launch};
   return s->pipeline_teams ? &sm90 : NULL;
 }

@@ -1,5 +1,5 @@
-/* The kernel's part of pipeline.h, in sm_90a's bulk tensor copies, mbarriers and wgmma. It exists
-   where HAS_GEMM_OVERRIDE is 1. Shared memory is named by its 32-bit address. */
+/* sm_90a's TMA copies, mbarriers and wgmma, where HAS_GEMM_OVERRIDE is 1. Shared memory is named by
+   its 32-bit address. */
 #pragma once
 
 #include "nvidia/gemm/tensor_map.h"
@@ -9,54 +9,54 @@
 
 #if HAS_GEMM_OVERRIDE
 
-/* A box is aligned to 1,024 bytes. A gate takes 8. */
-enum { BOX_BYTES = 2 * PIPELINE_BOX_SIDE * PIPELINE_BOX_SIDE, MAX_PIPELINE_SUMS = 128 };
+/* A TMA tile is aligned to 1,024 bytes. An mbarrier takes 8. */
+enum { TMA_TILE_BYTES = 2 * TMA_SIDE * TMA_SIDE, MAX_WGMMA_SUMS = 128 };
 
 #pragma omp begin declare target
 
-/* A gate opens each time that `count` threads, and the bytes that they announced, have arrived. A
-   barrier must come between this and its use. */
-OT_INLINE void make_gate(uint32_t gate, uint32_t count) {
+/* An mbarrier opens each time that `count` threads, and the bytes that they announced, have
+   arrived. A barrier must come between this and its use. */
+OT_INLINE void init_mbarrier(uint32_t mbarrier, uint32_t count) {
   __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], %1; fence.proxy.async.shared::cta;"
                    :
-                   : "r"(gate), "r"(count)
+                   : "r"(mbarrier), "r"(count)
                    : "memory");
 }
 
 /* Waits for an opening of this parity. The first has parity 0; one of parity 1 came before it. */
-OT_INLINE void pass_gate(uint32_t gate, uint32_t parity) {
+OT_INLINE void await_mbarrier(uint32_t mbarrier, uint32_t parity) {
   __asm__ volatile("{ .reg .pred open; again%=: "
                    "mbarrier.try_wait.parity.shared::cta.b64 open, [%0], %1; @!open bra again%=; }"
                    :
-                   : "r"(gate), "r"(parity)
+                   : "r"(mbarrier), "r"(parity)
                    : "memory");
 }
 
-OT_INLINE void arrive_at_gate(uint32_t gate) {
-  __asm__ volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" : : "r"(gate) : "memory");
+OT_INLINE void arrive_at_mbarrier(uint32_t mbarrier) {
+  __asm__ volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" : : "r"(mbarrier) : "memory");
 }
 
 /* Call it before the first use of a map, whose address may have held another. */
-OT_INLINE void acquire_box_map(uint64_t map) {
+OT_INLINE void acquire_tensor_map(uint64_t map) {
   __asm__ volatile("fence.proxy.tensormap::generic.acquire.sys [%0], 128;" : : "l"(map) : "memory");
 }
 
-/* Arrives at the gate, and holds it shut until the box has too. */
-OT_INLINE void fetch_box(uint32_t to, uint64_t map, const uint32_t *at, uint32_t gate) {
+/* Arrives at the mbarrier, and holds it shut until the TMA tile has too. */
+OT_INLINE void fetch_tma_tile(uint32_t to, uint64_t map, const uint32_t *at, uint32_t mbarrier) {
   __asm__ volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%2], %8; "
                    "cp.async.bulk.tensor.5d.shared::cluster.global.mbarrier::complete_tx::bytes "
                    "[%0], [%1, {%3, %4, %5, %6, %7}], [%2];"
                    :
-                   : "r"(to), "l"(map), "r"(gate), "r"(at[0]), "r"(at[1]), "r"(at[2]), "r"(at[3]),
-                     "r"(at[4]), "n"(BOX_BYTES)
+                   : "r"(to), "l"(map), "r"(mbarrier), "r"(at[0]), "r"(at[1]), "r"(at[2]),
+                     "r"(at[3]), "r"(at[4]), "n"(TMA_TILE_BYTES)
                    : "memory");
 }
 
-/* Names the 16 depths from `depth` on, in a row of boxes. */
-OT_INLINE uint64_t describe_boxes(uint32_t box, bool runs_along_depth, uint32_t depth) {
+/* Names the 16 of k from `k` on, in a row of TMA tiles. */
+OT_INLINE uint64_t matrix_descriptor(uint32_t tma_tile, bool is_k_major, uint32_t k) {
   const uint64_t swizzle_128_bytes = 1, eight_lines = 1024;
-  uint32_t address = box + depth * (runs_along_depth ? 2 : 2 * PIPELINE_BOX_SIDE);
-  return address >> 4 | (uint64_t)(runs_along_depth ? 1 : BOX_BYTES >> 4) << 16 |
+  uint32_t address = tma_tile + k * (is_k_major ? 2 : 2 * TMA_SIDE);
+  return address >> 4 | (uint64_t)(is_k_major ? 1 : TMA_TILE_BYTES >> 4) << 16 |
          eight_lines >> 4 << 32 | swizzle_128_bytes << 62;
 }
 
@@ -75,9 +75,9 @@ OT_INLINE uint64_t describe_boxes(uint32_t box, bool runs_along_depth, uint32_t 
                    " {%0" SUMS_##columns(SUM_NAME) "}, %[a], %[b], adds, 1, 1, " transpositions    \
                                                    "; }"                                           \
                    : "+f"(sums[0])SUMS_##columns(SUM_OPERAND)                                      \
-                   : [a] "l"(a), [b] "l"(b), [keeps] "r"((uint32_t)(adds || depth)))
+                   : [a] "l"(a), [b] "l"(b), [keeps] "r"((uint32_t)(adds || k)))
 #define WGMMA_OF_TYPE(columns, type)                                                               \
-  switch (2 * a_along_depth + b_along_depth) {                                                     \
+  switch (2 * a_along_k + b_along_k) {                                                             \
   case 0: WGMMA(columns, type, "1, 1"); break;                                                     \
   case 1: WGMMA(columns, type, "1, 0"); break;                                                     \
   case 2: WGMMA(columns, type, "0, 1"); break;                                                     \
@@ -90,21 +90,20 @@ OT_INLINE uint64_t describe_boxes(uint32_t box, bool runs_along_depth, uint32_t 
     WGMMA_OF_TYPE(columns, "f16")                                                                  \
   }
 
-/* A group starts to multiply one box by a row of 1, 2 or 4, and to add or store that in its sums. A
-   wave has 16 rows of these, as fragments side by side (see matrix.h). The first four arguments are
-   constants.
+/* A warpgroup starts to multiply one TMA tile by a row of 1, 2 or 4, and to add or store that in
+   its sums. A wave has 16 rows of these, as fragments side by side (see matrix.h). The first four
+   arguments are constants.
  */
-OT_INLINE void multiply_boxes(bool is_bf16, uint32_t b_boxes, bool a_along_depth,
-                              bool b_along_depth, uint32_t a_box, uint32_t b_box, bool adds,
-                              float *sums) {
+OT_INLINE void multiply_tma_tiles(bool is_bf16, uint32_t b_tiles, bool a_along_k, bool b_along_k,
+                                  uint32_t a_tile, uint32_t b_tile, bool adds, float *sums) {
   __asm__ volatile("wgmma.fence.sync.aligned;" ::: "memory");
   OT_ALWAYS_UNROLL
-  for (uint32_t depth = 0; depth < PIPELINE_BOX_SIDE; depth += 16) {
-    uint64_t a = describe_boxes(a_box, a_along_depth, depth);
-    uint64_t b = describe_boxes(b_box, b_along_depth, depth);
-    if (b_boxes == 1) {
+  for (uint32_t k = 0; k < TMA_SIDE; k += 16) {
+    uint64_t a = matrix_descriptor(a_tile, a_along_k, k);
+    uint64_t b = matrix_descriptor(b_tile, b_along_k, k);
+    if (b_tiles == 1) {
       WGMMA_OF_WIDTH(64)
-    } else if (b_boxes == 2) {
+    } else if (b_tiles == 2) {
       WGMMA_OF_WIDTH(128)
     } else {
       WGMMA_OF_WIDTH(256)
@@ -117,11 +116,11 @@ OT_INLINE void await_all_but_last_product(void) {
   __asm__ volatile("wgmma.wait_group.sync.aligned 1;" ::: "memory");
 }
 
-OT_INLINE void await_products(uint32_t b_boxes, float *sums) {
+OT_INLINE void await_products(uint32_t b_tiles, float *sums) {
   __asm__ volatile("wgmma.wait_group.sync.aligned 0;" ::: "memory");
   OT_ALWAYS_UNROLL
-  for (uint32_t i = 0; i < MAX_PIPELINE_SUMS; i++)
-    if (i < 32 * b_boxes)
+  for (uint32_t i = 0; i < MAX_WGMMA_SUMS; i++)
+    if (i < 32 * b_tiles)
       __asm__ volatile("" : "+f"(sums[i]));
 }
 

@@ -11,13 +11,13 @@ enum {
   FILL_ZEROS = 0
 };
 
-bool make_box_map(const stream *s, const boxed_tensor *t, box_map *map) {
-  static const uint32_t steps[PIPELINE_BOX_AXES] = {1, 1, 1, 1, 1};
+bool make_tensor_map(const stream *s, const tma_tensor *t, tensor_map *map) {
+  static const uint32_t steps[TMA_AXES] = {1, 1, 1, 1, 1};
   if (!cuda.cuTensorMapEncodeTiled)
     return false;
   int entered = enter_card(s->card);
-  int result = cuda.cuTensorMapEncodeTiled(map, MAP_OF_U16, PIPELINE_BOX_AXES, t->address, t->dims,
-                                           t->strides + 1, t->box, steps, NO_INTERLEAVE,
+  int result = cuda.cuTensorMapEncodeTiled(map, MAP_OF_U16, TMA_AXES, t->address, t->dims,
+                                           t->strides + 1, t->tma_tile, steps, NO_INTERLEAVE,
                                            SWIZZLE_128_BYTES, FETCH_256_BYTES, FILL_ZEROS);
   leave_card(s->card, entered);
   return result == DRIVER_OK;

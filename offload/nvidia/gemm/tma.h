@@ -1,9 +1,9 @@
-/* Describes an operand as the boxes that the pipeline fetches. */
+/* Describes an operand to the Tensor Memory Accelerator (TMA), which fetches it in square tiles. */
 #pragma once
 
 #include "kernels/gemm/work.h"
 #include "nvidia/gemm/plan.h"
 
-bool fits_boxes(const product *p, int side);
+bool fits_tma(const product *p, int side);
 /* Fills the plan's maps and coordinates. Both operands fit. */
-bool map_boxes(const product_work *w, pipelined_plan *plan);
+bool make_tensor_maps(const product_work *w, sm90_plan *plan);

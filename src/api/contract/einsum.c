@@ -61,7 +61,7 @@ static ot_tensor *as_dtype(ot_scope *s, ot_tensor *x, ot_dtype dtype) {
 }
 
 /* Sums over the labels that nothing else has. */
-static bool sum_lone_labels(einsum *e, labelled *x) {
+static bool sum_unshared_labels(einsum *e, labelled *x) {
   label_list kept = {0};
   uint32_t axes = 0;
   for (int axis = 0; axis < x->labels.count; axis++)
@@ -131,7 +131,7 @@ static ot_tensor *evaluate_spec(einsum *e) {
     count_uses(e->uses, &e->operands[i].labels, 1);
   }
   for (int64_t i = 0; i < e->count; i++)
-    if (!sum_lone_labels(e, &e->operands[i]))
+    if (!sum_unshared_labels(e, &e->operands[i]))
       return NULL;
   while (e->count > 2)
     if (!multiply_a_pair(e))

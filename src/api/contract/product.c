@@ -64,7 +64,7 @@ ot_tensor *new_product(const contraction *c, const labelled *a, const labelled *
   for (int axis = a->labels.count; axis--;) {
     int label = a->labels.items[axis];
     if (position_of(result, label) < 0)
-      add_group_axis(&parameters.depth, c->dims[label],
+      add_group_axis(&parameters.k, c->dims[label],
                      (int64_t[GROUP_TENSORS]){stride_along(x[LEFT], &a->labels, label),
                                               stride_along(x[RIGHT], &b->labels, label)});
   }

@@ -158,8 +158,8 @@ void print_number(const number_style *style, element x, buffer *out) {
   }
 }
 
-static void print_lone_float(ot_dtype dtype, double x, bool always_signed, const char *if_whole,
-                             buffer *out) {
+static void print_single_float(ot_dtype dtype, double x, bool always_signed, const char *if_whole,
+                               buffer *out) {
   const char *sign = sign_of(x, always_signed);
   if (!isfinite(x)) {
     buffer_print(out, "%s%s", sign, isnan(x) ? "nan" : "inf");
@@ -182,9 +182,9 @@ void print_scalar(ot_dtype dtype, element x, buffer *out) {
   bool both = is_complex(dtype) && (real != 0 || signbit(real));
   buffer_print(out, "%s", both ? "(" : "");
   if (both || !is_complex(dtype))
-    print_lone_float(part_dtype(dtype), real, false, both ? "" : ".0", out);
+    print_single_float(part_dtype(dtype), real, false, both ? "" : ".0", out);
   if (is_complex(dtype)) {
-    print_lone_float(part_dtype(dtype), part_of(dtype, x, 1), both, "", out);
+    print_single_float(part_dtype(dtype), part_of(dtype, x, 1), both, "", out);
     buffer_print(out, "%s", both ? "j)" : "j");
   }
 }

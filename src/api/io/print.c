@@ -42,19 +42,19 @@ static bool fetch_shown(void *context) {
   if (!memory)
     return false;
   view from = view_of(x);
-  box b;
-  box_between(&from, &from, &b);
-  b.to = (uintptr_t)memory->data;
+  strided_copy c;
+  copy_between(&from, &from, &c);
+  c.to = (uintptr_t)memory->data;
   for (int axis = 0; axis < p->shown.rank; axis++) {
-    box_axis *a = &b.axes[axis];
+    copy_axis *a = &c.axes[axis];
     a->to_stride = p->shown.strides[axis] * (int64_t)sizeof *values;
     if (p->is_cut[axis]) {
-      b.axes[b.rank++] =
-          (box_axis){2, (a->size - EDGE_ITEMS) * a->from_stride, EDGE_ITEMS * a->to_stride};
+      c.axes[c.rank++] =
+          (copy_axis){2, (a->size - EDGE_ITEMS) * a->from_stride, EDGE_ITEMS * a->to_stride};
       a->size = EDGE_ITEMS;
     }
   }
-  bool done = copy_box(s, &b, error) && stream_download(s, values, memory->data, bytes, error);
+  bool done = launch_copy(s, &c, error) && stream_download(s, values, memory->data, bytes, error);
   pool_release(s, memory);
   return done;
 }

@@ -12,12 +12,12 @@ static bool run_tile(const node *n, const view *destination, failure *error) {
     insert_axis(&from.layout, 0, 1, 0);
   for (int axis = 0; axis < rank; axis++)
     first.layout.dims[axis] = from.layout.dims[axis];
-  box b;
-  box_between(&from, &first, &b);
+  strided_copy c;
+  copy_between(&from, &first, &c);
   for (int axis = 0; axis < rank; axis++)
-    b.axes[b.rank++] = (box_axis){destination->layout.dims[axis] / b.axes[axis].size, 0,
-                                  b.axes[axis].to_stride * b.axes[axis].size};
-  return copy_box(&n->queue->stream, &b, error);
+    c.axes[c.rank++] = (copy_axis){destination->layout.dims[axis] / c.axes[axis].size, 0,
+                                   c.axes[axis].to_stride * c.axes[axis].size};
+  return launch_copy(&n->queue->stream, &c, error);
 }
 
 ot_tensor *ot_tile(ot_scope *s, ot_tensor *x, const int64_t *repetitions, int64_t count) {

@@ -17,7 +17,7 @@ static bool run_take(const node *n, const view *destination, failure *error) {
   gather_work w = {{x, indices, *destination},
                    p->kind.dim,
                    x.layout.strides[p->kind.axis],
-                   raise_doubt(n->outputs[0], &p->kind, error)};
+                   defer_error(n->outputs[0], &p->kind, error)};
   for (int tensor = SOURCE; tensor <= INDICES; tensor++)
     memcpy(w.tensors[tensor].layout.strides, p->strides[tensor], sizeof *p->strides);
   return w.bad_index && launch_gather(&n->queue->stream, &w, error);

@@ -44,12 +44,12 @@ static ot_tensor *reduce(const reduction *r, ot_tensor *input, reducer how, doub
   if (reduced_count(r) == 1 && input == r->x && how.kind <= MAXIMUM &&
       (how.input == AS_IS || how.input == KEYED))
     return new_cast(r->s, new_view(r->s, input, &shape), how.gives);
-  return new_line_result(r->s, &(line_op){REDUCE, 0, r->axes, how}, input, &shape);
+  return new_reduction(r->s, &(reduce_op){REDUCE, 0, r->axes, how}, input, &shape);
 }
 
 static reducer divided(reducer how, double divisor) {
   how.finalize |= DIVIDES;
-  how.operand = round_f64(part_dtype(how.accumulator_dtype), divisor).low;
+  how.finalize_with = round_f64(part_dtype(how.accumulator_dtype), divisor).low;
   return how;
 }
 
@@ -73,7 +73,7 @@ static ot_tensor *extreme(const reduction *r, ot_tensor *input, reducer_kind kin
 static ot_tensor *has_nonzero(const reduction *r, int64_t least) {
   reducer how = make_reducer(SUM, NONZERO, r->x->dtype, false);
   how.finalize = COMPARES;
-  how.operand = (uint64_t)least;
+  how.finalize_with = (uint64_t)least;
   how.gives = OT_BOOL;
   return reduce(r, r->x, how, !least);
 }

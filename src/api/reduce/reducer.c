@@ -33,7 +33,7 @@ reducer make_reducer(reducer_kind kind, input_kind input, ot_dtype dtype, bool i
   return r;
 }
 
-ot_tensor *new_line_result(ot_scope *s, const line_op *op, ot_tensor *x, const layout *shape) {
-  return new_result(s, &(node_request){&line_kind, &x, 1, op, sizeof *op}, op->reducer.gives,
+ot_tensor *new_reduction(ot_scope *s, const reduce_op *op, ot_tensor *x, const layout *shape) {
+  return new_result(s, &(node_request){&reduce_kind, &x, 1, op, sizeof *op}, op->reducer.gives,
                     shape);
 }

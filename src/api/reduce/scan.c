@@ -11,8 +11,8 @@ static ot_tensor *scan(ot_scope *s, const char *function, reducer_kind kind, ot_
   if (!begin_call_on(s, function, x) || !read_axis(s, axis, x->layout.rank, &along) ||
       !check_flags(s, flags, OT_EXCLUSIVE | OT_REVERSE))
     return NULL;
-  return new_line_result(
-      s, &(line_op){SCAN, flags, 1U << along, make_reducer(kind, AS_IS, x->dtype, false)}, x,
+  return new_reduction(
+      s, &(reduce_op){SCAN, flags, 1U << along, make_reducer(kind, AS_IS, x->dtype, false)}, x,
       &x->layout);
 }
 
@@ -29,9 +29,9 @@ static ot_tensor *softmax(ot_scope *s, const char *function, ot_tensor *x, int64
   int along;
   if (!begin_unary(s, function, x, FLOATS) || !read_axis(s, axis, x->layout.rank, &along))
     return NULL;
-  line_op op = {SOFTMAX, 0, 1U << along, make_reducer(ONLINE_SOFTMAX, AS_IS, x->dtype, false)};
+  reduce_op op = {SOFTMAX, 0, 1U << along, make_reducer(ONLINE_SOFTMAX, AS_IS, x->dtype, false)};
   op.reducer.finalize = finalize;
-  return new_line_result(s, &op, x, &x->layout);
+  return new_reduction(s, &op, x, &x->layout);
 }
 
 ot_tensor *ot_softmax(ot_scope *s, ot_tensor *x, int64_t axis) {

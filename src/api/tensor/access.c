@@ -150,18 +150,18 @@ static bool check_assignment(ot_scope *s, const ot_tensor *destination, const ot
 }
 
 /* A fault ends when all that it touched is overwritten. */
-static void pass_on_doubts(ot_tensor *destination, ot_tensor *source) {
+static void pass_on_deferred_errors(ot_tensor *destination, ot_tensor *source) {
   storage *st = destination->storage, inherited = {.queue = st->queue};
   view v = view_of(destination);
   extent written = extent_of(&v), whole = {(uintptr_t)st->data, (uintptr_t)st->data + st->bytes};
   if (st->borrowed)
     whole = st->exposed_extent;
-  inherit_doubts(&inherited, source->storage);
+  inherit_deferred_errors(&inherited, source->storage);
   if (written.begin == whole.begin &&
       (size_t)element_count(&v.layout) * dtype_size(v.dtype) == whole.end - whole.begin)
-    clear_doubts(st);
-  inherit_doubts(st, &inherited);
-  clear_doubts(&inherited);
+    clear_deferred_errors(st);
+  inherit_deferred_errors(st, &inherited);
+  clear_deferred_errors(&inherited);
 }
 
 ot_status ot_assign(ot_scope *s, ot_tensor *destination, ot_tensor *source) {
@@ -176,7 +176,7 @@ ot_status ot_assign(ot_scope *s, ot_tensor *destination, ot_tensor *source) {
     view target = view_of(destination);
     bool written = evaluate_into(source, &target, &s->error);
     if (written)
-      pass_on_doubts(destination, source);
+      pass_on_deferred_errors(destination, source);
     end_write(&affected, written);
   }
   return s->error.status;

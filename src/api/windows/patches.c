@@ -64,21 +64,21 @@ static bool run_patches(const node *n, const view *destination, failure *error) 
   view from = view_of(n->inputs[0]);
   from.layout.offset = positions->offset;
   int64_t size = dtype_size(n->dtype), patch_stride = to[p->first] * size;
-  box b = {.from = (uintptr_t)first_element(&from),
-           .to = (uintptr_t)first_element(destination),
-           .run = size};
+  strided_copy c = {.from = (uintptr_t)first_element(&from),
+                    .to = (uintptr_t)first_element(destination),
+                    .run = size};
   for (int axis = positions->rank; axis--;) {
     int i = axis - p->first;
     bool slides = i >= 0 && i < inside->rank;
     int64_t own_stride = to[axis + (i >= 0)] * size;
-    b.axes[b.rank++] = (box_axis){positions->dims[axis], positions->strides[axis] * size,
-                                  slides ? patch_stride : own_stride};
+    c.axes[c.rank++] = (copy_axis){positions->dims[axis], positions->strides[axis] * size,
+                                   slides ? patch_stride : own_stride};
     if (slides) {
-      b.axes[b.rank++] = (box_axis){inside->dims[i], inside->strides[i] * size, own_stride};
+      c.axes[c.rank++] = (copy_axis){inside->dims[i], inside->strides[i] * size, own_stride};
       patch_stride *= positions->dims[axis];
     }
   }
-  return copy_box(&n->queue->stream, &b, error);
+  return launch_copy(&n->queue->stream, &c, error);
 }
 
 /* The window has `rank` axes, and `channels` more follow them. */

@@ -1,4 +1,4 @@
-/* The arithmetic of a convolution. `t` is a constant from boxed_as. */
+/* The arithmetic of a convolution. `t` is a constant from loaded_as. */
 #pragma once
 
 #include "kernels/cpu.h"

@@ -5,10 +5,10 @@
 enum { THREADS_TO_PLAY = CONVOLVE_THREADS / CONVOLVE_TEAM };
 
 typedef struct {
-  _Alignas(128) char box[CONVOLVE_BOX_BYTES(OT_VENDOR)];
+  _Alignas(128) char halo[HALO_TILE_BYTES(OT_VENDOR)];
   char blocks[CONVOLVE_BLOCK_BYTES];
   axis_part parts[OT_MAX_RANK];
-#if !OT_HAS_LANES
+#if !OT_SIMT
   VECTOR_ALIGNED char sums[CONVOLVE_THREADS * CONVOLVE_RUN_BYTES];
 #endif
 } convolve_memory;
@@ -45,7 +45,7 @@ OT_INLINE void add_like_blocks(ot_dtype t, uint32_t taps, block_list *blocks,
 
 OT_INLINE INLINES_ITS_CALLS void add_blocks(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
                                             const OT_LOCAL convolve_memory *memory, run *r) {
-  const OT_LOCAL char *values = memory->box + r->place;
+  const OT_LOCAL char *values = memory->halo + r->place;
   uint32_t pitch = same_in_all_lanes(plan->run_pitch);
   block_list blocks = {memory->blocks,
                        memory->blocks + (uint32_t)(plan->blocks * BLOCK_SLOTS * sum_bytes(t)), 0};
@@ -64,7 +64,7 @@ OT_INLINE INLINES_ITS_CALLS void add_blocks(ot_dtype t, const OT_CONSTANT convol
     }
 }
 
-OT_INLINE uint32_t first_position(const OT_CONSTANT box_side *side, uint32_t thread) {
+OT_INLINE uint32_t first_position(const OT_CONSTANT halo_side *side, uint32_t thread) {
   return (thread >> side->shift & side->mask) * side->spacing;
 }
 
@@ -74,18 +74,18 @@ OT_INLINE void start_run(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
   bool is_inside = true;
   r->place = 0;
   OT_UNROLL
-  for (int i = 0; i < BOX_AXES; i++) {
+  for (int i = 0; i < HALO_AXES; i++) {
     uint32_t position = first_position(&plan->sides[i], thread),
              pitch = plan->sides[i].position_pitch;
     r->place += position < plan->axes[i].tile ? position * pitch : 0;
     is_inside &= position < plan->axes[i].tile;
   }
-#if OT_HAS_LANES
+#if OT_SIMT
   (void)memory, (void)is_inside;
 #else
-  r->sums = memory->sums + ((size_t)thread * CONVOLVE_RUN_BYTES << plan->lone.lane_bits);
-  r->length = is_inside ? plan->axes[plan->lone.across].tile : 0;
-  r->spacing = plan->sides[plan->lone.across].position_pitch;
+  r->sums = memory->sums + ((size_t)thread * CONVOLVE_RUN_BYTES << plan->cpu.lane_bits);
+  r->length = is_inside ? plan->axes[plan->cpu.across].tile : 0;
+  r->spacing = plan->sides[plan->cpu.across].position_pitch;
 #endif
   clear_run(t, r);
 }
@@ -95,7 +95,7 @@ OT_INLINE void store_run(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
   uint64_t address = plan->result;
   uint32_t count = MAX_RUN;
   OT_UNROLL
-  for (int i = 0; i < BOX_AXES; i++) {
+  for (int i = 0; i < HALO_AXES; i++) {
     uint32_t inside = parts[i].positions, position = first_position(&plan->sides[i], thread);
     uint32_t left =
         plan->sides[i].advance ? ((inside - position - 1) >> plan->advance_shift) + 1 : MAX_RUN;
@@ -103,7 +103,7 @@ OT_INLINE void store_run(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
     count = min_u32(count, position < inside ? left : 0);
   }
   OT_NO_UNROLL
-  for (uint32_t i = BOX_AXES; i < plan->rank; i++)
+  for (uint32_t i = HALO_AXES; i < plan->rank; i++)
     address += parts[i].result;
   store_sums(t, plan, address, count, r);
 }
@@ -113,19 +113,18 @@ OT_INLINE void bank_sums(ot_dtype t, const OT_CONSTANT convolve_plan *plan, uint
   bool is_last = pass + 1 == plan->passes;
   if (!is_last && (pass + 1) & (plan->passes_a_sum - 1))
     return;
-  uint32_t place =
-      team * CONVOLVE_THREADS + (OT_HAS_LANES ? thread : thread << plan->lone.lane_bits);
+  uint32_t place = team * CONVOLVE_THREADS + (OT_SIMT ? thread : thread << plan->cpu.lane_bits);
   bank_run(t, plan->totals + (uint64_t)place * CONVOLVE_RUN_BYTES, pass < plan->passes_a_sum,
            is_last, r);
 }
 
-/* A lone thread plays each row of a team's lanes in turn. */
+/* A CPU thread plays each row of a team's lanes in turn. */
 OT_INLINE INLINES_ITS_CALLS void convolve_tile(ot_dtype t, const void *argument, uint32_t team) {
   OT_SHARED convolve_memory memory;
-  OT_SIZED_BY_VENDOR(memory.box, CONVOLVE_BOX_BYTES);
+  OT_SIZED_BY_VENDOR(memory.halo, HALO_TILE_BYTES);
   const OT_CONSTANT convolve_plan *plan = IN_PLAN(convolve_plan, argument, 0);
   run runs[THREADS_TO_PLAY];
-  uint32_t played = OT_HAS_LANES ? 1 : CONVOLVE_THREADS >> plan->lone.lane_bits;
+  uint32_t played = OT_SIMT ? 1 : CONVOLVE_THREADS >> plan->cpu.lane_bits;
   for (uint32_t i = 0; i < played; i++)
     start_run(t, plan, &memory, ot_thread() + i, &runs[i]);
   OT_NO_UNROLL
@@ -133,12 +132,12 @@ OT_INLINE INLINES_ITS_CALLS void convolve_tile(ot_dtype t, const void *argument,
     for (uint32_t i = ot_thread(); i < plan->rank; i += CONVOLVE_TEAM)
       find_part(&plan->axes[i], plan->first_tile + ot_pin(team), pass, &memory.parts[i]);
     ot_barrier();
-    box_bounds bounds = find_bounds(plan, memory.parts);
-    box_walk walk = start_walk(plan, &bounds);
+    halo_bounds bounds = find_bounds(plan, memory.parts);
+    halo_walk walk = start_walk(plan, &bounds);
     if (plan->is_chunked)
-      load_dense_box(t, plan, &walk, &bounds, memory.box);
+      load_dense_halo(t, plan, &walk, &bounds, memory.halo);
     else
-      load_box_elements(t, plan->dtype, &walk, &bounds, memory.box);
+      load_halo_elements(t, plan->dtype, &walk, &bounds, memory.halo);
     load_blocks(t, plan, memory.parts, walk.corner, memory.blocks);
     await_copies();
     ot_barrier();

@@ -1,37 +1,38 @@
-/* Brings one pass of a convolution to shared memory: its box of the input, and its weights. `t` is
-   a constant from boxed_as. */
+/* Brings one pass of a convolution to shared memory: its halo tile of the input, and its weights.
+   `t` is a constant from loaded_as. */
 #pragma once
 
 #include "kernels/conv/plan.h"
 
 /* One axis's part in a pass. A thread works out each, to spare the others. */
 typedef struct {
-  uint64_t input, kernel, result; /* offsets of the box's corner, the first tap and the tile */
-  int32_t begin, end;             /* the input's bounds, counted from the corner */
-  uint32_t taps, positions;       /* that exist */
+  uint64_t input, kernel,
+      result;               /* offsets of the halo tile's corner, the first tap and the tile */
+  int32_t begin, end;       /* the input's bounds, counted from the corner */
+  uint32_t taps, positions; /* that exist */
 } axis_part;
 
 typedef struct {
-  uint64_t input; /* the box's corner, which may lie in the padding */
-  int32_t begin[BOX_AXES], end[BOX_AXES];
-} box_bounds;
+  uint64_t input; /* the halo tile's corner, which may lie in the padding */
+  int32_t begin[HALO_AXES], end[HALO_AXES];
+} halo_bounds;
 
-/* What finds the units of a box, in registers. */
+/* What finds the units of a halo tile, in registers. */
 typedef struct {
   divisor row, plane;
-  uint64_t steps[BOX_AXES];
-  uint32_t pitches[BOX_AXES], units, corner;
-} box_walk;
+  uint64_t steps[HALO_AXES];
+  uint32_t pitches[HALO_AXES], units, corner;
+} halo_walk;
 
 enum { UNITS_IN_FLIGHT = 4, CONVOLVE_TEAM = OT_TEAM_SIZE(CONVOLVE_THREADS) };
 
 #pragma omp begin declare target
 
-/* The steps that cover `distance`, limited to beyond any box. */
+/* The steps that cover `distance`, limited to beyond any halo tile. */
 OT_INLINE int32_t steps_to(int64_t distance, const OT_CONSTANT wide_divisor *step) {
   if (step->value > 1 && distance > 0) {
     uint64_t steps = (uint64_t)distance + step->value - 1;
-    peel_wide(&steps, step);
+    divmod_wide(&steps, step);
     distance = (int64_t)steps;
   }
   return (int32_t)max_i64(-CHUNK_BYTES, min_i64(distance, 1 << 20));
@@ -41,8 +42,8 @@ OT_INLINE void find_part(const OT_CONSTANT convolve_axis *a, uint32_t tile, uint
                          OT_LOCAL axis_part *part) {
   tile = divide(tile, &a->tiles_below);
   pass = divide(pass, &a->passes_below);
-  uint64_t position = (uint64_t)peel(&tile, &a->tiles) * a->tile;
-  uint64_t tap = (uint64_t)peel(&pass, &a->passes) * a->pass_taps;
+  uint64_t position = (uint64_t)divmod(&tile, &a->tiles) * a->tile;
+  uint64_t tap = (uint64_t)divmod(&pass, &a->passes) * a->pass_taps;
   int64_t corner =
       (int64_t)(position * (uint64_t)a->stride + tap * (uint64_t)a->dilation) - a->before;
   axis_part found = {(uint64_t)corner * (uint64_t)a->input_stride,
@@ -55,17 +56,17 @@ OT_INLINE void find_part(const OT_CONSTANT convolve_axis *a, uint32_t tile, uint
   *part = found;
 }
 
-OT_INLINE box_bounds find_bounds(const OT_CONSTANT convolve_plan *plan,
-                                 const OT_LOCAL axis_part *parts) {
-  box_bounds b = {.input = plan->input};
+OT_INLINE halo_bounds find_bounds(const OT_CONSTANT convolve_plan *plan,
+                                  const OT_LOCAL axis_part *parts) {
+  halo_bounds b = {.input = plan->input};
   OT_UNROLL
-  for (int i = 0; i < BOX_AXES; i++) {
+  for (int i = 0; i < HALO_AXES; i++) {
     b.input += parts[i].input;
     b.begin[i] = parts[i].begin;
     b.end[i] = parts[i].end;
   }
   OT_NO_UNROLL
-  for (uint32_t i = BOX_AXES; i < plan->rank; i++) {
+  for (uint32_t i = HALO_AXES; i < plan->rank; i++) {
     b.input += parts[i].input;
     if (parts[i].begin > 0 || parts[i].end <= 0)
       b.end[1] = 0;
@@ -73,9 +74,9 @@ OT_INLINE box_bounds find_bounds(const OT_CONSTANT convolve_plan *plan,
   return b;
 }
 
-OT_INLINE box_walk start_walk(const OT_CONSTANT convolve_plan *plan, const box_bounds *b) {
-  const OT_CONSTANT box_side *s = plan->sides;
-  return (box_walk){
+OT_INLINE halo_walk start_walk(const OT_CONSTANT convolve_plan *plan, const halo_bounds *b) {
+  const OT_CONSTANT halo_side *s = plan->sides;
+  return (halo_walk){
       {s[0].units.value, s[0].units.multiplier, s[0].units.shift},
       {s[1].units.value, s[1].units.multiplier, s[1].units.shift},
       {(uint64_t)s[0].step_bytes, (uint64_t)s[1].step_bytes, (uint64_t)s[2].step_bytes},
@@ -89,17 +90,17 @@ typedef struct {
   uint32_t place;   /* the same */
   uint32_t index;   /* in the row */
   bool is_inside;   /* the row is no padding */
-} box_unit;
+} halo_unit;
 
-OT_INLINE box_unit find_unit(const box_walk *w, const box_bounds *b, uint32_t unit) {
+OT_INLINE halo_unit find_unit(const halo_walk *w, const halo_bounds *b, uint32_t unit) {
   uint32_t row = DIVIDE(unit, &w->row), z = DIVIDE(row, &w->plane), y = row - z * w->plane.value;
-  return (box_unit){b->input + y * w->steps[1] + z * w->steps[2],
-                    w->corner + y * w->pitches[1] + z * w->pitches[2], unit - row * w->row.value,
-                    (int32_t)y >= b->begin[1] && (int32_t)y < b->end[1] &&
-                        (int32_t)z >= b->begin[2] && (int32_t)z < b->end[2]};
+  return (halo_unit){b->input + y * w->steps[1] + z * w->steps[2],
+                     w->corner + y * w->pitches[1] + z * w->pitches[2], unit - row * w->row.value,
+                     (int32_t)y >= b->begin[1] && (int32_t)y < b->end[1] &&
+                         (int32_t)z >= b->begin[2] && (int32_t)z < b->end[2]};
 }
 
-OT_INLINE void store_in_box(OT_LOCAL char *at, uint32_t size, chunk x) {
+OT_INLINE void store_in_halo(OT_LOCAL char *at, uint32_t size, chunk x) {
   switch (size) {
   case 2: *(OT_LOCAL aliased_u16 *)at = (uint16_t)x.x; break;
   case 4: *(OT_LOCAL aliased_u32 *)at = x.x; break;
@@ -115,7 +116,7 @@ OT_INLINE chunk load_widened(ot_dtype t, ot_dtype actual, uint64_t address) {
       from_bits(as_integer(actual, as_element(load_bytes(address, dtype_size(actual))))));
 }
 
-#if OT_HAS_LANES
+#if OT_SIMT
 
 /* A chunk that is not wholly inside the input. */
 OT_INLINE chunk load_edge(uint32_t size, uint64_t address, int32_t first, int32_t begin,
@@ -128,19 +129,20 @@ OT_INLINE chunk load_edge(uint32_t size, uint64_t address, int32_t first, int32_
   return all;
 }
 
-/* Whether every chunk of the box lies wholly inside the input. */
-OT_INLINE bool is_interior(ot_dtype t, const OT_CONSTANT convolve_plan *plan, const box_bounds *b) {
+/* Whether every chunk of the halo tile lies wholly inside the input. */
+OT_INLINE bool is_interior(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
+                           const halo_bounds *b) {
   uint32_t in_chunk = CHUNK_BYTES / dtype_size(t);
   bool inside = true;
   OT_UNROLL
-  for (int i = 0; i < BOX_AXES; i++)
+  for (int i = 0; i < HALO_AXES; i++)
     inside &= (b->begin[i] < (i ? 1 : 2 - (int32_t)in_chunk)) &
               (b->end[i] >= (int32_t)(plan->sides[i].units.value * (i ? 1 : in_chunk)));
   return inside;
 }
 
-OT_INLINE void load_box_chunks(ot_dtype t, bool is_all_inside, const box_walk *w,
-                               const box_bounds *b, OT_LOCAL char *box) {
+OT_INLINE void load_halo_chunks(ot_dtype t, bool is_all_inside, const halo_walk *w,
+                                const halo_bounds *b, OT_LOCAL char *halo) {
 #ifdef OT_NATIVE_ASYNC_COPY
   enum { BATCH = 1 };
 #else
@@ -156,11 +158,11 @@ OT_INLINE void load_box_chunks(ot_dtype t, bool is_all_inside, const box_walk *w
     for (uint32_t i = 0, unit = first; i < BATCH; i++, unit += CONVOLVE_TEAM) {
       if (unit >= w->units)
         continue;
-      box_unit u = find_unit(w, b, unit);
+      halo_unit u = find_unit(w, b, unit);
       int32_t byte = (int32_t)(u.index * CHUNK_BYTES - u.place % CHUNK_BYTES);
       int32_t index = byte >> __builtin_ctz(size);
       uint64_t address = u.address + (uint64_t)(int64_t)byte;
-      places[i] = (OT_LOCAL chunk *)(box + (u.place + (uint32_t)byte));
+      places[i] = (OT_LOCAL chunk *)(halo + (u.place + (uint32_t)byte));
       is_whole[i] = is_all_inside || (u.is_inside && index >= b->begin[0] &&
                                       index + (int32_t)(CHUNK_BYTES / size) <= b->end[0]);
       if (is_whole[i])
@@ -177,44 +179,44 @@ OT_INLINE void load_box_chunks(ot_dtype t, bool is_all_inside, const box_walk *w
   }
 }
 
-OT_INLINE void load_dense_box(ot_dtype t, const OT_CONSTANT convolve_plan *plan, const box_walk *w,
-                              const box_bounds *b, OT_LOCAL char *box) {
+OT_INLINE void load_dense_halo(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
+                               const halo_walk *w, const halo_bounds *b, OT_LOCAL char *halo) {
   if (is_interior(t, plan, b))
-    load_box_chunks(t, true, w, b, box);
+    load_halo_chunks(t, true, w, b, halo);
   else
-    load_box_chunks(t, false, w, b, box);
+    load_halo_chunks(t, false, w, b, halo);
 }
 
 #else
 
-/* A lone thread copies all the chunks of a row at once. */
-OT_INLINE void load_dense_box(ot_dtype t, const convolve_plan *plan, const box_walk *w,
-                              const box_bounds *b, char *box) {
+/* A CPU thread copies all the chunks of a row at once. */
+OT_INLINE void load_dense_halo(ot_dtype t, const convolve_plan *plan, const halo_walk *w,
+                               const halo_bounds *b, char *halo) {
   int64_t size = dtype_size(t);
   for (uint32_t unit = 0; unit < plan->units; unit += w->row.value) {
-    box_unit row = find_unit(w, b, unit);
+    halo_unit row = find_unit(w, b, unit);
     int64_t bytes = (int64_t)w->row.value * CHUNK_BYTES - row.place % CHUNK_BYTES;
     int64_t end = row.is_inside ? max_i64(0, min_i64(b->end[0] * size, bytes)) : 0;
     int64_t begin = max_i64(0, min_i64(b->begin[0] * size, end));
     if (end - begin < bytes)
-      __builtin_memset(box + row.place, 0, (size_t)bytes);
+      __builtin_memset(halo + row.place, 0, (size_t)bytes);
     if (begin < end)
-      __builtin_memcpy(box + row.place + begin, &AT(char, row.address + (uint64_t)begin),
+      __builtin_memcpy(halo + row.place + begin, &AT(char, row.address + (uint64_t)begin),
                        (size_t)(end - begin));
   }
 }
 
 #endif
 
-OT_INLINE void load_box_elements(ot_dtype t, ot_dtype actual, const box_walk *w,
-                                 const box_bounds *b, OT_LOCAL char *box) {
+OT_INLINE void load_halo_elements(ot_dtype t, ot_dtype actual, const halo_walk *w,
+                                  const halo_bounds *b, OT_LOCAL char *halo) {
   OT_NO_UNROLL
   for (uint32_t first = ot_thread(); first < w->units; first += UNITS_IN_FLIGHT * CONVOLVE_TEAM) {
     chunk held[UNITS_IN_FLIGHT] = {0};
     uint32_t places[UNITS_IN_FLIGHT];
     OT_UNROLL
     for (uint32_t i = 0, unit = first; i < UNITS_IN_FLIGHT; i++, unit += CONVOLVE_TEAM) {
-      box_unit u = find_unit(w, b, unit);
+      halo_unit u = find_unit(w, b, unit);
       places[i] = u.place + u.index * dtype_size(t);
       if (unit < w->units && u.is_inside && (int32_t)u.index >= b->begin[0] &&
           (int32_t)u.index < b->end[0])
@@ -223,11 +225,12 @@ OT_INLINE void load_box_elements(ot_dtype t, ot_dtype actual, const box_walk *w,
     OT_UNROLL
     for (uint32_t i = 0; i < UNITS_IN_FLIGHT; i++)
       if (first + i * CONVOLVE_TEAM < w->units)
-        store_in_box(box + places[i], dtype_size(t), held[i]);
+        store_in_halo(halo + places[i], dtype_size(t), held[i]);
   }
 }
 
-/* A block's last slot is its first tap's place in the box, times 8, plus its count of taps. */
+/* A block's last slot is its first tap's place in the halo tile, times 8, plus its count of taps.
+ */
 OT_INLINE void load_blocks(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
                            const OT_LOCAL axis_part *parts, uint32_t corner,
                            OT_LOCAL char *blocks) {
@@ -240,9 +243,9 @@ OT_INLINE void load_blocks(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
     for (uint32_t i = 0; i < plan->rank; i++)
       address += parts[i].kernel;
     OT_UNROLL
-    for (int i = 0; i < BOX_AXES; i++) {
-      const OT_CONSTANT box_side *side = &plan->sides[i];
-      uint32_t tap = peel(&block, &side->blocks) * side->block_taps;
+    for (int i = 0; i < HALO_AXES; i++) {
+      const OT_CONSTANT halo_side *side = &plan->sides[i];
+      uint32_t tap = divmod(&block, &side->blocks) * side->block_taps;
       count *= tap < parts[i].taps ? min_u32(parts[i].taps - tap, side->block_taps) : 0;
       place += tap * side->tap_pitch;
       address += (tap + (side->block_taps > 1 ? slot : 0)) * (uint64_t)plan->axes[i].kernel_stride;
@@ -252,7 +255,7 @@ OT_INLINE void load_blocks(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
       x = load_widened(t, plan->dtype, address);
       x = is_half(t) ? as_chunk(from_f32(as_f32(t, as_element(x)))) : x;
     }
-    store_in_box(blocks + (uint32_t)(item * sum_bytes(t)), sum_bytes(t), x);
+    store_in_halo(blocks + (uint32_t)(item * sum_bytes(t)), sum_bytes(t), x);
   }
 }
 

@@ -4,18 +4,18 @@
 
 #include <stdio.h>
 
-static void describe_sides(convolve_plan *plan, const tiling *t) {
+static void describe_sides(convolve_plan *plan, const conv_tiling *t) {
   const arrangement *threads = &t->threads;
   uint32_t shift = threads->bits[threads->across];
   plan->units = 1;
-  for (int i = 0; i < BOX_AXES; i++) {
+  for (int i = 0; i < HALO_AXES; i++) {
     convolve_axis *a = &plan->axes[i];
     a->tile = (uint32_t)t->tile[i];
     a->pass_taps = (uint32_t)t->pass_taps[i];
     bool is_across = i == threads->across, is_run = i == threads->run;
     int64_t block_taps = is_run ? t->block_taps : 1;
-    box_side *side = &plan->sides[i];
-    *side = (box_side){
+    halo_side *side = &plan->sides[i];
+    *side = (halo_side){
         .step_bytes = (int64_t)((uint64_t)a->input_stride * (uint64_t)t->step[i]),
         .units = make_divisor((uint64_t)t->units[i]),
         .pitch = (uint32_t)t->pitch[i],
@@ -32,7 +32,7 @@ static void describe_sides(convolve_plan *plan, const tiling *t) {
     shift += is_across ? 0 : threads->bits[i];
     plan->units *= side->units.value;
   }
-  const box_side *run = &plan->sides[threads->run];
+  const halo_side *run = &plan->sides[threads->run];
   plan->run_pitch = run->advance * run->position_pitch;
   plan->run_stride = run->advance * plan->axes[threads->run].result_stride;
   plan->advance_shift = (uint32_t)__builtin_ctz(run->advance);
@@ -47,8 +47,8 @@ static void join_lanes(convolve_plan *plan, const arrangement *threads) {
   int64_t bytes = dtype_size(plan->dtype);
   for (uint32_t i = 0; i < plan->rank; i++)
     bytes *= plan->axes[i].positions;
-  for (int i = 0; i < BOX_AXES; i++) {
-    box_side *side = &plan->sides[i];
+  for (int i = 0; i < HALO_AXES; i++) {
+    halo_side *side = &plan->sides[i];
     side->spacing = 1;
     side->advance = i == threads->across;
     if (side->advance)
@@ -59,9 +59,9 @@ static void join_lanes(convolve_plan *plan, const arrangement *threads) {
   plan->run_pitch = plan->sides[threads->run].tap_pitch;
   plan->run_stride = plan->axes[threads->across].result_stride;
   plan->advance_shift = 0;
-  plan->lone.across = (uint8_t)threads->across;
-  plan->lone.lane_bits = (uint8_t)lane_bits;
-  plan->lone.is_streamed = bytes >= MIN_STREAMED_BYTES;
+  plan->cpu.across = (uint8_t)threads->across;
+  plan->cpu.lane_bits = (uint8_t)lane_bits;
+  plan->cpu.is_streamed = bytes >= MIN_STREAMED_BYTES;
 }
 
 /* With totals, so few teams run at a time that those take little memory. */
@@ -84,27 +84,27 @@ static bool launch_tiles(stream *s, convolve_plan *plan, int64_t tiles, const ch
   bool done = true;
   for (int64_t first = 0; done && first < tiles; first += batch) {
     plan->first_tile = (uint32_t)first;
-    done = stream_launch(s, &convolve_kernels[boxed_as(plan->dtype)], min_i64(batch, tiles - first),
-                         plan, (size_t)((char *)(plan->axes + plan->rank) - (char *)plan), detail,
-                         error);
+    done = stream_launch(s, &convolve_kernels[loaded_as(plan->dtype)],
+                         min_i64(batch, tiles - first), plan,
+                         (size_t)((char *)(plan->axes + plan->rank) - (char *)plan), detail, error);
   }
   pool_release(s, totals);
   return done;
 }
 
 bool launch_convolution(stream *s, convolve_plan *plan, failure *error) {
-  plan->box_bytes = CONVOLVE_BOX_BYTES(s->vendor);
-  plan->lone.is_alone = s->is_lone;
-  tiling t = choose_convolve_tiling(plan);
+  plan->halo_bytes = HALO_TILE_BYTES(s->vendor);
+  plan->cpu.is_used = !s->is_simt;
+  conv_tiling t = choose_convolve_tiling(plan);
   describe_sides(plan, &t);
-  if (s->is_lone)
+  if (!s->is_simt)
     join_lanes(plan, &t.threads);
   int64_t tiles = 1, passes = 1;
   for (uint32_t i = 0; i < plan->rank; i++) {
     convolve_axis *a = &plan->axes[i];
-    if (i >= BOX_AXES)
+    if (i >= HALO_AXES)
       a->tile = a->pass_taps = 1;
-    a->step = make_wide_divisor(i < BOX_AXES ? (uint64_t)t.step[i] : 1);
+    a->step = make_wide_divisor(i < HALO_AXES ? (uint64_t)t.step[i] : 1);
     a->tiles_below = make_divisor((uint64_t)tiles);
     a->passes_below = make_divisor((uint64_t)passes);
     tiles *= ceil_div(a->positions, a->tile);

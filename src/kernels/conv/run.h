@@ -1,5 +1,5 @@
 /* A thread's run of results: how it is cleared, added to and stored. A lane has its sums in
-   registers. A lone thread plays a row of lanes with one sum each, as the elements of vectors. */
+   registers. A CPU thread plays a row of lanes with one sum each, as the elements of vectors. */
 #pragma once
 
 #include "kernels/conv/arithmetic.h"
@@ -7,13 +7,13 @@
 #include "kernels/cpu.h"
 
 enum {
-  MAX_LANE_SUMS = OT_HAS_LANES ? CONVOLVE_RUN_BYTES / 4 : 1,
-  MAX_RUN = CONVOLVE_RUN_BYTES / 4 * (OT_HAS_LANES ? 1 : CONVOLVE_THREADS)
+  MAX_LANE_SUMS = OT_SIMT ? CONVOLVE_RUN_BYTES / 4 : 1,
+  MAX_RUN = CONVOLVE_RUN_BYTES / 4 * (OT_SIMT ? 1 : CONVOLVE_THREADS)
 };
 
 #pragma omp begin declare target
 
-OT_INLINE uint32_t lane_sums(ot_dtype t) { return OT_HAS_LANES ? run_length(t) : 1; }
+OT_INLINE uint32_t lane_sums(ot_dtype t) { return OT_SIMT ? run_length(t) : 1; }
 
 /* One lane's work. `taps` is a constant. Value i meets tap j in sum i - j. */
 OT_INLINE void add_block(ot_dtype t, uint32_t taps, const OT_LOCAL char *block,
@@ -34,7 +34,7 @@ OT_INLINE uint32_t result_size(ot_dtype t, const OT_CONSTANT convolve_plan *plan
   return dtype_size(t == OT_U32 ? plan->dtype : t);
 }
 
-#if OT_HAS_LANES
+#if OT_SIMT
 
 /* Those of its results that lie outside the tile are summed from stray values. */
 typedef struct {
@@ -121,7 +121,7 @@ OT_INLINE void store_sums(ot_dtype t, const convolve_plan *plan, uint64_t addres
   uint32_t size = result_size(t, plan);
   const char *sums = r->sums;
   if (stride == size && size == sum_bytes(t))
-    write_run(address, sums, count * size, plan->lone.is_streamed);
+    write_run(address, sums, count * size, plan->cpu.is_streamed);
   else if (stride == size && is_half(t))
     EACH_IN_VECTORS (i, count)
       set_element_at(&AT(char, address), 2, i,

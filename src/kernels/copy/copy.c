@@ -24,95 +24,98 @@ static void launch_batch(copy_batch *batch) {
   batch->tiles = batch->piece_count = 0;
 }
 
-static void append_axis(copy_batch *batch, box_axis axis) {
+static void append_axis(copy_batch *batch, copy_axis axis) {
   strided_axis entry = {axis.from_stride, axis.to_stride, make_divisor((uint64_t)axis.size), 0};
   buffer_append(&batch->axes, &entry, sizeof entry);
 }
 
-static void append_piece(copy_batch *batch, const box *b) {
+static void append_piece(copy_batch *batch, const strided_copy *c) {
   if (batch->tiles > MAX_BATCH_TILES)
     launch_batch(batch);
   if (!batch->piece_count)
     buffer_append(&batch->plan, &(strided_plan){0}, sizeof(strided_plan));
-  uint32_t unit = box_alignment(b, CHUNK_BYTES);
-  int64_t steps = b->run / unit;
-  if (unit < CHUNK_BYTES && b->run >= MIN_UNALIGNED_RUN) {
-    steps = ceil_div(b->run + CHUNK_BYTES - unit, CHUNK_BYTES);
+  uint32_t unit = copy_alignment(c, CHUNK_BYTES);
+  int64_t steps = c->run / unit;
+  if (unit < CHUNK_BYTES && c->run >= MIN_UNALIGNED_RUN) {
+    steps = ceil_div(c->run + CHUNK_BYTES - unit, CHUNK_BYTES);
     unit = 0;
   }
-  extent source = box_source_extent(b);
-  strided_piece piece = {.from = b->from,
-                         .to = b->to,
+  extent source = source_extent(c);
+  strided_piece piece = {.from = c->from,
+                         .to = c->to,
                          .source_begin = source.begin,
                          .source_end = source.end,
                          .first_tile = batch->tiles,
-                         .items = (uint32_t)(box_bytes(b) / b->run * steps),
+                         .items = (uint32_t)(copy_bytes(c) / c->run * steps),
                          .first_axis = (uint32_t)(batch->axes.size / sizeof(strided_axis)),
-                         .rank = (uint32_t)b->rank + 1,
+                         .rank = (uint32_t)c->rank + 1,
                          .unit = unit,
-                         .run = (int32_t)b->run};
+                         .run = (int32_t)c->run};
   buffer_append(&batch->plan, &piece, sizeof piece);
-  append_axis(batch, (box_axis){steps, 0, 0});
-  for (int i = 0; i < b->rank; i++)
-    append_axis(batch, b->axes[i]);
+  append_axis(batch, (copy_axis){steps, 0, 0});
+  for (int i = 0; i < c->rank; i++)
+    append_axis(batch, c->axes[i]);
   batch->tiles += (uint32_t)ceil_div(piece.items, STRIDED_TILE_ITEMS);
   batch->piece_count++;
 }
 
-static void append_in_halves(copy_batch *batch, const box *b) {
-  if (box_bytes(b) <= max_piece_bytes) {
-    append_piece(batch, b);
+static void append_in_halves(copy_batch *batch, const strided_copy *c) {
+  if (copy_bytes(c) <= max_piece_bytes) {
+    append_piece(batch, c);
     return;
   }
-  box first = *b, second = *b;
-  if (b->rank) {
-    box_axis outer = b->axes[b->rank - 1];
+  strided_copy first = *c, second = *c;
+  if (c->rank) {
+    copy_axis outer = c->axes[c->rank - 1];
     int64_t half = outer.size / 2;
-    first.axes[b->rank - 1].size = half;
-    second.axes[b->rank - 1].size -= half;
+    first.axes[c->rank - 1].size = half;
+    second.axes[c->rank - 1].size -= half;
     second.from += (uint64_t)(half * outer.from_stride);
     second.to += (uint64_t)(half * outer.to_stride);
   } else {
-    first.run = b->run / 2 & ~(int64_t)4095;
+    first.run = c->run / 2 & ~(int64_t)4095;
     second.run -= first.run;
     second.from += (uint64_t)first.run;
     second.to += (uint64_t)first.run;
   }
-  simplify_box(&first);
-  simplify_box(&second);
+  simplify_copy(&first);
+  simplify_copy(&second);
   append_in_halves(batch, &first);
   append_in_halves(batch, &second);
 }
 
-/* A lone thread copies the runs of a tile much faster than the chunks of a weave. */
-static bool prefers_weave(const stream *s, const box *b) {
-  return weaves_well(b) && (!s->is_lone || box_bytes(b) < MIN_OWN_LAUNCH_BYTES);
+/* A CPU thread copies the runs of a tile much faster than the chunks of the interleave kernel. */
+static bool prefers_interleave(const stream *s, const strided_copy *c) {
+  return interleaves_well(c) && (s->is_simt || copy_bytes(c) < MIN_OWN_LAUNCH_BYTES);
 }
 
-static void add_box_woven_from(copy_batch *batch, box *b, int64_t min_woven_bytes) {
-  int64_t bytes = box_bytes(b);
+static void add_copy_alone_from(copy_batch *batch, strided_copy *c, int64_t min_own_bytes) {
+  int64_t bytes = copy_bytes(c);
   if (!bytes || batch->failed)
     return;
-  simplify_box(b);
-  bool is_alone = bytes >= min_woven_bytes;
+  simplify_copy(c);
+  bool is_alone = bytes >= min_own_bytes;
   tiled_outcome tiled = TILED_DECLINED;
-  if (is_alone && box_transposes(b) && (prefers_weave(batch->stream, b) || !box_suits_tiles(b)))
-    batch->failed = !weave_box(batch->stream, b, batch->error);
-  else if (is_alone && box_suits_tiles(b) &&
-           (tiled = move_box_in_tiles(batch->stream, b, batch->error)) != TILED_DECLINED)
+  if (is_alone && copy_transposes(c) &&
+      (prefers_interleave(batch->stream, c) || !suits_rearranging(c)))
+    batch->failed = !interleave_copy(batch->stream, c, batch->error);
+  else if (is_alone && suits_rearranging(c) &&
+           (tiled = rearrange_copy(batch->stream, c, batch->error)) != TILED_DECLINED)
     batch->failed = tiled == TILED_FAILED;
   else
-    append_in_halves(batch, b);
+    append_in_halves(batch, c);
 }
 
-void add_box(copy_batch *batch, box *b) { add_box_woven_from(batch, b, MIN_OWN_LAUNCH_BYTES); }
+void add_copy(copy_batch *batch, strided_copy *c) {
+  add_copy_alone_from(batch, c, MIN_OWN_LAUNCH_BYTES);
+}
 
 void add_views(copy_batch *batch, const view *from, const view *to) {
   if (!element_count(&to->layout))
     return;
-  box b;
-  box_between(from, to, &b);
-  add_box(batch, &b);
+  strided_copy c;
+  copy_between(from, to, &c);
+  add_copy(batch, &c);
 }
 
 bool finish_batch(copy_batch *batch) {
@@ -122,14 +125,14 @@ bool finish_batch(copy_batch *batch) {
   return !batch->failed;
 }
 
-bool copy_box(stream *s, box *b, failure *error) {
+bool launch_copy(stream *s, strided_copy *c, failure *error) {
   copy_batch batch = {.stream = s, .error = error};
-  add_box_woven_from(&batch, b, 0);
+  add_copy_alone_from(&batch, c, 0);
   return finish_batch(&batch);
 }
 
 bool copy_view(stream *s, const view *from, const view *to, failure *error) {
-  box b;
-  box_between(from, to, &b);
-  return copy_box(s, &b, error);
+  strided_copy c;
+  copy_between(from, to, &c);
+  return launch_copy(s, &c, error);
 }

@@ -21,7 +21,7 @@ bool add_in_tiles(copy_batch *batch, const view *from, const view *to, const axi
                   const char *filler) {
   tiled_outcome outcome =
       batch->failed ? TILED_FAILED
-                    : move_view_in_tiles(batch->stream, from, to, changes, filler, batch->error);
+                    : rearrange_view(batch->stream, from, to, changes, filler, batch->error);
   batch->failed = outcome == TILED_FAILED;
   return outcome != TILED_DECLINED;
 }

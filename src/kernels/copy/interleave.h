@@ -1,20 +1,20 @@
-/* Plans the weave kernel. */
+/* Plans the interleave kernel. */
 #pragma once
 
 #include "kernels/copy/interleave_kernel.h"
 #include "stream.h"
 
-/* Whether a simplified box reads along one axis and writes along another, in short runs. */
-bool box_transposes(const box *b);
-/* Whether such a box is small, or fills its tiles and has long, aligned runs on both sides. */
-bool weaves_well(const box *b);
-bool weave_box(stream *s, const box *b, failure *error);
+/* Whether a simplified copy reads along one axis and writes along another, in short runs. */
+bool copy_transposes(const strided_copy *c);
+/* Whether such a copy is small, or fills its tiles and has long, aligned runs on both sides. */
+bool interleaves_well(const strided_copy *c);
+bool interleave_copy(stream *s, const strided_copy *c, failure *error);
 
 /* A dense matrix of `width` bytes a row, which belongs `offset` bytes into the whole's rows. */
 typedef struct {
   uint64_t address;
   int64_t offset, width;
-} strand;
+} narrow_piece;
 
 typedef struct {
   uint64_t address;
@@ -22,6 +22,6 @@ typedef struct {
   extent extent;
 } whole_matrix;
 
-/* The strands are in order of offset, and 1 to MAX_WOVEN_WIDTH bytes wide. */
-bool weave_strands(stream *s, weave_direction direction, const whole_matrix *whole,
-                   const strand *strands, int64_t count, failure *error);
+/* The narrow pieces are in order of offset, and 1 to MAX_INTERLEAVED_WIDTH bytes wide. */
+bool interleave_pieces(stream *s, interleave_direction direction, const whole_matrix *whole,
+                       const narrow_piece *narrows, int64_t count, failure *error);

@@ -1,14 +1,17 @@
 #include "kernels/copy/interleave_kernel.h"
 #include "kernels/copy/unaligned.h"
 
-enum { TEAM = OT_TEAM_SIZE(WEAVE_THREADS), BATCH = WEAVE_TILE_CHUNKS / WEAVE_THREADS };
+enum {
+  TEAM = OT_TEAM_SIZE(INTERLEAVE_THREADS),
+  BATCH = INTERLEAVE_TILE_CHUNKS / INTERLEAVE_THREADS
+};
 
 /* An unaligned chunk may start before the tile or end after it. */
-enum { MARGIN = 128, TILE_WORDS = (WEAVE_TILE_CAPACITY + 2 * MARGIN) / 128 * 33 };
+enum { MARGIN = 128, TILE_WORDS = (INTERLEAVE_TILE_CAPACITY + 2 * MARGIN) / 128 * 33 };
 
 #pragma omp begin declare target
 
-typedef const OT_CONSTANT weave_plan *plan_pointer;
+typedef const OT_CONSTANT interleave_plan *plan_pointer;
 typedef OT_LOCAL char *tile_pointer;
 
 /* A word of padding after every 32 spreads a column over the banks. */
@@ -57,15 +60,15 @@ typedef struct {
   uint32_t whole_rows, row_bytes; /* as the whole's side sees it */
 } tile_place;
 
-OT_INLINE tile_place locate_tile(plan_pointer plan, uint32_t index, weave_direction direction,
-                                 uint32_t unit) {
+OT_INLINE tile_place find_tile(plan_pointer plan, uint32_t index, interleave_direction direction,
+                               uint32_t unit) {
   tile_place t = {0};
-  uint32_t group = peel(&index, &plan->groups);
-  t.first_row = (uint64_t)peel(&index, &plan->row_tiles) * plan->tile_rows;
+  uint32_t group = divmod(&index, &plan->groups);
+  t.first_row = (uint64_t)divmod(&index, &plan->row_tiles) * plan->tile_rows;
   t.rows = (uint32_t)min_i64(plan->tile_rows, (int64_t)(plan->rows - t.first_row));
   t.whole = plan->whole + t.first_row * (uint64_t)plan->whole_pitch;
   if (plan->groups_at) {
-    weave_group g = IN_PLAN(weave_group, plan, plan->groups_at)[group];
+    interleave_group g = IN_PLAN(interleave_group, plan, plan->groups_at)[group];
     t.whole += g.whole_offset;
     t.columns = g.columns;
     t.first_entry = g.first_entry;
@@ -78,7 +81,7 @@ OT_INLINE tile_place locate_tile(plan_pointer plan, uint32_t index, weave_direct
     OT_NO_UNROLL
     for (uint32_t i = 0; i < plan->batch_rank; i++) {
       const OT_CONSTANT strided_axis *axis = IN_PLAN(strided_axis, plan, sizeof *plan) + i;
-      uint64_t at = peel(&index, &axis->size);
+      uint64_t at = divmod(&index, &axis->size);
       t.pieces += at * (uint64_t)(direction == TO_WHOLE ? axis->from_stride : axis->to_stride);
       t.whole += at * (uint64_t)(direction == TO_WHOLE ? axis->to_stride : axis->from_stride);
     }
@@ -88,24 +91,24 @@ OT_INLINE tile_place locate_tile(plan_pointer plan, uint32_t index, weave_direct
   return t;
 }
 
-OT_INLINE uint32_t over_width(uint32_t n, weave_piece piece) {
+OT_INLINE uint32_t over_width(uint32_t n, interleave_piece piece) {
   return ot_multiply_high(2 * n, piece.reciprocal);
 }
 
 /* A work item on the pieces' side: a chunk of the run that one piece has in the tile. */
 typedef struct {
-  weave_piece piece;
+  interleave_piece piece;
   uint64_t run;
   uint32_t run_bytes, offset;
 } piece_item;
 
-OT_INLINE piece_item locate_item(plan_pointer plan, const tile_place *t, uint32_t item,
-                                 uint32_t unit) {
+OT_INLINE piece_item find_item(plan_pointer plan, const tile_place *t, uint32_t item,
+                               uint32_t unit) {
   piece_item it;
   uint32_t column = divide(item, &plan->column_chunks);
   if (plan->groups_at) {
     uint32_t index = IN_PLAN(uint32_t, plan, plan->column_pieces_at)[t->first_entry + column];
-    it.piece = IN_PLAN(weave_piece, plan, plan->pieces_at)[index];
+    it.piece = IN_PLAN(interleave_piece, plan, plan->pieces_at)[index];
   } else {
     it.piece = plan->regular;
     uint32_t index = over_width(column, it.piece);
@@ -124,7 +127,8 @@ typedef struct {
   uint32_t offset, left_in_row, width, row_jump;
 } cursor;
 
-OT_INLINE cursor start_cursor(weave_piece piece, uint32_t byte, uint32_t pitch, uint32_t unit) {
+OT_INLINE cursor start_cursor(interleave_piece piece, uint32_t byte, uint32_t pitch,
+                              uint32_t unit) {
   uint32_t row = over_width(byte / unit, piece), column = byte / unit - row * piece.width;
   return (cursor){MARGIN + row * pitch + (piece.first_column + column) * unit, piece.width - column,
                   piece.width, pitch - (piece.width - 1U) * unit};
@@ -157,29 +161,29 @@ OT_INLINE chunk gather_chunk(cursor c, tile_pointer tile, uint32_t unit, bool si
 OT_INLINE void load_pieces(plan_pointer plan, const tile_place *t, tile_pointer tile, uint32_t unit,
                            bool aligned) {
   uint32_t items = t->columns * plan->column_chunks.value, pitch = plan->tile_pitch;
-  for (uint32_t done = 0; done < WEAVE_TILE_CHUNKS && done < items; done += BATCH * TEAM) {
+  for (uint32_t done = 0; done < INTERLEAVE_TILE_CHUNKS && done < items; done += BATCH * TEAM) {
     uint32_t first = done + ot_thread();
-    window windows[BATCH] = {0};
+    covering_words covers[BATCH] = {0};
     cursor cursors[BATCH];
     bool loaded[BATCH];
     OT_UNROLL
     for (uint32_t i = 0; i < BATCH; i++) {
-      piece_item it = locate_item(plan, t, min_u32(first + i * TEAM, items - 1), unit);
+      piece_item it = find_item(plan, t, min_u32(first + i * TEAM, items - 1), unit);
       cursors[i] = start_cursor(it.piece, it.offset, pitch, unit);
       loaded[i] = first + i * TEAM < items && it.offset < it.run_bytes;
       if (loaded[i] && aligned)
-        windows[i] = (window){.words = AT(chunk, it.run + it.offset)};
+        covers[i] = (covering_words){.words = AT(chunk, it.run + it.offset)};
       else if (loaded[i] && plan->groups_at)
-        windows[i] = load_window(it.run + it.offset, it.piece.address,
-                                 it.piece.address + plan->rows * it.piece.width * unit);
+        covers[i] = load_cover(it.run + it.offset, it.piece.address,
+                               it.piece.address + plan->rows * it.piece.width * unit);
       else if (loaded[i])
-        windows[i] = load_window(it.run + it.offset, plan->source_begin, plan->source_end);
+        covers[i] = load_cover(it.run + it.offset, plan->source_begin, plan->source_end);
     }
     OT_UNROLL
     for (uint32_t i = 0; i < BATCH; i++) {
       if (!loaded[i])
         continue;
-      chunk value = aligned ? windows[i].words : window_chunk(windows[i]);
+      chunk value = aligned ? covers[i].words : covered_chunk(covers[i]);
       if (unit < 4 && plan->all_single)
         scatter_chunk(value, cursors[i], tile, unit, true);
       else
@@ -193,7 +197,7 @@ OT_INLINE void store_pieces(plan_pointer plan, const tile_place *t, tile_pointer
   uint32_t items = t->columns * plan->column_chunks.value, pitch = plan->tile_pitch;
   OT_NO_UNROLL
   for (uint32_t item = ot_thread(); item < items; item += TEAM) {
-    piece_item it = locate_item(plan, t, item, unit);
+    piece_item it = find_item(plan, t, item, unit);
     int32_t start = (int32_t)it.offset - (int32_t)(it.run % CHUNK_BYTES);
     uint32_t begin = start < 0 ? 0 : (uint32_t)start;
     uint32_t end = min_u32((uint32_t)(start + CHUNK_BYTES), it.run_bytes);
@@ -211,27 +215,27 @@ OT_INLINE void store_pieces(plan_pointer plan, const tile_place *t, tile_pointer
 
 OT_INLINE void load_whole(plan_pointer plan, const tile_place *t, tile_pointer tile, bool aligned) {
   uint32_t items = t->whole_rows * plan->row_chunks.value;
-  for (uint32_t done = 0; done < WEAVE_TILE_CHUNKS && done < items; done += BATCH * TEAM) {
+  for (uint32_t done = 0; done < INTERLEAVE_TILE_CHUNKS && done < items; done += BATCH * TEAM) {
     uint32_t first = done + ot_thread();
-    window windows[BATCH] = {0};
+    covering_words covers[BATCH] = {0};
     uint32_t offsets[BATCH];
     bool loaded[BATCH];
     OT_UNROLL
     for (uint32_t i = 0; i < BATCH; i++) {
-      uint32_t row = first + i * TEAM, start = peel(&row, &plan->row_chunks) * CHUNK_BYTES;
+      uint32_t row = first + i * TEAM, start = divmod(&row, &plan->row_chunks) * CHUNK_BYTES;
       uint64_t address = t->whole + row * (uint64_t)plan->whole_pitch + start;
       offsets[i] = MARGIN + row * plan->tile_pitch + start;
       loaded[i] = row < t->whole_rows && start < t->row_bytes;
       if (loaded[i] && aligned)
-        windows[i] = (window){.words = AT(chunk, address)};
+        covers[i] = (covering_words){.words = AT(chunk, address)};
       else if (loaded[i])
-        windows[i] = load_window(address, plan->source_begin, plan->source_end);
+        covers[i] = load_cover(address, plan->source_begin, plan->source_end);
     }
     OT_UNROLL
     for (uint32_t i = 0; i < BATCH; i++) {
       if (!loaded[i])
         continue;
-      chunk value = aligned ? windows[i].words : window_chunk(windows[i]);
+      chunk value = aligned ? covers[i].words : covered_chunk(covers[i]);
       tile_pointer at = in_tile(tile, offsets[i]);
       OT_UNROLL
       for (size_t k = 0; k < 4; k++)
@@ -246,7 +250,7 @@ OT_INLINE void store_whole(plan_pointer plan, const tile_place *t, tile_pointer 
   bool aligned = plan->whole_aligned;
   OT_NO_UNROLL
   for (uint32_t item = ot_thread(); item < items; item += TEAM) {
-    uint32_t row = item, step = peel(&row, &plan->row_chunks);
+    uint32_t row = item, step = divmod(&row, &plan->row_chunks);
     uint64_t run = t->whole + row * whole_pitch;
     int32_t start = (int32_t)(step * CHUNK_BYTES) - (int32_t)(run % CHUNK_BYTES);
     if (start >= (int32_t)t->row_bytes)
@@ -258,13 +262,13 @@ OT_INLINE void store_whole(plan_pointer plan, const tile_place *t, tile_pointer 
   }
 }
 
-OT_INLINE void weave(const void *argument, uint32_t index, weave_direction direction,
-                     uint32_t unit) {
+OT_INLINE void interleave(const void *argument, uint32_t index, interleave_direction direction,
+                          uint32_t unit) {
   OT_SHARED uint32_t words[TILE_WORDS];
   tile_pointer tile = (tile_pointer)words;
-  plan_pointer plan = IN_PLAN(weave_plan, (uintptr_t)argument, 0);
+  plan_pointer plan = IN_PLAN(interleave_plan, (uintptr_t)argument, 0);
 
-  tile_place t = locate_tile(plan, index, direction, unit);
+  tile_place t = find_tile(plan, index, direction, unit);
   /* A run of whole chunks is read in whole chunks. */
   if (direction == TO_WHOLE && plan->pieces_aligned && t.rows * unit % CHUNK_BYTES == 0)
     load_pieces(plan, &t, tile, unit, true);
@@ -283,44 +287,47 @@ OT_INLINE void weave(const void *argument, uint32_t index, weave_direction direc
 
 #pragma omp end declare target
 
-static void weave_to_whole_1_region(const void *plan, uint32_t first_tile, int teams, int threads) {
+static void interleave_to_whole_1_region(const void *plan, uint32_t first_tile, int teams,
+                                         int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  weave(plan, first_tile + ot_team(), TO_WHOLE, 1);
+  interleave(plan, first_tile + ot_team(), TO_WHOLE, 1);
 }
 
-static void weave_to_whole_2_region(const void *plan, uint32_t first_tile, int teams, int threads) {
+static void interleave_to_whole_2_region(const void *plan, uint32_t first_tile, int teams,
+                                         int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  weave(plan, first_tile + ot_team(), TO_WHOLE, 2);
+  interleave(plan, first_tile + ot_team(), TO_WHOLE, 2);
 }
 
-static void weave_to_whole_4_region(const void *plan, uint32_t first_tile, int teams, int threads) {
+static void interleave_to_whole_4_region(const void *plan, uint32_t first_tile, int teams,
+                                         int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  weave(plan, first_tile + ot_team(), TO_WHOLE, 4);
+  interleave(plan, first_tile + ot_team(), TO_WHOLE, 4);
 }
 
-static void weave_to_pieces_1_region(const void *plan, uint32_t first_tile, int teams,
-                                     int threads) {
+static void interleave_to_pieces_1_region(const void *plan, uint32_t first_tile, int teams,
+                                          int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  weave(plan, first_tile + ot_team(), TO_PIECES, 1);
+  interleave(plan, first_tile + ot_team(), TO_PIECES, 1);
 }
 
-static void weave_to_pieces_2_region(const void *plan, uint32_t first_tile, int teams,
-                                     int threads) {
+static void interleave_to_pieces_2_region(const void *plan, uint32_t first_tile, int teams,
+                                          int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  weave(plan, first_tile + ot_team(), TO_PIECES, 2);
+  interleave(plan, first_tile + ot_team(), TO_PIECES, 2);
 }
 
-static void weave_to_pieces_4_region(const void *plan, uint32_t first_tile, int teams,
-                                     int threads) {
+static void interleave_to_pieces_4_region(const void *plan, uint32_t first_tile, int teams,
+                                          int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  weave(plan, first_tile + ot_team(), TO_PIECES, 4);
+  interleave(plan, first_tile + ot_team(), TO_PIECES, 4);
 }
 
-const kernel weave_kernels[2][3] = {
-    [TO_WHOLE] = {{"weave_to_whole_1", weave_to_whole_1_region, WEAVE_THREADS},
-                  {"weave_to_whole_2", weave_to_whole_2_region, WEAVE_THREADS},
-                  {"weave_to_whole_4", weave_to_whole_4_region, WEAVE_THREADS}},
-    [TO_PIECES] = {{"weave_to_pieces_1", weave_to_pieces_1_region, WEAVE_THREADS},
-                   {"weave_to_pieces_2", weave_to_pieces_2_region, WEAVE_THREADS},
-                   {"weave_to_pieces_4", weave_to_pieces_4_region, WEAVE_THREADS}},
+const kernel interleave_kernels[2][3] = {
+    [TO_WHOLE] = {{"interleave_to_whole_1", interleave_to_whole_1_region, INTERLEAVE_THREADS},
+                  {"interleave_to_whole_2", interleave_to_whole_2_region, INTERLEAVE_THREADS},
+                  {"interleave_to_whole_4", interleave_to_whole_4_region, INTERLEAVE_THREADS}},
+    [TO_PIECES] = {{"interleave_to_pieces_1", interleave_to_pieces_1_region, INTERLEAVE_THREADS},
+                   {"interleave_to_pieces_2", interleave_to_pieces_2_region, INTERLEAVE_THREADS},
+                   {"interleave_to_pieces_4", interleave_to_pieces_4_region, INTERLEAVE_THREADS}},
 };

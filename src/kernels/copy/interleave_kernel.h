@@ -9,7 +9,7 @@
 #include "tuning.h"
 
 /* Room for a tile whose rows are padded. */
-enum { WEAVE_TILE_CAPACITY = WEAVE_TILE_CHUNKS * 20 };
+enum { INTERLEAVE_TILE_CAPACITY = INTERLEAVE_TILE_CHUNKS * 20 };
 
 /* Widths and columns count units: the 1, 2 or 4 bytes that are moved singly. */
 typedef struct {
@@ -17,14 +17,14 @@ typedef struct {
   uint16_t width;
   uint16_t first_column; /* within its group */
   uint32_t reciprocal;   /* of the width: 2^31 / width, rounded up */
-} weave_piece;
+} interleave_piece;
 
 /* Neighbouring pieces that share tiles. */
 typedef struct {
   uint64_t whole_offset; /* in bytes */
   uint32_t columns;
   uint32_t first_entry; /* in the table that gives each column's piece */
-} weave_group;
+} interleave_group;
 
 /* The tables follow. A regular plan has none: its pieces are alike, and evenly spaced. */
 typedef struct {
@@ -44,14 +44,14 @@ typedef struct {
 
   uint32_t groups_at, pieces_at, column_pieces_at; /* bytes into the plan; 0 if it is regular */
 
-  weave_piece regular;
+  interleave_piece regular;
   int64_t piece_stride;
   uint64_t piece_count;
   uint32_t group_pieces;
   uint32_t batch_rank; /* so many strided_axis follow a regular plan */
-} weave_plan;
+} interleave_plan;
 
-typedef enum { TO_WHOLE, TO_PIECES } weave_direction;
+typedef enum { TO_WHOLE, TO_PIECES } interleave_direction;
 
 /* By direction, then by log2 of the unit. */
-extern const kernel weave_kernels[2][3];
+extern const kernel interleave_kernels[2][3];

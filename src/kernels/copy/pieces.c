@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* Sees the whole as rows that hold the axis and all after it. `step` is the bytes for each index
-   of the axis. False if the strides do not allow that, or the weave would not pay. */
+   of the axis. False if the strides do not allow that, or the interleave kernel would not pay. */
 static bool as_matrix(const view *whole, int axis, whole_matrix *matrix, int64_t *step) {
   const layout *l = &whole->layout;
   layout shape = {.rank = 2, .dims = {1, 1}}, flat;
@@ -13,8 +13,8 @@ static bool as_matrix(const view *whole, int axis, whole_matrix *matrix, int64_t
     shape.dims[i >= axis] *= l->dims[i];
   flat = shape;
   int64_t size = dtype_size(whole->dtype);
-  if (shape.dims[0] < 4 || element_count(l) * size < MIN_WOVEN_BYTES || !reshape_layout(l, &flat) ||
-      flat.strides[1] != 1)
+  if (shape.dims[0] < 4 || element_count(l) * size < MIN_INTERLEAVED_BYTES ||
+      !reshape_layout(l, &flat) || flat.strides[1] != 1)
     return false;
   *matrix = (whole_matrix){(uintptr_t)first_element(whole), shape.dims[0], flat.strides[0] * size,
                            extent_of(whole)};
@@ -22,25 +22,26 @@ static bool as_matrix(const view *whole, int axis, whole_matrix *matrix, int64_t
   return true;
 }
 
-static bool is_strand(const piece *p, int64_t step) {
-  return p->first && p->length && p->length * step <= MAX_WOVEN_WIDTH &&
+static bool is_narrow(const piece *p, int64_t step) {
+  return p->first && p->length && p->length * step <= MAX_INTERLEAVED_WIDTH &&
          (!p->layout || is_dense(p->layout));
 }
 
-/* The weave takes the strands if they are all there is, or enough for a launch of their own. */
-static int64_t count_woven(const piece *pieces, int64_t count, int64_t rows, int64_t step) {
-  int64_t strands = 0, others = 0, bytes = 0;
+/* The interleave kernel takes the narrow pieces if they are all there is, or enough for a launch of
+ * their own. */
+static int64_t count_interleaved(const piece *pieces, int64_t count, int64_t rows, int64_t step) {
+  int64_t narrows = 0, others = 0, bytes = 0;
   for (int64_t i = 0; i < count; i++) {
-    bool narrow = is_strand(&pieces[i], step);
-    strands += narrow;
+    bool narrow = is_narrow(&pieces[i], step);
+    narrows += narrow;
     others += !narrow && pieces[i].first && pieces[i].length;
     bytes += narrow ? pieces[i].length * step * rows : 0;
   }
-  return !others || bytes >= MIN_OWN_LAUNCH_BYTES ? strands : 0;
+  return !others || bytes >= MIN_OWN_LAUNCH_BYTES ? narrows : 0;
 }
 
-static void add_piece(copy_batch *batch, weave_direction direction, const view *whole, int axis,
-                      const piece *p, int64_t start) {
+static void add_piece(copy_batch *batch, interleave_direction direction, const view *whole,
+                      int axis, const piece *p, int64_t start) {
   view slot = *whole, part = *whole;
   slot.layout.dims[axis] = part.layout.dims[axis] = p->length;
   slot.layout.offset += start * slot.layout.strides[axis];
@@ -55,25 +56,26 @@ static void add_piece(copy_batch *batch, weave_direction direction, const view *
   add_views(batch, direction == TO_WHOLE ? &part : &slot, direction == TO_WHOLE ? &slot : &part);
 }
 
-bool move_pieces(stream *s, weave_direction direction, const view *whole, int axis,
+bool move_pieces(stream *s, interleave_direction direction, const view *whole, int axis,
                  const piece *pieces, int64_t count, failure *error) {
   whole_matrix matrix;
-  int64_t step = 0, woven = 0, taken = 0;
+  int64_t step = 0, interleaved = 0, taken = 0;
   if (as_matrix(whole, axis, &matrix, &step))
-    woven = count_woven(pieces, count, matrix.rows, step);
-  strand *strands = woven ? malloc((size_t)woven * sizeof *strands) : NULL;
-  if (woven && !strands)
+    interleaved = count_interleaved(pieces, count, matrix.rows, step);
+  narrow_piece *narrows = interleaved ? malloc((size_t)interleaved * sizeof *narrows) : NULL;
+  if (interleaved && !narrows)
     return fail_host_memory(error);
   copy_batch batch = {.stream = s, .error = error};
   for (int64_t i = 0, start = 0; i < count; start += pieces[i++].length) {
     const piece *p = &pieces[i];
-    if (woven && is_strand(p, step))
-      strands[taken++] = (strand){(uintptr_t)p->first, start * step, p->length * step};
+    if (interleaved && is_narrow(p, step))
+      narrows[taken++] = (narrow_piece){(uintptr_t)p->first, start * step, p->length * step};
     else if (p->first)
       add_piece(&batch, direction, whole, axis, p, start);
   }
-  bool done = finish_batch(&batch) &&
-              (!woven || weave_strands(s, direction, &matrix, strands, woven, error));
-  free(strands);
+  bool done =
+      finish_batch(&batch) &&
+      (!interleaved || interleave_pieces(s, direction, &matrix, narrows, interleaved, error));
+  free(narrows);
   return done;
 }

@@ -1,4 +1,5 @@
-/* Moves between a tensor and its pieces along an axis: chooses the weave or the strided kernel. */
+/* Moves between a tensor and its pieces along an axis: chooses the interleave kernel or the strided
+ * kernel. */
 #pragma once
 
 #include "kernels/copy/interleave.h"
@@ -10,5 +11,5 @@ typedef struct {
   const layout *layout; /* NULL if dense; it lacks the axis if its rank is lower than the whole's */
 } piece;
 
-bool move_pieces(stream *s, weave_direction direction, const view *whole, int axis,
+bool move_pieces(stream *s, interleave_direction direction, const view *whole, int axis,
                  const piece *pieces, int64_t count, failure *error);

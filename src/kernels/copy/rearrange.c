@@ -6,31 +6,31 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The bytes around a source element that the box reads with few gaps, counting repeats. */
-static int64_t source_stretch(const box *b) {
-  int64_t bytes = b->run, repeats = 1;
+/* The bytes around a source element that the copy reads with few gaps, counting repeats. */
+static int64_t source_stretch(const strided_copy *c) {
+  int64_t bytes = c->run, repeats = 1;
   uint64_t taken = 0;
-  for (int i = 0; i < b->rank; i++)
-    if (!(taken >> i & 1) && llabs(b->axes[i].from_stride) <= bytes + CHUNK_BYTES) {
-      bytes += llabs(b->axes[i].from_stride) * (b->axes[i].size - 1);
-      repeats *= b->axes[i].from_stride ? 1 : b->axes[i].size;
+  for (int i = 0; i < c->rank; i++)
+    if (!(taken >> i & 1) && llabs(c->axes[i].from_stride) <= bytes + CHUNK_BYTES) {
+      bytes += llabs(c->axes[i].from_stride) * (c->axes[i].size - 1);
+      repeats *= c->axes[i].from_stride ? 1 : c->axes[i].size;
       taken |= (uint64_t)1 << i;
       i = -1;
     }
   return bytes * repeats;
 }
 
-bool box_suits_tiles(const box *b) {
-  int64_t written = b->run;
-  for (int i = 0; i < b->rank && b->axes[i].to_stride == written; i++)
-    written *= b->axes[i].size;
-  return b->rank < OT_MAX_RANK && b->run < MAX_TILED_RUN && box_bytes(b) >= MIN_TILED_BYTES &&
-         written >= 2 * MAX_TILED_RUN && source_stretch(b) >= 2 * MAX_TILED_RUN;
+bool suits_rearranging(const strided_copy *c) {
+  int64_t written = c->run;
+  for (int i = 0; i < c->rank && c->axes[i].to_stride == written; i++)
+    written *= c->axes[i].size;
+  return c->rank < OT_MAX_RANK && c->run < MAX_TILED_RUN && copy_bytes(c) >= MIN_TILED_BYTES &&
+         written >= 2 * MAX_TILED_RUN && source_stretch(c) >= 2 * MAX_TILED_RUN;
 }
 
-static void add_axis(tiling *t, int64_t dim, int64_t from_stride, int64_t to_stride,
+static void add_axis(reduce_tiling *t, int64_t dim, int64_t from_stride, int64_t to_stride,
                      axis_change change) {
-  line_axis a = {.side = LINES,
+  tile_axis a = {.side = KEPT,
                  .dim = dim,
                  .stride = {llabs(from_stride), to_stride},
                  .is_flipped = from_stride < 0,
@@ -46,25 +46,26 @@ static void add_axis(tiling *t, int64_t dim, int64_t from_stride, int64_t to_str
   t->axes[at] = a;
 }
 
-static tiled_outcome launch_tiles(stream *s, tiling *t, int64_t unit, line_plan *plan,
+static tiled_outcome launch_tiles(stream *s, reduce_tiling *t, int64_t unit, reduce_plan *plan,
                                   failure *error) {
   t->job = REARRANGE;
   t->size[INPUT] = t->size[OUTPUT] = unit;
   t->threads = rearrange_kernel.threads;
-  t->max_input_bytes = t->max_bytes = LINE_TILE_BYTES(s->vendor);
-  t->may_share_mirror = false;
+  t->max_input_bytes = t->max_bytes = REDUCE_TILE_BYTES(s->vendor);
+  t->may_share_tile = false;
   order_axes(t);
   if (!choose_tile(t, &(tile_wishes){REARRANGE_RUN, REARRANGE_RUN, 0, false}) ||
-      count_blocks(t, LINES) > INT32_MAX)
+      count_blocks(t, KEPT) > INT32_MAX)
     return TILED_DECLINED;
   fill_plan(t, plan);
-  return stream_launch(s, &rearrange_kernel, plan->line_blocks.value, plan, plan->bytes, NULL,
+  return stream_launch(s, &rearrange_kernel, plan->kept_blocks.value, plan, plan->bytes, NULL,
                        error)
              ? TILED_DONE
              : TILED_FAILED;
 }
 
-static void start_move(tiling *t, line_plan *plan, uint64_t from, uint64_t to, extent source) {
+static void start_move(reduce_tiling *t, reduce_plan *plan, uint64_t from, uint64_t to,
+                       extent source) {
   t->rank = 0;
   t->address[INPUT] = from;
   t->address[OUTPUT] = to;
@@ -73,21 +74,21 @@ static void start_move(tiling *t, line_plan *plan, uint64_t from, uint64_t to, e
   plan->end = source.end;
 }
 
-tiled_outcome move_box_in_tiles(stream *s, const box *b, failure *error) {
-  tiling t;
-  line_plan plan;
-  start_move(&t, &plan, b->from, b->to, box_source_extent(b));
-  int64_t unit = box_alignment(b, CHUNK_BYTES);
-  add_axis(&t, b->run / unit, unit, unit, (axis_change){0});
-  for (const box_axis *a = b->axes; a < b->axes + b->rank; a++)
+tiled_outcome rearrange_copy(stream *s, const strided_copy *c, failure *error) {
+  reduce_tiling t;
+  reduce_plan plan;
+  start_move(&t, &plan, c->from, c->to, source_extent(c));
+  int64_t unit = copy_alignment(c, CHUNK_BYTES);
+  add_axis(&t, c->run / unit, unit, unit, (axis_change){0});
+  for (const copy_axis *a = c->axes; a < c->axes + c->rank; a++)
     add_axis(&t, a->size, a->from_stride, a->to_stride, (axis_change){0});
   return launch_tiles(s, &t, unit, &plan, error);
 }
 
-tiled_outcome move_view_in_tiles(stream *s, const view *from, const view *to,
-                                 const axis_change *changes, const char *filler, failure *error) {
-  tiling t;
-  line_plan plan;
+tiled_outcome rearrange_view(stream *s, const view *from, const view *to,
+                             const axis_change *changes, const char *filler, failure *error) {
+  reduce_tiling t;
+  reduce_plan plan;
   start_move(&t, &plan, (uintptr_t)first_element(from), (uintptr_t)first_element(to),
              extent_of(from));
   int64_t size = dtype_size(to->dtype);

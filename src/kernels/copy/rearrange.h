@@ -12,9 +12,9 @@ typedef struct {
 
 typedef enum { TILED_DONE, TILED_FAILED, TILED_DECLINED } tiled_outcome;
 
-/* Whether a simplified box has short runs, but long stretches of memory on both sides. */
-bool box_suits_tiles(const box *b);
-tiled_outcome move_box_in_tiles(stream *s, const box *b, failure *error);
+/* Whether a simplified copy has short runs, but long stretches of memory on both sides. */
+bool suits_rearranging(const strided_copy *c);
+tiled_outcome rearrange_copy(stream *s, const strided_copy *c, failure *error);
 /* `changes` has an entry for each axis. `filler` is the address of the margins' value, or NULL. */
-tiled_outcome move_view_in_tiles(stream *s, const view *from, const view *to,
-                                 const axis_change *changes, const char *filler, failure *error);
+tiled_outcome rearrange_view(stream *s, const view *from, const view *to,
+                             const axis_change *changes, const char *filler, failure *error);

@@ -15,13 +15,13 @@ typedef struct {
   uint32_t step[BATCH];
 } places;
 
-OT_INLINE places locate(piece_pointer piece, axis_pointer axes, uint32_t first_item) {
+OT_INLINE places find_places(piece_pointer piece, axis_pointer axes, uint32_t first_item) {
   places p;
   uint32_t rest[BATCH];
   OT_UNROLL
   for (uint32_t i = 0; i < BATCH; i++) {
     rest[i] = first_item + i * TEAM;
-    p.step[i] = peel(&rest[i], &axes->size);
+    p.step[i] = divmod(&rest[i], &axes->size);
     p.from[i] = piece->from;
     p.to[i] = piece->to;
   }
@@ -29,7 +29,7 @@ OT_INLINE places locate(piece_pointer piece, axis_pointer axes, uint32_t first_i
   for (axis_pointer axis = axes + 1; axis < axes + piece->rank; axis++) {
     OT_UNROLL
     for (uint32_t i = 0; i < BATCH; i++) {
-      uint64_t index = peel(&rest[i], &axis->size);
+      uint64_t index = divmod(&rest[i], &axis->size);
       p.from[i] += index * (uint64_t)axis->from_stride;
       p.to[i] += index * (uint64_t)axis->to_stride;
     }
@@ -50,19 +50,19 @@ OT_INLINE void copy_units(const places *p, uint32_t count, uint32_t unit) {
 }
 
 OT_INLINE void copy_unaligned(const places *p, uint32_t count, piece_pointer piece) {
-  window windows[BATCH] = {0};
+  covering_words covers[BATCH] = {0};
   int32_t starts[BATCH], run = piece->run;
   uint64_t begin = piece->source_begin, end = piece->source_end;
   OT_UNROLL
   for (uint32_t i = 0; i < BATCH; i++) {
     starts[i] = (int32_t)(p->step[i] * CHUNK_BYTES) - (int32_t)(p->to[i] % CHUNK_BYTES);
     if (i * TEAM < count && starts[i] < run)
-      windows[i] = load_window(p->from[i] + (uint64_t)starts[i], begin, end);
+      covers[i] = load_cover(p->from[i] + (uint64_t)starts[i], begin, end);
   }
   OT_UNROLL
   for (uint32_t i = 0; i < BATCH; i++)
     if (i * TEAM < count && starts[i] < run)
-      store_clipped(p->to[i] + (uint64_t)starts[i], window_chunk(windows[i]), -starts[i],
+      store_clipped(p->to[i] + (uint64_t)starts[i], covered_chunk(covers[i]), -starts[i],
                     run - starts[i]);
 }
 
@@ -86,7 +86,7 @@ OT_INLINE void copy_tile(const void *argument, uint32_t tile) {
     if (first + start >= piece->items)
       return;
     uint32_t count = piece->items - first - start;
-    places p = locate(piece, axes, first + start);
+    places p = find_places(piece, axes, first + start);
     switch (piece->unit) {
     case 0: copy_unaligned(&p, count, piece); break;
     case 1: copy_units(&p, count, 1); break;

@@ -9,14 +9,14 @@
 typedef struct {
   chunk words;
   uint32_t next, skip;
-} window;
+} covering_words;
 
 #pragma omp begin declare target
 
 /* Reads nothing outside [begin, end); bytes out there are unspecified. */
-OT_INLINE window load_window(uint64_t address, uint64_t begin, uint64_t end) {
+OT_INLINE covering_words load_cover(uint64_t address, uint64_t begin, uint64_t end) {
   uint64_t first = address & ~(uint64_t)3;
-  window w = {.skip = (uint32_t)address & 3};
+  covering_words w = {.skip = (uint32_t)address & 3};
   if (__builtin_expect(first >= begin && first + CHUNK_BYTES + 4 <= end, 1)) {
     w.words = (chunk){AT(aliased_u32, first), AT(aliased_u32, first + 4),
                       AT(aliased_u32, first + 8), AT(aliased_u32, first + 12)};
@@ -30,7 +30,7 @@ OT_INLINE window load_window(uint64_t address, uint64_t begin, uint64_t end) {
   return w;
 }
 
-OT_INLINE chunk window_chunk(window w) { return shift_bytes(w.words, w.next, w.skip); }
+OT_INLINE chunk covered_chunk(covering_words w) { return shift_bytes(w.words, w.next, w.skip); }
 
 /* Stores those bytes of `value` whose index is in [begin, end), at an aligned address. */
 OT_INLINE void store_clipped(uint64_t address, chunk value, int32_t begin, int32_t end) {

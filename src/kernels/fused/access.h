@@ -49,7 +49,7 @@ OT_INLINE int64_t find_offset(formula_plan_pointer plan, vector_place p, access_
   uint32_t narrow = 0, rest = p.first;
   UNROLL_IF_SPECIALISED
   for (uint32_t axis = 0; axis < rank; axis++) {
-    uint32_t index = axis + 1 < rank ? peel(&rest, dims + axis) : rest;
+    uint32_t index = axis + 1 < rank ? divmod(&rest, dims + axis) : rest;
     uint64_t stride = axis || access == STRIDED || access == TRANSPOSED
                           ? plan_word(plan, strides_at + 8 * axis)
                           : access != BROADCAST;

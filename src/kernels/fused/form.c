@@ -15,7 +15,7 @@ static double interpreted_seconds(const stream *s, const formula *f, int64_t ele
 
 static double compile_seconds(const formula *f) {
   geometry g = f->key.geometry;
-  return (f->key.shell == MAP_SHELL ? MAP_COMPILE_SECONDS : LINES_COMPILE_SECONDS) +
+  return (f->key.shell == MAP_SHELL ? MAP_COMPILE_SECONDS : REDUCE_COMPILE_SECONDS) +
          g.vector_width * g.unroll * f->program.cost * COMPILE_SECONDS_AN_INSTRUCTION;
 }
 
@@ -34,7 +34,7 @@ static void label_formula(const void *context, char *text, size_t size) {
 }
 
 kernel_request request_kernel(const stream *s, formula *f, const form_request *request) {
-  choose_geometry(f, !s->is_lone);
+  choose_geometry(f, s->is_simt);
   return (kernel_request){.key = &f->key,
                           .key_bytes = offsetof(formula_key, instructions) +
                                        f->key.count * sizeof(instruction),

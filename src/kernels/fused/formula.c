@@ -33,8 +33,8 @@ void encode_formula(formula *f, size_t plan_at) {
   const space *sp = &f->space;
   plan_writer w = {f->plan + plan_at, 0};
   append_header(&w, sp);
-  uint16_t strides_at[MAX_OPERANDS], constant_at[MAX_CONSTANTS];
-  uint8_t accesses[MAX_OPERANDS];
+  uint16_t strides_at[MAX_TENSORS], constant_at[MAX_CONSTANTS];
+  uint8_t accesses[MAX_TENSORS];
   for (int i = 0; i < sp->strides_count; i++) {
     strides_at[i] = append(&w, sp->strides[i], (size_t)sp->rank * sizeof(int64_t));
     accesses[i] = (uint8_t)access_of(sp, sp->strides[i]);
@@ -54,7 +54,7 @@ void encode_formula(formula *f, size_t plan_at) {
     if (!has_access(in))
       continue;
     int index = in->address_at;
-    const space_operand *o = &sp->operands[index];
+    const space_tensor *o = &sp->tensors[index];
     in->access = accesses[o->strides];
     in->strides_at = strides_at[o->strides];
     in->address_at = append(&w, &o->address, sizeof o->address);

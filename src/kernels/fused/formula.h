@@ -9,11 +9,11 @@ enum {
   MAX_SHELL_PLAN = 4096, /* of a shell's own plan, which comes before the formula's */
   MAX_SHELL_ARGUMENTS = 3,
   MAX_FORMULA_PLAN = sizeof(formula_plan) + OT_MAX_RANK * sizeof(divisor) +
-                     MAX_OPERANDS * (OT_MAX_RANK + 2) * sizeof(int64_t) +
+                     MAX_TENSORS * (OT_MAX_RANK + 2) * sizeof(int64_t) +
                      MAX_CONSTANTS * sizeof(element)
 };
 
-typedef enum { MAP_SHELL, LINES_SHELL } shell_kind;
+typedef enum { MAP_SHELL, REDUCE_SHELL } shell_kind;
 
 /* All that a compiled kernel depends on. Only the first `count` instructions are part of it. */
 typedef struct {

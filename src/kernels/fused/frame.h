@@ -6,7 +6,7 @@
 typedef struct {
   formula_plan_pointer plan;
   OT_LOCAL char *tile;
-  vector_place places[OT_HAS_LANES ? MAX_UNROLL : 1];
+  vector_place places[OT_SIMT ? MAX_UNROLL : 1];
 } frame;
 
 /* Does the vectors at the frame's places. */
@@ -25,7 +25,7 @@ OT_INLINE vector_place place_at(formula_plan_pointer plan, uint32_t first, bool 
   return (vector_place){exists ? first : 0, exists ? plan->count - first : 0, in_tile, 0};
 }
 
-#if !OT_HAS_LANES
+#if !OT_SIMT
 #define PRAGMA(words) _Pragma(#words)
 #define STEP_ALONG_ROW(hint)                                                                       \
   PRAGMA(clang loop unroll(disable) hint)                                                          \
@@ -38,7 +38,7 @@ OT_INLINE void run_lanes(formula_plan_pointer restrict plan, formula_function *f
                          uint32_t loop_width, uint32_t first, uint32_t count, char *tile,
                          uint32_t in_tile) {
   const divisor *row = IN_PLAN(divisor, plan, sizeof *plan);
-  uint32_t rest = first, column = peel(&rest, row);
+  uint32_t rest = first, column = divmod(&rest, row);
   for (uint32_t length; count; first += length, in_tile += length, count -= length, column = 0) {
     length = min_u32(row->value - column, count);
     if (loop_width == 1)

@@ -4,10 +4,10 @@
 
 #include <stdlib.h>
 
-#define EACH_OPERAND(o, sp)                                                                        \
-  for (const space_operand *(o) = (sp)->operands; (o) < (sp)->operands + (sp)->operand_count; (o)++)
+#define EACH_TENSOR(o, sp)                                                                         \
+  for (const space_tensor *(o) = (sp)->tensors; (o) < (sp)->tensors + (sp)->tensor_count; (o)++)
 
-bool has_aligned_vectors(const space *sp, const space_operand *o, int axis, int width) {
+bool has_aligned_vectors(const space *sp, const space_tensor *o, int axis, int width) {
   const int64_t *strides = sp->strides[o->strides];
   uint64_t bits = o->op == OP_INPUT ? o->address >> __builtin_ctz(o->size) : o->address;
   for (int other = 0; other < sp->rank; other++)
@@ -18,7 +18,7 @@ bool has_aligned_vectors(const space *sp, const space_operand *o, int axis, int 
 static bool has_tail(const space *sp, int width) { return sp->dims[0] % width; }
 
 /* Whether each of an operand's vectors is one access. */
-static bool moves_in_vectors(const space *sp, const space_operand *o, int width) {
+static bool moves_in_vectors(const space *sp, const space_tensor *o, int width) {
   access_kind access = access_of(sp, sp->strides[o->strides]);
   if (access == DENSE)
     return o->op != OP_INPUT || o->address / o->size % (uint64_t)width == 0;
@@ -26,8 +26,8 @@ static bool moves_in_vectors(const space *sp, const space_operand *o, int width)
          (o->op != OP_INPUT || has_aligned_vectors(sp, o, 0, width));
 }
 
-static bool is_output(const formula *f, const space_operand *o) {
-  return o < f->space.operands + f->e.output_count;
+static bool is_output(const formula *f, const space_tensor *o) {
+  return o < f->space.tensors + f->e.output_count;
 }
 
 /* Lanes whose single elements lie a vector apart use each cache line many times. The cache bears a
@@ -36,7 +36,7 @@ static bool suits_width(const formula *f, int width) {
   const space *sp = &f->space;
   if (sp->in_patches && has_tail(sp, width))
     return false;
-  EACH_OPERAND (o, sp) {
+  EACH_TENSOR(o, sp) {
     int64_t stride = sp->strides[o->strides][0];
     if (o->op == OP_INPUT && stride && !moves_in_vectors(sp, o, width) &&
         (stride == 1 || !sp->in_patches) && (is_output(f, o) || width > MAX_GATHERED_WIDTH))
@@ -56,11 +56,11 @@ static bool needs_wide_offsets(const space *sp) {
   return false;
 }
 
-static int widest_operand(const space *sp) {
+static int widest_tensor(const space *sp) {
   int64_t widest = 1;
-  EACH_OPERAND (o, sp)
-    if (o->op != OP_POSITION && sp->strides[o->strides][0])
-      widest = max_i64(widest, o->size);
+  EACH_TENSOR(o, sp)
+  if (o->op != OP_POSITION && sp->strides[o->strides][0])
+    widest = max_i64(widest, o->size);
   return (int)widest;
 }
 
@@ -68,10 +68,10 @@ static int widest_operand(const space *sp) {
 static int loaded_bytes(const formula *f, int width) {
   const space *sp = &f->space;
   int64_t bytes = 0;
-  EACH_OPERAND (o, sp)
-    if (o->op == OP_INPUT && !is_output(f, o) && sp->strides[o->strides][0])
-      bytes += moves_in_vectors(sp, o, width) ? max_i64(width * (int64_t)o->size, 4)
-                                              : width * max_i64(o->size, 4);
+  EACH_TENSOR(o, sp)
+  if (o->op == OP_INPUT && !is_output(f, o) && sp->strides[o->strides][0])
+    bytes += moves_in_vectors(sp, o, width) ? max_i64(width * (int64_t)o->size, 4)
+                                            : width * max_i64(o->size, 4);
   return (int)bytes;
 }
 
@@ -81,7 +81,7 @@ static bool affords(const formula *f, int elements, int instructions) {
 }
 
 static int choose_width(const formula *f) {
-  int width = CHUNK_BYTES / widest_operand(&f->space);
+  int width = CHUNK_BYTES / widest_tensor(&f->space);
   while (width > 1 && !(affords(f, width, THREAD_INSTRUCTIONS) && suits_width(f, width)))
     width /= 2;
   return width;
@@ -94,11 +94,11 @@ static int choose_unroll(const formula *f, int width) {
   bool is_map = f->key.shell == MAP_SHELL, in_patches = sp->in_patches && is_map;
   int loaded = loaded_bytes(f, width);
   int unroll = width == 1   ? MAX_SINGLE_UNROLL
-               : in_patches ? (int)min_i64(CHUNK_BYTES / widest_operand(sp), MAX_PATCH_UNROLL)
+               : in_patches ? (int)min_i64(CHUNK_BYTES / widest_tensor(sp), MAX_PATCH_UNROLL)
                             : (int)min_i64(MAX_VECTOR_UNROLL, THREAD_ELEMENTS / width);
   int instructions = in_patches ? PATCH_INSTRUCTIONS
                      : is_map   ? MAP_INSTRUCTIONS
-                                : LINES_INSTRUCTIONS;
+                                : REDUCE_INSTRUCTIONS;
   for (; unroll > 1; unroll /= 2) {
     bool is_needed =
         (in_patches && unroll == MIN_PATCH_UNROLL) || unroll / 2 * loaded < MIN_LOADED_BYTES;
@@ -109,7 +109,7 @@ static int choose_unroll(const formula *f, int width) {
   return unroll;
 }
 
-static bool is_transposed(const space *sp, const space_operand *o, int unroll) {
+static bool is_transposed(const space *sp, const space_tensor *o, int unroll) {
   return sp->in_patches && o->op == OP_INPUT && unroll > 1 &&
          unroll * (int)o->size <= CHUNK_BYTES && sp->strides[o->strides][1] == 1 &&
          sp->dims[1] % unroll == 0 && has_aligned_vectors(sp, o, 1, unroll);
@@ -122,7 +122,7 @@ static void refine_accesses(formula *f) {
     instruction *in = &f->key.instructions[i];
     if (!has_access(in))
       continue;
-    const space_operand *o = &sp->operands[f->program.instructions[i].address_at];
+    const space_tensor *o = &sp->tensors[f->program.instructions[i].address_at];
     if (in->access == STRIDED && f->key.shell == MAP_SHELL && is_transposed(sp, o, g.unroll))
       in->access = TRANSPOSED;
     else if (in->access == BROADCAST && g.has_tail)
@@ -146,11 +146,11 @@ static int choose_loop_width(const formula *f) {
   return (int)min_i64(CPU_VECTOR_BYTES / widest * vectors, CPU_MAX_LOOP_WIDTH);
 }
 
-void choose_geometry(formula *f, bool has_lanes) {
+void choose_geometry(formula *f, bool is_simt) {
   const space *sp = &f->space;
   geometry *g = &f->key.geometry;
   *g = (geometry){1, 1, sp->in_patches, false, true, (uint8_t)sp->rank, 0, 0};
-  if (!has_lanes) {
+  if (!is_simt) {
     g->loop_width = (uint8_t)choose_loop_width(f);
     return;
   }

@@ -4,6 +4,6 @@
 #include "kernels/fused/formula.h"
 
 /* Sets the key's geometry, and its accesses to match. It follows encode_formula. */
-void choose_geometry(formula *f, bool has_lanes);
+void choose_geometry(formula *f, bool is_simt);
 /* Whether each vector of `width` elements along `axis` is aligned. The stride there is 1. */
-bool has_aligned_vectors(const space *sp, const space_operand *o, int axis, int width);
+bool has_aligned_vectors(const space *sp, const space_tensor *o, int axis, int width);

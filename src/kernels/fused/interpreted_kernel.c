@@ -8,10 +8,10 @@
 
 #pragma omp begin declare target
 
-OT_INLINE void interpret_lines(const void *argument, uint32_t team) {
-  line_plan_pointer plan = IN_PLAN(line_plan, (uintptr_t)argument, 0);
-  run_fused_lines((line_job)plan->job, plan, team,
-                  &(fused_lines){interpreted_formula, plan->bytes, 1, 1, false});
+OT_INLINE void interpret_reduction(const void *argument, uint32_t team) {
+  reduce_plan_pointer plan = IN_PLAN(reduce_plan, (uintptr_t)argument, 0);
+  run_fused_team((reduce_job)plan->job, plan, team,
+                 &(fused_reduction){interpreted_formula, plan->bytes, 1, 1, false});
 }
 
 #pragma omp end declare target
@@ -22,11 +22,11 @@ static void interpreted_map_region(const void *plan, uint32_t first_tile, int te
           interpreted_formula);
 }
 
-static void interpreted_lines_region(const void *plan, uint32_t first_tile, int teams,
-                                     int threads) {
+static void interpreted_reduce_region(const void *plan, uint32_t first_tile, int teams,
+                                      int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  interpret_lines(plan, first_tile + ot_team());
+  interpret_reduction(plan, first_tile + ot_team());
 }
 
-const kernel interpreted_lines_kernel = {"fused", interpreted_lines_region, LINE_THREADS};
+const kernel interpreted_reduce_kernel = {"fused", interpreted_reduce_region, REDUCE_THREADS};
 const kernel interpreted_map_kernel = {"map", interpreted_map_region, MAP_THREADS};

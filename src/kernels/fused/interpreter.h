@@ -43,7 +43,7 @@ static __attribute__((noinline)) void interpret(formula_plan_pointer plan, uint3
       slots[in.result] = cast_element(in.dtype, in.gives, a);
     else if (in.op == OP_STORE)
       store_element(p, plan_word(plan, in.address_at), offset, size, a);
-    else if (in.op == OP_STORE_IN_TILE && (OT_HAS_LANES || tile))
+    else if (in.op == OP_STORE_IN_TILE && (OT_SIMT || tile))
       store_element_in_tile(p, tile + plan_word(plan, in.address_at), size, a);
     else if (in.op == OP_POSITION)
       slots[in.result] = from_bits(plan_word(plan, in.address_at) + (uint64_t)offset);

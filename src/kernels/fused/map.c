@@ -8,11 +8,11 @@
 
 /* Returns the number of tiles. */
 static int64_t plan_tiles(const stream *s, const space *sp, geometry g, formula_plan *plan) {
-  int64_t elements = s->is_lone ? CPU_MAP_TILE : MAP_THREADS * g.vector_width * g.unroll;
+  int64_t elements = s->is_simt ? MAP_THREADS * g.vector_width * g.unroll : CPU_MAP_TILE;
   if (!g.in_patches)
     return ceil_div(plan->count, elements);
-  int64_t columns = s->is_lone ? CPU_PATCH_COLUMNS : patch_threads(g.vector_width) * g.vector_width,
-          rows = s->is_lone ? CPU_PATCH_ROWS : elements / columns;
+  int64_t columns = s->is_simt ? patch_threads(g.vector_width) * g.vector_width : CPU_PATCH_COLUMNS,
+          rows = s->is_simt ? elements / columns : CPU_PATCH_ROWS;
   plan->rows = (uint32_t)(plan->count / sp->dims[0]);
   plan->patches_across = make_divisor((uint64_t)ceil_div(sp->dims[0], columns));
   return plan->patches_across.value * ceil_div(plan->rows, rows);
@@ -62,20 +62,20 @@ static bool launch_in_halves(stream *s, formula *f, failure *error) {
 }
 
 /* The move kernels are better at a plain copy, unless its elements have to be gathered singly. */
-static bool as_move(const expression *e, box *b) {
+static bool as_move(const expression *e, strided_copy *c) {
   const expression_input *input = copied_input(e);
   if (!input)
     return false;
   view from = input_view(e, input);
-  box_between(&from, &e->outputs[0].destination, b);
-  simplify_box(b);
-  return b->run >= CHUNK_BYTES || box_transposes(b) || box_suits_tiles(b);
+  copy_between(&from, &e->outputs[0].destination, c);
+  simplify_copy(c);
+  return c->run >= CHUNK_BYTES || copy_transposes(c) || suits_rearranging(c);
 }
 
 bool launch_map(stream *s, formula *f, failure *error) {
-  box b;
-  if (as_move(&f->e, &b))
-    return copy_box(s, &b, error);
+  strided_copy c;
+  if (as_move(&f->e, &c))
+    return launch_copy(s, &c, error);
   lay_out(&f->e, &f->space);
   choose_patches(&f->space);
   return launch_in_halves(s, f, error);

@@ -11,7 +11,7 @@ enum { MAP_TEAM = OT_TEAM_SIZE(MAP_THREADS) };
 /* The threads across a patch. */
 OT_INLINE uint32_t patch_threads(uint32_t vector_width) { return vector_width > 1 ? 16 : 32; }
 
-#if OT_HAS_LANES
+#if OT_SIMT
 /* A thread's vectors are in neighbouring rows. */
 OT_INLINE vector_place place_in_patch(formula_plan_pointer plan, uint32_t tile,
                                       uint32_t vector_width, uint32_t unroll, uint32_t u) {
@@ -19,7 +19,7 @@ OT_INLINE vector_place place_in_patch(formula_plan_pointer plan, uint32_t tile,
   uint32_t x = block % (across / PATCH_WIDTH) * PATCH_WIDTH + ot_thread() % PATCH_WIDTH,
            y = block / (across / PATCH_WIDTH) * PATCH_HEIGHT +
                ot_thread() / PATCH_WIDTH % PATCH_HEIGHT;
-  uint32_t column = (peel(&tile, &plan->patches_across) * across + x) * vector_width,
+  uint32_t column = (divmod(&tile, &plan->patches_across) * across + x) * vector_width,
            row = (tile * (MAP_TEAM / across) + y) * unroll + u,
            width = IN_PLAN(divisor, plan, sizeof *plan)->value;
   return place_at(plan, row * width + column, row < plan->rows && column < width, 0);
@@ -44,7 +44,7 @@ OT_INLINE void run_map(formula_plan_pointer plan, uint32_t tile, uint32_t vector
   uint32_t first = tile * CPU_MAP_TILE, count = min_u32(plan->count - first, CPU_MAP_TILE);
   uint32_t rows = 1, width = IN_PLAN(divisor, plan, sizeof *plan)->value;
   if (in_patches) {
-    uint32_t column = peel(&tile, &plan->patches_across) * CPU_PATCH_COLUMNS,
+    uint32_t column = divmod(&tile, &plan->patches_across) * CPU_PATCH_COLUMNS,
              row = tile * CPU_PATCH_ROWS;
     first = row * width + column;
     count = min_u32(width - column, CPU_PATCH_COLUMNS);

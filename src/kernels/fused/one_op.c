@@ -25,13 +25,13 @@ static void start_plan(one_op_plan *plan, uint32_t code, int64_t count, uint64_t
                         .output = output};
 }
 
-static bool is_dense_and_aligned(const space *sp, const space_operand *o, int width) {
+static bool is_dense_and_aligned(const space *sp, const space_tensor *o, int width) {
   return sp->strides[o->strides][0] == 1 && has_aligned_vectors(sp, o, 0, width);
 }
 
-static bool add_operand(const formula *f, const value *v, int k, int width, one_op_plan *plan) {
+static bool add_tensor(const formula *f, const value *v, int k, int width, one_op_plan *plan) {
   if (v->op == OP_INPUT) {
-    const space_operand *o = &f->space.operands[1 + v->operands[0]];
+    const space_tensor *o = &f->space.tensors[1 + v->operands[0]];
     plan->operands[k][0] = o->address;
     return is_dense_and_aligned(&f->space, o, width);
   }
@@ -55,18 +55,18 @@ bool plan_one_op(const formula *f, one_op_plan *plan) {
   if (v.op == OP_WHERE || (v.op == OP_CAST && t == gives))
     t = gives = bits_of(t);
   int width = (int)one_op_width(t, gives);
-  if (!is_built(ONE_OP_CODE(v.op, t, gives)) || !is_dense_and_aligned(sp, sp->operands, width))
+  if (!is_built(ONE_OP_CODE(v.op, t, gives)) || !is_dense_and_aligned(sp, sp->tensors, width))
     return false;
-  start_plan(plan, ONE_OP_CODE(v.op, t, gives), sp->dims[0], sp->operands[0].address);
+  start_plan(plan, ONE_OP_CODE(v.op, t, gives), sp->dims[0], sp->tensors[0].address);
   for (int k = 0; k < operations[v.op].operands; k++)
-    if (!add_operand(f, &e->values[v.operands[k]], k, width, plan))
+    if (!add_tensor(f, &e->values[v.operands[k]], k, width, plan))
       return false;
   return true;
 }
 
 bool launch_one_op(stream *s, const one_op_plan *plan, const expression *e, failure *error) {
   int64_t width = one_op_width((ot_dtype)(plan->code / 16 % 16), (ot_dtype)(plan->code % 16));
-  int64_t tile = s->is_lone ? CPU_MAP_TILE : MAP_THREADS * ONE_OP_UNROLL * width;
+  int64_t tile = s->is_simt ? MAP_THREADS * ONE_OP_UNROLL * width : CPU_MAP_TILE;
   buffer detail = {0};
   if (wants_detail(s) && e) {
     buffer_print(&detail, "prebuilt; ");

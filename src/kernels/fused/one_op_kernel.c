@@ -19,7 +19,7 @@ OT_INLINE uint32_t operand_size(ot_dtype t, uint32_t k) { return k == 2 ? 1 : dt
 #define ELEMENT_RESULT(op, t, gives, a, b, c)                                                      \
   ((op) == OP_CAST ? cast_element(t, gives, a) : apply_arithmetic(op, t, a, b, c))
 
-#if OT_HAS_LANES
+#if OT_SIMT
 typedef struct {
   chunk of[ONE_OP_UNROLL][3];
 } vectors;
@@ -93,7 +93,7 @@ OT_INLINE void run_one_op(const void *argument, uint32_t tile) {
   plan_pointer plan = IN_PLAN(one_op_plan, (uintptr_t)argument, 0);
 #define RUN_CASE(op, operands, t, gives)                                                           \
   case ONE_OP_CODE(op, t, gives):                                                                  \
-    run_map(&plan->formula, tile, one_op_width(t, gives) << !OT_HAS_LANES, ONE_OP_UNROLL, false,   \
+    run_map(&plan->formula, tile, one_op_width(t, gives) << !OT_SIMT, ONE_OP_UNROLL, false,        \
             op##_##t##_##gives);                                                                   \
     break;
   switch (plan->code) {

@@ -332,7 +332,7 @@ static void print_declarations(const printer *p) {
 
 static void print_shell(const formula_key *key, FILE *ir) {
   geometry g = key->geometry;
-  const char *shell = key->shell == MAP_SHELL ? "map_shell" : "lines_shell";
+  const char *shell = key->shell == MAP_SHELL ? "map_shell" : "reduce_shell";
   fprintf(ir,
           "define void @run_tile(ptr %%plan, i32 %%tile) {\n"
           "  call void @%s(ptr %%plan, i32 %%tile, i32 %d, i32 %d",
@@ -343,7 +343,7 @@ static void print_shell(const formula_key *key, FILE *ir) {
   for (uint32_t i = 0; i < key->shell_argument_count; i++)
     fputs(", i32", ir);
   fputs(")\n", ir);
-  if (key->shell == LINES_SHELL)
+  if (key->shell == REDUCE_SHELL)
     fprintf(ir, "define i64 @formula_reducers() {\n  ret i64 %lld\n}\n", (long long)key->reducers);
 }
 

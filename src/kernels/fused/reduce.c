@@ -5,14 +5,14 @@
 
 #include <string.h>
 
-_Static_assert(sizeof(line_plan) <= MAX_SHELL_PLAN, "a formula has room for its shell's plan");
+_Static_assert(sizeof(reduce_plan) <= MAX_SHELL_PLAN, "a formula has room for its shell's plan");
 
 static uint32_t target_shift(const reducer *r) {
   int64_t bytes = r->finalize & KEEPS_ACCUMULATOR ? accumulator_bytes(r) : dtype_size(r->gives);
   return (uint32_t)__builtin_ctzll((uint64_t)bytes);
 }
 
-static void describe_reducers(line_plan *plan, int count) {
+static void describe_reducers(reduce_plan *plan, int count) {
   plan->packed_reducers = pack_reducer(&plan->reducer);
   for (int i = 1; i < count && i < MAX_REDUCERS; i++) {
     further_reducer *further = &plan->further[i - 1];
@@ -22,11 +22,11 @@ static void describe_reducers(line_plan *plan, int count) {
   }
 }
 
-bool launch_fused_lines(stream *s, formula *f, line_plan *plan, int64_t teams, tile_rows rows,
-                        const char *strategy, failure *error) {
+bool launch_fused_reduction(stream *s, formula *f, reduce_plan *plan, int64_t teams, tile_rows rows,
+                            const char *strategy, failure *error) {
   static const char *const names[] = {
       [REDUCE] = "fused_reduce", [SCAN] = "fused_scan", [SOFTMAX] = "fused_softmax"};
-  kernel interpreted = interpreted_lines_kernel;
+  kernel interpreted = interpreted_reduce_kernel;
   interpreted.name = names[plan->job];
   describe_reducers(plan, f->e.output_count);
   memcpy(f->plan, plan, plan->bytes);
@@ -36,7 +36,7 @@ bool launch_fused_lines(stream *s, formula *f, line_plan *plan, int64_t teams, t
   plan_of(f)->patches_down = make_divisor((uint64_t)ceil_div(rows.count, PATCH_HEIGHT));
   const uint32_t arguments[] = {f->space.in_patches, plan->job, plan->bytes};
   f->key.reducers = plan->packed_reducers;
-  f->key.shell = LINES_SHELL;
+  f->key.shell = REDUCE_SHELL;
   f->key.shell_argument_count = sizeof arguments / sizeof *arguments;
   memcpy(f->key.shell_arguments, arguments, sizeof arguments);
   form_request request = {&interpreted, FUSED_MIN_TEAMS, space_count(&f->space), false};

@@ -12,5 +12,5 @@ typedef struct {
 
 /* The formula is laid out, and has an output for each of the plan's reducers. `strategy` starts the
    trace, and may be NULL. */
-bool launch_fused_lines(stream *s, formula *f, line_plan *plan, int64_t teams, tile_rows rows,
-                        const char *strategy, failure *error);
+bool launch_fused_reduction(stream *s, formula *f, reduce_plan *plan, int64_t teams, tile_rows rows,
+                            const char *strategy, failure *error);

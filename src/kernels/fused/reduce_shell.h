@@ -9,7 +9,7 @@
 
 enum {
   JOBS = 1 << REDUCE | 1 << SCAN | 1 << SOFTMAX,
-  THREADS = LINE_THREADS,
+  THREADS = REDUCE_THREADS,
   TEAM = OT_TEAM_SIZE(THREADS),
   TILE_MEMORY = FUSED_TILE_BYTES / CHUNK_BYTES,
   CHUNKS = 2,
@@ -23,7 +23,7 @@ typedef struct {
   formula_function *formula;
   uint32_t formula_at, vector_width, unroll;
   bool in_patches;
-} fused_lines;
+} fused_reduction;
 
 #pragma omp begin declare target
 
@@ -36,11 +36,11 @@ uint64_t formula_reducers(void);
 #define REDUCERS(plan) ((plan)->packed_reducers)
 #endif
 
-OT_INLINE uint32_t element_shift(line_plan_pointer plan) {
+OT_INLINE uint32_t element_shift(reduce_plan_pointer plan) {
   return (uint32_t)__builtin_ctz(dtype_size(packed_reads(REDUCERS(plan))));
 }
 
-#if OT_HAS_LANES
+#if OT_SIMT
 /* Where the tile has the vector of this number, in bytes. Patches go down the tile first, so that a
    team soon uses all of a transposed input's sectors. Past a row's end it gives `end`. */
 OT_INLINE uint32_t place_in_tile(formula_plan_pointer plan, uint32_t vector, uint32_t bytes,
@@ -48,14 +48,14 @@ OT_INLINE uint32_t place_in_tile(formula_plan_pointer plan, uint32_t vector, uin
   if (!in_patches)
     return vector * bytes;
   uint32_t patch = vector / PATCH_THREADS;
-  uint32_t row = peel(&patch, &plan->patches_down) * PATCH_HEIGHT +
+  uint32_t row = divmod(&patch, &plan->patches_down) * PATCH_HEIGHT +
                  vector / PATCH_WIDTH % PATCH_HEIGHT,
            column = (patch * PATCH_WIDTH + vector % PATCH_WIDTH) * bytes;
   return column < plan->row_bytes ? row * plan->row_bytes + column : end;
 }
 
-OT_INLINE void fill_from_formula(line_plan_pointer plan, tile *t, const void *context) {
-  const fused_lines *c = context;
+OT_INLINE void fill_from_formula(reduce_plan_pointer plan, tile *t, const void *context) {
+  const fused_reduction *c = context;
   runs r = find_runs(plan, t, INPUT);
   uint32_t shift = element_shift(plan), bytes = c->vector_width << shift,
            end = r.chunks * CHUNK_BYTES;
@@ -67,12 +67,12 @@ OT_INLINE void fill_from_formula(line_plan_pointer plan, tile *t, const void *co
                                    : end / bytes;
   OT_NO_UNROLL
   for (uint32_t vector = ot_thread(); vector < vectors; vector += c->unroll * TEAM) {
-    mirrored_chunk found[MAX_UNROLL];
+    tile_chunk found[MAX_UNROLL];
     uint32_t own[MAX_UNROLL];
     EACH_VECTOR (u, c->unroll) {
       own[u] = place_in_tile(f.plan, vector + u * TEAM, bytes, c->in_patches, end);
-      found[u] = (mirrored_chunk){r.address + own[u], own[u] + bytes - 1 - r.skew,
-                                  !c->in_patches || own[u] < end};
+      found[u] = (tile_chunk){r.address + own[u], own[u] + bytes - 1 - r.skew,
+                              !c->in_patches || own[u] < end};
     }
     OT_NO_UNROLL
     for (uint32_t i = 0; i < r.axis_count; i++) {
@@ -93,8 +93,8 @@ OT_INLINE void fill_from_formula(line_plan_pointer plan, tile *t, const void *co
   }
 }
 #else
-OT_INLINE void fill_from_formula(line_plan_pointer plan, tile *t, const void *context) {
-  const fused_lines *c = context;
+OT_INLINE void fill_from_formula(reduce_plan_pointer plan, tile *t, const void *context) {
+  const fused_reduction *c = context;
   uint32_t shift = element_shift(plan);
   run_cursor run = first_run(plan, t, INPUT);
   do
@@ -105,19 +105,19 @@ OT_INLINE void fill_from_formula(line_plan_pointer plan, tile *t, const void *co
 #endif
 
 /* `t` is as the last output left it. */
-OT_INLINE void reduce_output(line_plan_pointer plan, tile *t, uint32_t i, uint64_t r) {
+OT_INLINE void reduce_output(reduce_plan_pointer plan, tile *t, uint32_t i, uint64_t r) {
   if (i) {
     const OT_CONSTANT further_reducer *further = &plan->further[i - 1];
     t->memory += plan->part_bytes;
     t->reducer = &further->reducer;
-    t->rebase = (target_rebase){plan->sides[LINES].target, further->target, further->from_shift,
+    t->rebase = (target_rebase){plan->sides[KEPT].target, further->target, further->from_shift,
                                 further->to_shift};
   }
   reduce_lines(packed_kind(r), packed_accumulator(r), packed_input(r), packed_reads(r), plan, t);
   t->accumulators += (size_t)accumulator_words(packed_kind(r), packed_accumulator(r)) * PLACES;
 }
 
-OT_INLINE void reduce_each_output(line_plan_pointer plan, const tile *first, uint64_t reducers) {
+OT_INLINE void reduce_each_output(reduce_plan_pointer plan, const tile *first, uint64_t reducers) {
   tile t = *first;
 #define REDUCE_OUTPUT(i)                                                                           \
   if (reducers >> PACKED_REDUCER_BITS * (i))                                                       \
@@ -136,7 +136,7 @@ OT_INLINE void reduce_each_output(line_plan_pointer plan, const tile *first, uin
 #endif
 }
 
-OT_INLINE void finish_fused(line_job job, line_plan_pointer plan, const tile *t,
+OT_INLINE void finish_fused(reduce_job job, reduce_plan_pointer plan, const tile *t,
                             const void *context) {
   (void)context;
   uint64_t r = REDUCERS(plan);
@@ -148,10 +148,10 @@ OT_INLINE void finish_fused(line_job job, line_plan_pointer plan, const tile *t,
     softmax_lines(packed_accumulator(r), packed_reads(r), plan, t);
 }
 
-OT_INLINE void run_fused_lines(line_job job, line_plan_pointer plan, uint32_t team,
-                               const fused_lines *c) {
+OT_INLINE void run_fused_team(reduce_job job, reduce_plan_pointer plan, uint32_t team,
+                              const fused_reduction *c) {
   __builtin_assume(job != REARRANGE);
-  run_lines(job, plan, team, fill_from_formula, finish_fused, c);
+  run_team(job, plan, team, fill_from_formula, finish_fused, c);
 }
 
 #pragma omp end declare target

@@ -12,10 +12,10 @@ void map_shell(const void *plan, uint32_t tile, uint32_t vector_width, uint32_t 
   run_map((formula_plan_pointer)plan, tile, vector_width, unroll, in_patches, formula_body);
 }
 
-void lines_shell(const void *plan, uint32_t team, uint32_t vector_width, uint32_t unroll,
-                 uint32_t in_patches, uint32_t job, uint32_t formula_at) {
-  run_fused_lines((line_job)job, (line_plan_pointer)plan, team,
-                  &(fused_lines){formula_body, formula_at, vector_width, unroll, in_patches});
+void reduce_shell(const void *plan, uint32_t team, uint32_t vector_width, uint32_t unroll,
+                  uint32_t in_patches, uint32_t job, uint32_t formula_at) {
+  run_fused_team((reduce_job)job, (reduce_plan_pointer)plan, team,
+                 &(fused_reduction){formula_body, formula_at, vector_width, unroll, in_patches});
 }
 
 #pragma omp end declare target

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int64_t address_unit(const space_operand *o) { return o->op == OP_INPUT ? o->size : 1; }
+static int64_t address_unit(const space_tensor *o) { return o->op == OP_INPUT ? o->size : 1; }
 
-static void add_operand(space *sp, operation op, ot_dtype dtype, uint64_t base, int64_t offset,
-                        const int64_t *strides, const int *axes) {
+static void add_tensor(space *sp, operation op, ot_dtype dtype, uint64_t base, int64_t offset,
+                       const int64_t *strides, const int *axes) {
   int64_t *own = sp->strides[sp->strides_count];
   own[0] = 1;
   for (int i = 0; i < sp->rank; i++)
@@ -16,8 +16,8 @@ static void add_operand(space *sp, operation op, ot_dtype dtype, uint64_t base, 
   while (memcmp(sp->strides[same], own, (size_t)sp->rank * sizeof *own) != 0)
     same++;
   sp->strides_count += same == sp->strides_count;
-  space_operand *o = &sp->operands[sp->operand_count++];
-  *o = (space_operand){0, dtype_size(dtype), (uint16_t)same, (uint8_t)op};
+  space_tensor *o = &sp->tensors[sp->tensor_count++];
+  *o = (space_tensor){0, dtype_size(dtype), (uint16_t)same, (uint8_t)op};
   o->address = base + (uint64_t)(offset * address_unit(o));
 }
 
@@ -42,20 +42,19 @@ void lay_out(const expression *e, space *sp) {
   int axes[OT_MAX_RANK];
   const layout *first = &e->outputs[0].destination.layout;
   sp->rank = order_by_strides(first, first->strides, axes);
-  sp->operand_count = sp->strides_count = 0;
+  sp->tensor_count = sp->strides_count = 0;
   sp->in_patches = false;
   sp->dims[0] = 1;
   for (int i = 0; i < sp->rank; i++)
     sp->dims[i] = e->shape.dims[axes[i]];
   for (int i = 0; i < e->output_count; i++) {
     const view *v = &e->outputs[i].destination;
-    add_operand(sp, OP_INPUT, v->dtype, (uintptr_t)v->base, v->layout.offset, v->layout.strides,
-                axes);
+    add_tensor(sp, OP_INPUT, v->dtype, (uintptr_t)v->base, v->layout.offset, v->layout.strides,
+               axes);
   }
   for (const expression_input *in = e->inputs; in < e->inputs + e->input_count; in++)
-    add_operand(sp, in->op, in->dtype,
-                in->op == OP_INPUT ? (uintptr_t)in->base : in->first_position, in->map.offset,
-                in->map.strides, axes);
+    add_tensor(sp, in->op, in->dtype, in->op == OP_INPUT ? (uintptr_t)in->base : in->first_position,
+               in->map.offset, in->map.strides, axes);
   merge_axes(sp);
 }
 
@@ -65,10 +64,10 @@ static void swap_i64(int64_t *a, int64_t *b) {
   *b = old;
 }
 
-const space_operand *find_transposed(const space *sp, int *axis) {
+const space_tensor *find_transposed(const space *sp, int *axis) {
   if (sp->dims[0] < MIN_PATCH_COLUMNS)
     return NULL;
-  for (const space_operand *o = sp->operands; o < sp->operands + sp->operand_count; o++) {
+  for (const space_tensor *o = sp->tensors; o < sp->tensors + sp->tensor_count; o++) {
     const int64_t *strides = sp->strides[o->strides];
     if (o->op != OP_INPUT || llabs(strides[0]) * o->size < SECTOR_BYTES)
       continue;
@@ -98,7 +97,7 @@ int64_t space_count(const space *sp) {
 }
 
 void shift_space(space *sp, int axis, int64_t steps) {
-  for (space_operand *o = sp->operands; o < sp->operands + sp->operand_count; o++)
+  for (space_tensor *o = sp->tensors; o < sp->tensors + sp->tensor_count; o++)
     o->address += (uint64_t)(steps * sp->strides[o->strides][axis] * address_unit(o));
 }
 

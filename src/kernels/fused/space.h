@@ -4,29 +4,29 @@
 #include "kernels/fused/expression.h"
 #include "kernels/fused/formula_plan.h"
 
-enum { MAX_OPERANDS = MAX_OUTPUTS + MAX_INPUTS };
+enum { MAX_TENSORS = MAX_OUTPUTS + MAX_INPUTS };
 
 typedef struct {
   uint64_t address; /* of the first element; a generator has a position */
   uint32_t size;
   uint16_t strides; /* which of the space's */
   uint8_t op;       /* OP_INPUT for all that are in memory */
-} space_operand;
+} space_tensor;
 
 /* Innermost axis first; a row is a run along that. The outputs are the first operands. Operands
    with the same strides share them, and so the arithmetic that finds an element. */
 typedef struct {
-  int rank, operand_count, strides_count;
+  int rank, tensor_count, strides_count;
   bool in_patches;
   int64_t dims[OT_MAX_RANK];
-  space_operand operands[MAX_OPERANDS];
-  int64_t strides[MAX_OPERANDS][OT_MAX_RANK];
+  space_tensor tensors[MAX_TENSORS];
+  int64_t strides[MAX_TENSORS][OT_MAX_RANK];
 } space;
 
 /* In the order of the first output's strides. */
 void lay_out(const expression *e, space *sp);
 /* The first operand that is contiguous along an outer axis and not along rows, or NULL. */
-const space_operand *find_transposed(const space *sp, int *axis);
+const space_tensor *find_transposed(const space *sp, int *axis);
 /* If there is one, its axis becomes axis 1, and a map goes in patches of the first two. */
 void choose_patches(space *sp);
 int64_t space_count(const space *sp);

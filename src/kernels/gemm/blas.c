@@ -16,7 +16,7 @@ bool has_blas(const stream *s) { return !s->is_gpu && !s->has_portable_products 
 
 static bool spreads_batches(const product *p) {
   return count_of(p, BATCH) > 1 &&
-         (double)count_of(p, ROWS) * (double)count_of(p, COLUMNS) * (double)count_of(p, DEPTH) <=
+         (double)count_of(p, ROWS) * (double)count_of(p, COLUMNS) * (double)count_of(p, K_AXES) <=
              (int)MAX_SERIAL_BLAS_WORK;
 }
 
@@ -36,13 +36,13 @@ static int pitch_of(const product *p, int tensor, int run, int across) {
 }
 
 typedef struct {
-  int rows, columns, depth, pitches[3], directions[2];
+  int rows, columns, k, pitches[3], directions[2];
 } gemm_shape;
 
-static bool describe_operand(const product *p, int side, gemm_shape *g) {
-  int along_depth = pitch_of(p, side, DEPTH, ROWS + side);
-  g->pitches[side] = along_depth ? along_depth : pitch_of(p, side, ROWS + side, DEPTH);
-  g->directions[side] = (along_depth != 0) == (side == LEFT) ? AS_IT_IS : TRANSPOSED;
+static bool describe_source(const product *p, int side, gemm_shape *g) {
+  int along_k = pitch_of(p, side, K_AXES, ROWS + side);
+  g->pitches[side] = along_k ? along_k : pitch_of(p, side, ROWS + side, K_AXES);
+  g->directions[side] = (along_k != 0) == (side == LEFT) ? AS_IT_IS : TRANSPOSED;
   return g->pitches[side];
 }
 
@@ -50,9 +50,9 @@ bool suits_gemv(const product *p) {
   int64_t rows = count_of(p, ROWS), columns = count_of(p, COLUMNS);
   gemm_shape g;
   return min_i64(rows, columns) == 1 &&
-         min_i64(rows * columns, count_of(p, DEPTH)) >= MIN_GEMV_SIDE &&
-         rows * columns >= MIN_GEMV_AREA / count_of(p, DEPTH) &&
-         describe_operand(p, rows == 1 ? RIGHT : LEFT, &g);
+         min_i64(rows * columns, count_of(p, K_AXES)) >= MIN_GEMV_SIDE &&
+         rows * columns >= MIN_GEMV_AREA / count_of(p, K_AXES) &&
+         describe_source(p, rows == 1 ? RIGHT : LEFT, &g);
 }
 
 static const float singles[] = {1, 0, 0};
@@ -69,28 +69,28 @@ static const double doubles[] = {1, 0, 0};
 static void multiply_matrices(ot_dtype dtype, const gemm_shape *g, const uint64_t *at) {
 #define GEMM(name, one, zero)                                                                      \
   open_cblas()->name(ROW_MAJOR, g->directions[LEFT], g->directions[RIGHT], g->rows, g->columns,    \
-                     g->depth, one, at[LEFT], g->pitches[LEFT], at[RIGHT], g->pitches[RIGHT],      \
-                     zero, at[RESULT], g->pitches[RESULT])
+                     g->k, one, at[LEFT], g->pitches[LEFT], at[RIGHT], g->pitches[RIGHT], zero,    \
+                     at[RESULT], g->pitches[RESULT])
   CALL_FOR(dtype, GEMM, gemm)
 }
 
-static bool is_along_depth(const gemm_shape *g, int side) {
+static bool is_along_k(const gemm_shape *g, int side) {
   return (g->directions[side] == AS_IT_IS) == (side == LEFT);
 }
 
 static void multiply_by_vector(ot_dtype dtype, const gemm_shape *g, const uint64_t *at) {
   int matrix = g->rows == 1 ? RIGHT : LEFT, vector = 1 - matrix;
   int length = matrix == LEFT ? g->rows : g->columns;
-  bool is_plain = is_along_depth(g, matrix);
+  bool is_plain = is_along_k(g, matrix);
   /* Some multiply what is there by a beta of 0, and so keep a NaN. */
   int result_step = matrix == LEFT ? g->pitches[RESULT] : 1;
   for (int64_t i = 0, size = dtype_size(dtype); i < length; i++)
     memset((char *)at[RESULT] + i * result_step * size, 0, (size_t)size);
 #define GEMV(name, one, zero)                                                                      \
-  open_cblas()->name(ROW_MAJOR, is_plain ? AS_IT_IS : TRANSPOSED, is_plain ? length : g->depth,    \
-                     is_plain ? g->depth : length, one, at[matrix], g->pitches[matrix],            \
-                     at[vector], is_along_depth(g, vector) ? 1 : g->pitches[vector], zero,         \
-                     at[RESULT], result_step)
+  open_cblas()->name(ROW_MAJOR, is_plain ? AS_IT_IS : TRANSPOSED, is_plain ? length : g->k,        \
+                     is_plain ? g->k : length, one, at[matrix], g->pitches[matrix], at[vector],    \
+                     is_along_k(g, vector) ? 1 : g->pitches[vector], zero, at[RESULT],             \
+                     result_step)
   CALL_FOR(dtype, GEMV, gemv)
 }
 
@@ -138,16 +138,15 @@ static bool can_write_result(const product *p) {
 
 bool launch_blas(product_work *w) {
   product *p = w->p, finish;
-  int64_t rows = count_of(p, ROWS), columns = count_of(p, COLUMNS), depth = count_of(p, DEPTH);
-  if (max_i64(max_i64(rows, columns), depth) > INT_MAX - CHUNK_BYTES)
+  int64_t rows = count_of(p, ROWS), columns = count_of(p, COLUMNS), k = count_of(p, K_AXES);
+  if (max_i64(max_i64(rows, columns), k) > INT_MAX - CHUNK_BYTES)
     return launch_direct(w, p);
-  gemm_shape g = {.rows = (int)rows, .columns = (int)columns, .depth = (int)depth};
+  gemm_shape g = {.rows = (int)rows, .columns = (int)columns, .k = (int)k};
   for (int side = LEFT; side <= RIGHT; side++)
-    if (!describe_operand(p, side, &g) &&
-        !(repack_operand(w, side) && describe_operand(p, side, &g)))
+    if (!describe_source(p, side, &g) && !(repack_operand(w, side) && describe_source(p, side, &g)))
       return false;
   bool is_diverted = !can_write_result(p);
-  if (is_diverted && !divert_result(w, &(depth_split){.count = 1}, &finish))
+  if (is_diverted && !divert_result(w, &(k_split){.count = 1}, &finish))
     return false;
   g.pitches[RESULT] = pitch_of(p, RESULT, COLUMNS, ROWS);
   seal_group(&p->groups[BATCH]);

@@ -14,11 +14,11 @@ static void gather_results(product *p) {
 }
 
 /* Lanes share a sum if its terms lie side by side, or if there are too few sums. */
-static uint32_t choose_lanes(const product *p, int64_t results, int64_t depth) {
-  bool is_adjacent = inner_step(p, DEPTH, LEFT) < MIN_COALESCED_RUN &&
-                     (!p->addresses[RIGHT] || inner_step(p, DEPTH, RIGHT) < MIN_COALESCED_RUN);
+static uint32_t choose_lanes(const product *p, int64_t results, int64_t k) {
+  bool is_adjacent = inner_step(p, K_AXES, LEFT) < MIN_COALESCED_RUN &&
+                     (!p->addresses[RIGHT] || inner_step(p, K_AXES, RIGHT) < MIN_COALESCED_RUN);
   uint32_t shift = 0;
-  while (shift < MAX_LANES_SHIFT && depth >> shift >= 8 &&
+  while (shift < MAX_LANES_SHIFT && k >> shift >= 8 &&
          (is_adjacent || results < DIRECT_LANES >> (shift + 2)))
     shift++;
   return shift;
@@ -27,14 +27,14 @@ static uint32_t choose_lanes(const product *p, int64_t results, int64_t depth) {
 bool launch_direct(product_work *w, product *p) {
   w->p = p;
   gather_results(p);
-  int64_t results = count_of(p, BATCH), depth = count_of(p, DEPTH);
-  uint32_t shift = choose_lanes(p, results, depth);
-  int64_t splits = min_i64((DIRECT_LANES >> shift) / results, (depth >> shift) / MIN_LANE_DEPTH);
-  depth_split split = {1, depth, 0};
+  int64_t results = count_of(p, BATCH), k = count_of(p, K_AXES);
+  uint32_t shift = choose_lanes(p, results, k);
+  int64_t splits = min_i64((DIRECT_LANES >> shift) / results, (k >> shift) / MIN_LANE_K);
+  k_split split = {1, k, 0};
   product finish;
   if (splits > 1) {
-    split.depth = ceil_div(depth, splits << shift) << shift;
-    split.count = ceil_div(depth, split.depth);
+    split.k = ceil_div(k, splits << shift) << shift;
+    split.count = ceil_div(k, split.k);
     if (!divert_result(w, &split, &finish))
       return false;
   }
@@ -43,7 +43,7 @@ bool launch_direct(product_work *w, product *p) {
                       .split = split,
                       .p = *p};
   seal_group(&plan.p.groups[BATCH]);
-  seal_group(&plan.p.groups[DEPTH]);
+  seal_group(&plan.p.groups[K_AXES]);
   return launch_planned(w, &direct_product_kernel,
                         ceil_div(results * split.count, DIRECT_THREADS >> shift), &plan,
                         sizeof plan, &split) &&

@@ -17,18 +17,18 @@ OT_INLINE element add_terms(ot_dtype t, element a, element b) {
 }
 
 OT_INLINE element sum_terms(ot_dtype t, const OT_CONSTANT product *p, const offsets *matrix,
-                            int64_t depth, int64_t end, uint32_t lanes) {
+                            int64_t k, int64_t end, uint32_t lanes) {
   bool multiplies = p->addresses[RIGHT];
   uint64_t left = p->addresses[LEFT] + matrix->of[LEFT],
            right = p->addresses[RIGHT] + matrix->of[RIGHT];
   element total = {0, 0};
   OT_NO_UNROLL
-  for (; depth < end; depth += (int64_t)TERMS_IN_FLIGHT * lanes) {
+  for (; k < end; k += (int64_t)TERMS_IN_FLIGHT * lanes) {
     element a[TERMS_IN_FLIGHT] = {0}, b[TERMS_IN_FLIGHT] = {0};
     OT_UNROLL
-    for (int64_t i = 0, k = depth; i < TERMS_IN_FLIGHT; i++, k += lanes)
-      if (k < end) {
-        offsets at = locate(&p->groups[DEPTH], (uint64_t)k, LEFT, 2);
+    for (int64_t i = 0, term = k; i < TERMS_IN_FLIGHT; i++, term += lanes)
+      if (term < end) {
+        offsets at = locate(&p->groups[K_AXES], (uint64_t)term, LEFT, 2);
         a[i] = load_term(t, p->reads, left + at.of[LEFT]);
         if (multiplies)
           b[i] = load_term(t, p->reads, right + at.of[RIGHT]);
@@ -67,11 +67,11 @@ OT_INLINE chunk finish_sum(ot_dtype t, const OT_CONSTANT product *p, element tot
 OT_INLINE void sum_one_result(const OT_CONSTANT direct_plan *plan, uint64_t item, uint32_t lane,
                               uint32_t lanes) {
   const OT_CONSTANT product *p = &plan->p;
-  uint64_t split = item, index = peel_wide(&split, &plan->results);
+  uint64_t split = item, index = divmod_wide(&split, &plan->results);
   offsets at = locate(&p->groups[BATCH], index, LEFT, GROUP_TENSORS);
-  int64_t depth = (int64_t)split * plan->split.depth;
-  int64_t end = min_i64(depth + plan->split.depth, p->groups[DEPTH].count);
-  element total = FOR_DTYPE(p->reads, sum_terms, p, &at, depth + lane, end, lanes);
+  int64_t k = (int64_t)split * plan->split.k;
+  int64_t end = min_i64(k + plan->split.k, p->groups[K_AXES].count);
+  element total = FOR_DTYPE(p->reads, sum_terms, p, &at, k + lane, end, lanes);
   if (lane || (int64_t)split >= plan->split.count)
     return;
   uint32_t size = dtype_size(p->gives);
@@ -82,8 +82,7 @@ OT_INLINE void sum_one_result(const OT_CONSTANT direct_plan *plan, uint64_t item
 
 OT_INLINE void multiply_directly(const void *argument, uint32_t tile) {
   const OT_CONSTANT direct_plan *plan = IN_PLAN(direct_plan, argument, 0);
-  uint32_t items = DIRECT_THREADS >> plan->lanes_shift,
-           shift = OT_HAS_LANES ? plan->lanes_shift : 0;
+  uint32_t items = DIRECT_THREADS >> plan->lanes_shift, shift = OT_SIMT ? plan->lanes_shift : 0;
   OT_NO_UNROLL
   for (uint32_t i = ot_thread(); i < items << shift; i += OT_TEAM_SIZE(DIRECT_THREADS))
     sum_one_result(plan, (uint64_t)tile * items + (i >> shift), i & ((1U << shift) - 1),

@@ -8,7 +8,7 @@
 #include <omptensor/offload/matrix.h>
 
 enum { STRIP_ROW_BYTES = 128, MAX_STRIP_FRAGMENTS = 4, ROWS_IN_FLIGHT = 4 };
-enum { MAX_WAVE_FRAGMENTS = OT_HAS_LANES ? 16 : 64 };
+enum { MAX_WAVE_FRAGMENTS = OT_SIMT ? 16 : 64 };
 
 /* The two addresses also keep neighbouring rows in different banks. */
 typedef struct __attribute__((may_alias)) {
@@ -29,13 +29,13 @@ OT_INLINE uint32_t fragments_in_strip(uint32_t size) {
   return min_u32(MAX_STRIP_FRAGMENTS, STRIP_ROW_BYTES / OT_TILE / size);
 }
 
-OT_INLINE void stage_fragment(ot_form form, ot_dtype t, const ot_fragment *sums, uint32_t column,
-                              OT_LOCAL strip_row *strip) {
+OT_INLINE void stage_fragment(ot_mma_type type, ot_dtype t, const ot_fragment *sums,
+                              uint32_t column, OT_LOCAL strip_row *strip) {
   OT_EACH_SLOT (slot, ot_sum_slots()) {
-    ot_position at = ot_sum_position(form, ot_thread() % OT_WAVE, slot);
+    ot_position at = ot_sum_position(type, ot_thread() % OT_WAVE, slot);
     OT_LOCAL char *to =
         (OT_LOCAL char *)strip[at.row].results + (uint32_t)((column + at.column) * dtype_size(t));
-    if (is_half(t) && ot_is_mma(form)) {
+    if (is_half(t) && ot_is_mma(type)) {
       if (slot % 2 == 0)
         *(OT_LOCAL aliased_u32 *)to = ot_round_x2(t, sums->singles[slot], sums->singles[slot | 1]);
     } else if (is_half(t)) {
@@ -44,7 +44,7 @@ OT_INLINE void stage_fragment(ot_form form, ot_dtype t, const ot_fragment *sums,
       *(OT_LOCAL aliased_u64 *)to =
           t == OT_F64 ? OT_BITCAST(uint64_t, sums->doubles[slot]) : sums->longs[slot];
     } else if (dtype_size(t) == 4) {
-      *(OT_LOCAL aliased_u32 *)to = ot_sum_size(form) == 8
+      *(OT_LOCAL aliased_u32 *)to = ot_sum_size(type) == 8
                                         ? OT_BITCAST(uint32_t, (float)sums->doubles[slot])
                                         : sums->words[slot];
     } else if (dtype_size(t) == 2) {
@@ -56,41 +56,41 @@ OT_INLINE void stage_fragment(ot_form form, ot_dtype t, const ot_fragment *sums,
 }
 
 /* Registers cannot be indexed, so on a GPU each strip has code of its own. */
-OT_INLINE void stage_strip_as(ot_form form, ot_dtype t, const wave_sums *w, uint32_t held,
+OT_INLINE void stage_strip_as(ot_mma_type type, ot_dtype t, const wave_sums *w, uint32_t held,
                               uint32_t first, OT_LOCAL strip_row *strip) {
   uint32_t width = fragments_in_strip(dtype_size(t));
   OT_EACH_BELOW (candidate, held / width, MAX_WAVE_FRAGMENTS)
     if (candidate * width == ot_pin(first))
       OT_EACH_BELOW (i, width, MAX_STRIP_FRAGMENTS)
-        stage_fragment(form, t, w->sums + (candidate * width + i), i * OT_TILE, strip);
+        stage_fragment(type, t, w->sums + (candidate * width + i), i * OT_TILE, strip);
 }
 
 /* The two dtypes that a form's results may have. */
-OT_INLINE ot_dtype first_result(ot_form form) {
-  switch (form) {
-  case OT_FORM_F16: return OT_F16;
-  case OT_FORM_BF16: return OT_BF16;
-  case OT_FORM_F64: return OT_F64;
-  default: return form >= OT_FORM_U32 ? OT_U64 : OT_F32;
+OT_INLINE ot_dtype first_result(ot_mma_type type) {
+  switch (type) {
+  case OT_MMA_F16: return OT_F16;
+  case OT_MMA_BF16: return OT_BF16;
+  case OT_MMA_F64: return OT_F64;
+  default: return type >= OT_MMA_U32 ? OT_U64 : OT_F32;
   }
 }
 
-OT_INLINE ot_dtype second_result(ot_form form) {
-  if (form >= OT_FORM_U32)
+OT_INLINE ot_dtype second_result(ot_mma_type type) {
+  if (type >= OT_MMA_U32)
     return OT_U64;
-  return ot_is_half_form(form) ? OT_F32 : form == OT_FORM_F64 ? OT_C128 : OT_C64;
+  return ot_is_half_mma(type) ? OT_F32 : type == OT_MMA_F64 ? OT_C128 : OT_C64;
 }
 
-OT_INLINE void stage_strip(ot_form form, uint32_t size, const wave_sums *w, uint32_t held,
+OT_INLINE void stage_strip(ot_mma_type type, uint32_t size, const wave_sums *w, uint32_t held,
                            uint32_t first, OT_LOCAL strip_row *strip) {
-  if (form == OT_FORM_U32 && size == 1)
-    stage_strip_as(form, OT_U8, w, held, first, strip);
-  else if (form == OT_FORM_U32 && size == 2)
-    stage_strip_as(form, OT_U16, w, held, first, strip);
-  else if (form == OT_FORM_U32 || (ot_is_half_form(form) && size == 4))
-    stage_strip_as(form, OT_F32, w, held, first, strip);
+  if (type == OT_MMA_U32 && size == 1)
+    stage_strip_as(type, OT_U8, w, held, first, strip);
+  else if (type == OT_MMA_U32 && size == 2)
+    stage_strip_as(type, OT_U16, w, held, first, strip);
+  else if (type == OT_MMA_U32 || (ot_is_half_mma(type) && size == 4))
+    stage_strip_as(type, OT_F32, w, held, first, strip);
   else
-    stage_strip_as(form, first_result(form), w, held, first, strip);
+    stage_strip_as(type, first_result(type), w, held, first, strip);
 }
 
 OT_INLINE chunk read_strip(const OT_LOCAL strip_row *row, uint32_t byte, uint32_t unit) {
@@ -129,8 +129,8 @@ OT_INLINE void store_part_as_is(const strip_part *part, uint32_t unit) {
   }
 }
 
-OT_INLINE void store_part_scaled(ot_form form, const OT_CONSTANT product *p, const strip_part *part,
-                                 uint32_t unit) {
+OT_INLINE void store_part_scaled(ot_mma_type type, const OT_CONSTANT product *p,
+                                 const strip_part *part, uint32_t unit) {
   OT_NO_UNROLL
   for (uint32_t first = part->first; first < part->end; first += ROWS_IN_FLIGHT * part->step) {
     chunk addends[ROWS_IN_FLIGHT] = {0};
@@ -142,8 +142,8 @@ OT_INLINE void store_part_scaled(ot_form form, const OT_CONSTANT product *p, con
     for (uint32_t i = 0, row = first; i < ROWS_IN_FLIGHT && row < part->end;
          i++, row += part->step) {
       chunk x = read_strip(part->strip + row, part->byte, unit);
-      x = p->gives == second_result(form) ? scale_and_add(second_result(form), p, x, addends[0])
-                                          : scale_and_add(first_result(form), p, x, addends[0]);
+      x = p->gives == second_result(type) ? scale_and_add(second_result(type), p, x, addends[0])
+                                          : scale_and_add(first_result(type), p, x, addends[0]);
       store_bytes(part->strip[row].result + part->column.of[0], unit, x);
       OT_UNROLL
       for (uint32_t next = 1; next < ROWS_IN_FLIGHT; next++)
@@ -153,7 +153,7 @@ OT_INLINE void store_part_scaled(ot_form form, const OT_CONSTANT product *p, con
 }
 
 /* The strip holds `rows` rows and `columns` real columns, from `column` on. */
-OT_INLINE void store_strip(ot_form form, const OT_CONSTANT tiled_plan *plan,
+OT_INLINE void store_strip(ot_mma_type type, const OT_CONSTANT tiled_plan *plan,
                            const OT_LOCAL strip_row *strip, uint32_t rows, int64_t column,
                            uint32_t columns, uint32_t size) {
   const OT_CONSTANT product *p = &plan->p;
@@ -167,18 +167,18 @@ OT_INLINE void store_strip(ot_form form, const OT_CONSTANT tiled_plan *plan,
     uint64_t index = (uint64_t)column + (part.byte >> __builtin_ctz(size));
     part.column = locate(&p->groups[COLUMNS], index >> plan->pair_shift, RESULT, 2);
     if (has_scaling(p))
-      store_part_scaled(form, p, &part, unit);
+      store_part_scaled(type, p, &part, unit);
     else if (unit == CHUNK_BYTES)
       store_part_as_is(&part, CHUNK_BYTES);
-    else if (ot_is_half_form(form) && unit == 2)
+    else if (ot_is_half_mma(type) && unit == 2)
       store_part_as_is(&part, 2);
     else
       store_part_as_is(&part, unit);
   }
 }
 
-OT_INLINE void locate_strip(const OT_CONSTANT tiled_plan *plan, const tile_origin *o, int64_t row,
-                            OT_LOCAL strip_row *strip) {
+OT_INLINE void address_strip(const OT_CONSTANT tiled_plan *plan, const tile_origin *o, int64_t row,
+                             OT_LOCAL strip_row *strip) {
   const OT_CONSTANT product *p = &plan->p;
   offsets matrix = locate(&p->groups[BATCH], o->batch, RESULT, 2);
   for (uint32_t i = ot_thread() % OT_WAVE; i < OT_TILE; i += OT_WAVE) {
@@ -191,10 +191,11 @@ OT_INLINE void locate_strip(const OT_CONSTANT tiled_plan *plan, const tile_origi
 
 /* The common case, in straight-line code, which frees the registers of each strip for the next: one
    row of fragments, `most` wide, of the form's own dtype, stored as they are in whole chunks. */
-OT_INLINE void write_plain_row(ot_form form, const ot_fragment *sums, uint32_t most, uint32_t rows,
-                               int64_t column, uint32_t columns, OT_LOCAL strip_row *strip) {
+OT_INLINE void write_plain_row(ot_mma_type type, const ot_fragment *sums, uint32_t most,
+                               uint32_t rows, int64_t column, uint32_t columns,
+                               OT_LOCAL strip_row *strip) {
   enum { LANES = STRIP_ROW_BYTES / CHUNK_BYTES };
-  ot_dtype t = first_result(form);
+  ot_dtype t = first_result(type);
   uint32_t size = dtype_size(t), width = fragments_in_strip(size), lane = ot_thread() % OT_WAVE;
   uint32_t step = OT_WAVE / LANES, byte = lane % LANES * CHUNK_BYTES, first = lane / LANES;
   uint64_t start = (uint64_t)column * size + byte;
@@ -202,7 +203,7 @@ OT_INLINE void write_plain_row(ot_form form, const ot_fragment *sums, uint32_t m
     if (piece * width * OT_TILE >= columns)
       continue;
     OT_EACH_BELOW (i, width, MAX_STRIP_FRAGMENTS)
-      stage_fragment(form, t, sums + (piece * width + i), i * OT_TILE, strip);
+      stage_fragment(type, t, sums + (piece * width + i), i * OT_TILE, strip);
     ot_wave_barrier();
     chunk values[ROWS_IN_FLIGHT];
     uint64_t places[ROWS_IN_FLIGHT];
@@ -218,16 +219,16 @@ OT_INLINE void write_plain_row(ot_form form, const ot_fragment *sums, uint32_t m
 }
 
 /* The wave has `down` by at most `across` fragments; both are constants. */
-OT_INLINE void write_sums(ot_form form, const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
-                          const wave_sums *w, uint32_t down, uint32_t across,
-                          OT_LOCAL strip_row *strip) {
+OT_INLINE void run_epilogue(ot_mma_type type, const OT_CONSTANT tiled_plan *plan,
+                            const tile_origin *o, const wave_sums *w, uint32_t down,
+                            uint32_t across, OT_LOCAL strip_row *strip) {
   uint32_t rows = count_inside(plan, ROWS, w->row, down * OT_TILE);
   uint32_t columns = count_inside(plan, COLUMNS, w->column, w->across * OT_TILE);
-  if (OT_HAS_LANES && form < OT_FORM_U32 && plan->is_plain) {
+  if (OT_SIMT && type < OT_MMA_U32 && plan->is_plain) {
     OT_EACH_BELOW (i, down, MAX_STRIP_FRAGMENTS)
       if (i * OT_TILE < rows) {
-        locate_strip(plan, o, w->row + (uint32_t)(i * OT_TILE), strip);
-        write_plain_row(form, w->sums + (uint32_t)(i * across), across, rows - i * OT_TILE,
+        address_strip(plan, o, w->row + (uint32_t)(i * OT_TILE), strip);
+        write_plain_row(type, w->sums + (uint32_t)(i * across), across, rows - i * OT_TILE,
                         w->column, columns, strip);
       }
     return;
@@ -235,12 +236,12 @@ OT_INLINE void write_sums(ot_form form, const OT_CONSTANT tiled_plan *plan, cons
   uint32_t size = dtype_size(part_dtype(plan->p.gives)), width = fragments_in_strip(size);
   OT_NO_UNROLL
   for (uint32_t row = 0; row < rows; row += OT_TILE) {
-    locate_strip(plan, o, w->row + row, strip);
+    address_strip(plan, o, w->row + row, strip);
     OT_NO_UNROLL
     for (uint32_t column = 0; column < columns; column += width * OT_TILE) {
-      stage_strip(form, size, w, down * across, (row * across + column) / OT_TILE, strip);
+      stage_strip(type, size, w, down * across, (row * across + column) / OT_TILE, strip);
       ot_wave_barrier();
-      store_strip(form, plan, strip, min_u32(rows - row, OT_TILE), w->column + column,
+      store_strip(type, plan, strip, min_u32(rows - row, OT_TILE), w->column + column,
                   min_u32(columns - column, width * OT_TILE), size);
       ot_wave_barrier();
     }

@@ -22,26 +22,26 @@ static void swap_operands(product *p) {
     }
 }
 
-/* The larger operand decides, if it runs along the depth. */
-static void order_depth(product *p) {
+/* The larger operand decides, if it runs along k. */
+static void order_k_axes(product *p) {
   int larger = count_of(p, COLUMNS) > count_of(p, ROWS) ? RIGHT : LEFT;
   order_group(&p->groups[ROWS], LEFT);
   order_group(&p->groups[COLUMNS], RIGHT);
-  order_group(&p->groups[DEPTH], larger);
-  if (runs_along_depth(p, larger))
+  order_group(&p->groups[K_AXES], larger);
+  if (is_k_major(p, larger))
     return;
-  order_group(&p->groups[DEPTH], 1 - larger);
-  if (!runs_along_depth(p, 1 - larger))
-    order_group(&p->groups[DEPTH], larger);
+  order_group(&p->groups[K_AXES], 1 - larger);
+  if (!is_k_major(p, 1 - larger))
+    order_group(&p->groups[K_AXES], larger);
 }
 
 /* Tiles store along columns. They also skip empty columns, which counts for more in a deep product
    with few rows. */
 static void orient(product *p, bool skips_columns) {
-  for (int group = BATCH; group < DEPTH; group++)
+  for (int group = BATCH; group < K_AXES; group++)
     order_group(&p->groups[group], RESULT);
   int64_t rows = count_of(p, ROWS), columns = count_of(p, COLUMNS), fewer = min_i64(rows, columns);
-  if (skips_columns && fewer <= MAX_SKIPPING_SIDE && count_of(p, DEPTH) >= MIN_SPLIT_DEPTH
+  if (skips_columns && fewer <= MAX_SKIPPING_SIDE && count_of(p, K_AXES) >= MIN_SPLIT_K
           ? rows < columns
           : inner_step(p, ROWS, RESULT) < inner_step(p, COLUMNS, RESULT))
     swap_operands(p);
@@ -73,7 +73,7 @@ static bool is_worth_repacking(const product *p, int side, bool for_override) {
   if (bytes < MIN_REPACKED_BYTES)
     return false;
   uint32_t size = dtype_size(p->reads);
-  if (!is_coalesced(p, runs_along_depth(p, side) ? DEPTH : ROWS + side, side, size))
+  if (!is_coalesced(p, is_k_major(p, side) ? K_AXES : ROWS + side, side, size))
     return true;
   return is_real_float(p->reads) && !is_chunked(p, side) &&
          reuse >= (int64_t)MIN_REUSE_TO_WIDEN * (size == 2 ? 1 : 8);
@@ -100,25 +100,25 @@ static bool launch_in_tiles(product_work *w, bool allows_tf32) {
     override = NULL;
   uint32_t size = dtype_size(p->gives);
   if (is_coalesced(p, COLUMNS, RESULT, size) || !p->groups[COLUMNS].rank || p->addresses[ADDEND] ||
-      bytes_of(p, RESULT) < MIN_SCATTERED_BYTES || count_of(p, DEPTH) >= MIN_DEPTH_TO_SCATTER)
+      bytes_of(p, RESULT) < MIN_SCATTERED_BYTES || count_of(p, K_AXES) >= MIN_K_TO_SCATTER)
     return launch_tiled(w, override, allows_tf32);
-  box back;
+  strided_copy back;
   if (!relocate(w, RESULT, COLUMNS, 1, &back) || !launch_tiled(w, override, allows_tf32))
     return false;
-  reverse_box(&back);
-  return copy_box(w->stream, &back, w->error);
+  reverse_copy(&back);
+  return launch_copy(w->stream, &back, w->error);
 }
 
 static bool fills_no_tile(const product *p) {
   int64_t area =
       min_i64(count_of(p, ROWS), SMALL_TILE_SIDE) * min_i64(count_of(p, COLUMNS), SMALL_TILE_SIDE);
-  return area <= MAX_DIRECT_AREA || count_of(p, DEPTH) <= MAX_DIRECT_VOLUME / area;
+  return area <= MAX_DIRECT_AREA || count_of(p, K_AXES) <= MAX_DIRECT_VOLUME / area;
 }
 
 bool launch_product(stream *s, product *p, bool allows_tf32, failure *error) {
   product_work w = {.stream = s, .error = error, .p = p};
-  order_depth(p);
-  bool is_thin = fills_no_tile(p) || !count_of(p, DEPTH), done;
+  order_k_axes(p);
+  bool is_thin = fills_no_tile(p) || !count_of(p, K_AXES), done;
   bool uses_blas = !s->is_gpu && (!is_thin || suits_gemv(p)) && can_use_blas(s, p);
   if (is_thin && !uses_blas) {
     done = launch_direct(&w, p);

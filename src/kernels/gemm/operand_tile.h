@@ -1,5 +1,5 @@
-/* Brings one step of an operand to shared memory: TILE_SIDE rows by STEP_BYTES of depth. An
-   element's address is the sum of an entry for its row and one for its depth, so any axes and
+/* Brings one step of an operand to shared memory: TILE_SIDE rows by STEP_BYTES of k. An
+   element's address is the sum of an entry for its row and one for its k, so any axes and
    strides are packed on the way. What lies outside the operand becomes 0. */
 #pragma once
 
@@ -13,27 +13,27 @@ enum {
   OPERAND_CHUNKS = TILE_SIDE * STEP_BYTES / CHUNK_BYTES,
   CHUNKS_A_THREAD = OPERAND_CHUNKS / TILE_TEAM,
   PADDED_OPERAND_BYTES = TILE_SIDE * (STEP_BYTES + MAX_ROW_PADDING),
-  /* The table of depths is a ring of two blocks. */
-  DEPTH_BLOCK = 64,
+  /* The table of k is a ring of two blocks. */
+  K_BLOCK = 64,
   ELEMENTS_IN_FLIGHT = 8,
-  /* A count of rows or depths with which every test for an edge folds away. */
+  /* A count of rows or of k with which every test for an edge folds away. */
   NO_EDGE = 1 << 30
 };
 
 typedef struct {
-  uint64_t rows[TILE_SIDE], depths[2 * DEPTH_BLOCK];
+  uint64_t rows[TILE_SIDE], ks[2 * K_BLOCK];
 } operand_tables;
 
 typedef struct {
   const OT_LOCAL operand_tables *tables;
   uint32_t rows; /* that exist */
-  bool runs_along_depth, is_chunked, is_twisted;
+  bool is_k_major, is_chunked, is_twisted;
   ot_dtype dtype;
-} operand;
+} tile_source;
 
 typedef struct {
   OT_LOCAL char *tile;
-  uint32_t ring_index, depths; /* of its first depth; how many exist */
+  uint32_t ring_index, ks; /* of its first k; how many exist */
 } operand_step;
 
 /* Chunks that are in registers on their way, where copies cannot go on their own. */
@@ -43,89 +43,88 @@ typedef struct {
 
 #pragma omp begin declare target
 
-OT_INLINE uint32_t step_depth(ot_form form) { return STEP_BYTES / ot_form_size(form); }
+OT_INLINE uint32_t step_k(ot_mma_type type) { return STEP_BYTES / ot_mma_size(type); }
 
 /* The tile keeps the operand's direction where the unit allows. The padding spreads the lanes of a
    fragment over all banks. */
-OT_INLINE ot_shared_tile tile_layout(ot_form form, bool runs_along_depth,
+OT_INLINE ot_shared_tile tile_layout(ot_mma_type type, bool is_k_major,
                                      const OT_LOCAL char *first) {
-  uint32_t size = ot_form_size(form);
-  if (runs_along_depth && ot_form_unit(form) != OT_UNIT_PLAIN)
+  uint32_t size = ot_mma_size(type);
+  if (is_k_major && ot_mma_unit(type) != OT_UNIT_PLAIN)
     return (ot_shared_tile){first, STEP_BYTES + (size == 8 ? MAX_ROW_PADDING : 16), size};
   return (ot_shared_tile){first, size, TILE_SIDE * size + (size == 2 ? 16 : 32)};
 }
 
 /* Where a thread's `turn`th unit from number `first` on lies, if a unit is `width` elements of a
    run. A team of lanes covers whole runs. */
-OT_INLINE ot_position position_in_step(ot_form form, bool runs_along_depth, uint32_t first,
+OT_INLINE ot_position position_in_step(ot_mma_type type, bool is_k_major, uint32_t first,
                                        uint32_t turn, uint32_t width) {
-  uint32_t run = runs_along_depth ? step_depth(form) : TILE_SIDE,
-           shift = (uint32_t)__builtin_ctz(run);
-  uint32_t index = (first + (OT_HAS_LANES ? 0 : turn)) * width, along = index & (run - 1);
-  uint32_t across = (index >> shift) + (OT_HAS_LANES ? turn * (TILE_TEAM * width >> shift) : 0);
-  return runs_along_depth ? (ot_position){across, along} : (ot_position){along, across};
+  uint32_t run = is_k_major ? step_k(type) : TILE_SIDE, shift = (uint32_t)__builtin_ctz(run);
+  uint32_t index = (first + (OT_SIMT ? 0 : turn)) * width, along = index & (run - 1);
+  uint32_t across = (index >> shift) + (OT_SIMT ? turn * (TILE_TEAM * width >> shift) : 0);
+  return is_k_major ? (ot_position){across, along} : (ot_position){along, across};
 }
 
-OT_INLINE uint64_t source_of(const operand *x, const operand_step *step, ot_position at) {
-  return x->tables->rows[at.row] + x->tables->depths[step->ring_index + at.column];
+OT_INLINE uint64_t source_of(const tile_source *x, const operand_step *step, ot_position at) {
+  return x->tables->rows[at.row] + x->tables->ks[step->ring_index + at.column];
 }
 
-OT_INLINE bool exists(const operand *x, const operand_step *step, ot_position at) {
-  return at.row < x->rows && at.column < step->depths;
+OT_INLINE bool exists(const tile_source *x, const operand_step *step, ot_position at) {
+  return at.row < x->rows && at.column < step->ks;
 }
 
-OT_INLINE OT_LOCAL char *place_of(ot_form form, bool runs_along_depth, const operand_step *step,
+OT_INLINE OT_LOCAL char *place_of(ot_mma_type type, bool is_k_major, const operand_step *step,
                                   ot_position at) {
-  ot_shared_tile layout = tile_layout(form, runs_along_depth, step->tile);
+  ot_shared_tile layout = tile_layout(type, is_k_major, step->tile);
   return (OT_LOCAL char *)ot_tile_element(&layout, at);
 }
 
-/* With `depths` or `rows` that end inside a chunk, a step goes by elements. */
-OT_INLINE bool goes_in_chunks(ot_form form, const operand *x, uint32_t depths) {
-  uint32_t run = x->runs_along_depth ? depths : x->rows;
-  return x->is_chunked && run % (CHUNK_BYTES / ot_form_size(form)) == 0;
+/* With `ks` or `rows` that end inside a chunk, a step goes by elements. */
+OT_INLINE bool goes_in_chunks(ot_mma_type type, const tile_source *x, uint32_t ks) {
+  uint32_t run = x->is_k_major ? ks : x->rows;
+  return x->is_chunked && run % (CHUNK_BYTES / ot_mma_size(type)) == 0;
 }
 
 /* All addresses are read first: a read of shared memory would wait for the copy before it. */
-OT_INLINE void begin_units(ot_form form, bool runs_along_depth, const operand *x,
+OT_INLINE void begin_units(ot_mma_type type, bool is_k_major, const tile_source *x,
                            const operand_step *step, uint32_t first, uint32_t bytes,
                            chunks_in_flight *held) {
-  uint32_t width = bytes / ot_form_size(form);
+  uint32_t width = bytes / ot_mma_size(type);
   uint64_t sources[CHUNKS_A_THREAD];
   OT_UNROLL
   for (uint32_t i = 0; i < CHUNKS_A_THREAD; i++)
-    sources[i] = source_of(x, step, position_in_step(form, runs_along_depth, first, i, width));
+    sources[i] = source_of(x, step, position_in_step(type, is_k_major, first, i, width));
   OT_UNROLL
   for (uint32_t i = 0; i < CHUNKS_A_THREAD; i++) {
-    ot_position at = position_in_step(form, runs_along_depth, first, i, width);
+    ot_position at = position_in_step(type, is_k_major, first, i, width);
     if (COPIES_ARE_ASYNC)
-      ot_native_copy_or_clear(place_of(form, runs_along_depth, step, at), sources[i], bytes,
+      ot_native_copy_or_clear(place_of(type, is_k_major, step, at), sources[i], bytes,
                               exists(x, step, at));
     else
       held->chunks[i] = exists(x, step, at) ? AT(chunk, sources[i]) : 0;
   }
 }
 
-/* The right operand of a complex product is read as [[re, im], [-im, re]] over depth and column. */
-OT_INLINE uint64_t load_element(ot_form form, const operand *x, const operand_step *step,
+/* The right operand of a complex product is read as [[re, im], [-im, re]] over k and column. */
+OT_INLINE uint64_t load_element(ot_mma_type type, const tile_source *x, const operand_step *step,
                                 ot_position at) {
-  uint32_t size = ot_is_half_form(form) ? 2
-                  : form >= OT_FORM_U32 ? dtype_size(x->dtype)
-                                        : ot_form_size(form);
+  uint32_t size = ot_is_half_mma(type) ? 2
+                  : type >= OT_MMA_U32 ? dtype_size(x->dtype)
+                                       : ot_mma_size(type);
   uint64_t address =
       source_of(x, step, at) + (uint32_t)(((at.row ^ at.column) & x->is_twisted) * size);
   return exists(x, step, at) ? as_element(load_bytes(address, size)).low : 0;
 }
 
-OT_INLINE void store_element(ot_form form, const operand *x, ot_position at, uint64_t bits,
+OT_INLINE void store_element(ot_mma_type type, const tile_source *x, ot_position at, uint64_t bits,
                              OT_LOCAL char *to) {
-  uint32_t size = ot_form_size(form);
-  if (form >= OT_FORM_U32)
+  uint32_t size = ot_mma_size(type);
+  if (type >= OT_MMA_U32)
     bits = as_integer(x->dtype, from_bits(bits));
-  else if (!ot_is_half_form(form))
+  else if (!ot_is_half_mma(type))
     bits ^= (uint64_t)(at.column & ~at.row & x->is_twisted) << (8 * size - 1);
   else if (size == 4)
-    bits = from_f32(as_f32(form == OT_FORM_F16 ? OT_F16 : OT_BF16, from_bits(bits))).low;
+    bits = from_f32(as_f32(type == OT_MMA_F16 ? OT_F16 : OT_BF16, from_bits(bits))).low;
   if (size == 2)
     *(OT_LOCAL aliased_u16 *)to = (uint16_t)bits;
   else if (size == 4)
@@ -134,64 +133,64 @@ OT_INLINE void store_element(ot_form form, const operand *x, ot_position at, uin
     *(OT_LOCAL aliased_u64 *)to = bits;
 }
 
-OT_INLINE void load_elements(ot_form form, const operand *x, const operand_step *step) {
-  bool runs_along_depth = x->runs_along_depth;
-  uint32_t count = TILE_SIDE * step_depth(form), first = ot_pin(ot_thread());
-  uint32_t size = ot_form_size(form);
+OT_INLINE void load_elements(ot_mma_type type, const tile_source *x, const operand_step *step) {
+  bool is_k_major = x->is_k_major;
+  uint32_t count = TILE_SIDE * step_k(type), first = ot_pin(ot_thread());
+  uint32_t size = ot_mma_size(type);
   if (COPIES_ARE_ASYNC && size >= 4 && dtype_size(x->dtype) == size && !x->is_twisted) {
     OT_NO_UNROLL
     for (; first < count; first += CHUNKS_A_THREAD * TILE_TEAM)
-      begin_units(form, runs_along_depth, x, step, first, size, NULL);
+      begin_units(type, is_k_major, x, step, first, size, NULL);
     return;
   }
-  uint32_t batch = min_u32(form >= OT_FORM_U32 ? 2 : ELEMENTS_IN_FLIGHT, count / TILE_TEAM);
+  uint32_t batch = min_u32(type >= OT_MMA_U32 ? 2 : ELEMENTS_IN_FLIGHT, count / TILE_TEAM);
   OT_NO_UNROLL
   for (; first < count; first += batch * TILE_TEAM) {
     uint64_t bits[ELEMENTS_IN_FLIGHT] = {0};
     OT_EACH_BELOW (i, batch, ELEMENTS_IN_FLIGHT)
-      bits[i] = load_element(form, x, step, position_in_step(form, runs_along_depth, first, i, 1));
+      bits[i] = load_element(type, x, step, position_in_step(type, is_k_major, first, i, 1));
     OT_EACH_BELOW (i, batch, ELEMENTS_IN_FLIGHT) {
-      ot_position at = position_in_step(form, runs_along_depth, first, i, 1);
-      store_element(form, x, at, bits[i], place_of(form, runs_along_depth, step, at));
+      ot_position at = position_in_step(type, is_k_major, first, i, 1);
+      store_element(type, x, at, bits[i], place_of(type, is_k_major, step, at));
     }
   }
 }
 
-OT_INLINE void begin_chunks(ot_form form, const operand *x, const operand_step *step,
+OT_INLINE void begin_chunks(ot_mma_type type, const tile_source *x, const operand_step *step,
                             chunks_in_flight *held) {
-  if (x->runs_along_depth && ot_form_unit(form) != OT_UNIT_PLAIN)
-    begin_units(form, true, x, step, ot_thread(), CHUNK_BYTES, held);
+  if (x->is_k_major && ot_mma_unit(type) != OT_UNIT_PLAIN)
+    begin_units(type, true, x, step, ot_thread(), CHUNK_BYTES, held);
   else
-    begin_units(form, false, x, step, ot_thread(), CHUNK_BYTES, held);
+    begin_units(type, false, x, step, ot_thread(), CHUNK_BYTES, held);
 }
 
-OT_INLINE void end_step(ot_form form, const operand *x, const operand_step *step,
+OT_INLINE void end_step(ot_mma_type type, const tile_source *x, const operand_step *step,
                         const chunks_in_flight *held) {
-  if (COPIES_ARE_ASYNC || !goes_in_chunks(form, x, step->depths))
+  if (COPIES_ARE_ASYNC || !goes_in_chunks(type, x, step->ks))
     return;
   OT_UNROLL
   for (uint32_t i = 0; i < CHUNKS_A_THREAD; i++) {
-    ot_position at = position_in_step(form, x->runs_along_depth, ot_thread(), i,
-                                      CHUNK_BYTES / ot_form_size(form));
-    *(OT_LOCAL chunk *)place_of(form, x->runs_along_depth, step, at) = held->chunks[i];
+    ot_position at =
+        position_in_step(type, x->is_k_major, ot_thread(), i, CHUNK_BYTES / ot_mma_size(type));
+    *(OT_LOCAL chunk *)place_of(type, x->is_k_major, step, at) = held->chunks[i];
   }
 }
 
-OT_INLINE operand describe_operand(ot_form form, const OT_CONSTANT tiled_plan *plan,
-                                   const tile_origin *o, uint32_t side,
-                                   const OT_LOCAL operand_tables *tables) {
-  operand x = {.tables = tables + side,
-               .rows = count_inside(plan, ROWS + side, o->first[side], TILE_SIDE),
-               .runs_along_depth = plan->access[side].runs_along_depth,
-               .is_twisted = side == RIGHT && !ot_is_half_form(form) && plan->pair_shift,
-               .dtype = part_dtype(plan->p.reads)};
-  x.is_chunked = plan->access[side].is_chunked && dtype_size(x.dtype) == ot_form_size(form) &&
-                 !(x.runs_along_depth && ot_form_unit(form) == OT_UNIT_PLAIN);
+OT_INLINE tile_source describe_source(ot_mma_type type, const OT_CONSTANT tiled_plan *plan,
+                                      const tile_origin *o, uint32_t side,
+                                      const OT_LOCAL operand_tables *tables) {
+  tile_source x = {.tables = tables + side,
+                   .rows = count_inside(plan, ROWS + side, o->first[side], TILE_SIDE),
+                   .is_k_major = plan->access[side].is_k_major,
+                   .is_twisted = side == RIGHT && !ot_is_half_mma(type) && plan->pair_shift,
+                   .dtype = part_dtype(plan->p.reads)};
+  x.is_chunked = plan->access[side].is_chunked && dtype_size(x.dtype) == ot_mma_size(type) &&
+                 !(x.is_k_major && ot_mma_unit(type) == OT_UNIT_PLAIN);
   return x;
 }
 
-OT_INLINE void locate_rows(const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
-                           OT_LOCAL operand_tables *tables) {
+OT_INLINE void fill_row_table(const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
+                              OT_LOCAL operand_tables *tables) {
   const OT_CONSTANT product *p = &plan->p;
   for (uint32_t i = ot_thread(); i < 2 * TILE_SIDE; i += TILE_TEAM) {
     uint32_t side = i / TILE_SIDE, row = i % TILE_SIDE;
@@ -202,15 +201,15 @@ OT_INLINE void locate_rows(const OT_CONSTANT tiled_plan *plan, const tile_origin
   }
 }
 
-/* Fills the block of the ring that starts `depth` into the split. */
-OT_INLINE void locate_depths(ot_form form, const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
-                             uint32_t depth, OT_LOCAL operand_tables *tables) {
-  for (uint32_t i = ot_thread(); i < 2 * DEPTH_BLOCK; i += TILE_TEAM) {
-    uint32_t side = i / DEPTH_BLOCK, pairs = plan->pair_shift;
-    uint32_t k = depth + i % DEPTH_BLOCK;
-    tables[side].depths[k % (2 * DEPTH_BLOCK)] =
-        locate(&plan->p.groups[DEPTH], ((uint64_t)o->first_depth + k) >> pairs, side, 1).of[0] +
-        (uint32_t)(side == LEFT ? (k & pairs) * ot_form_size(form) : 0);
+/* Fills the block of the ring that starts `k` into the split. */
+OT_INLINE void fill_k_table(ot_mma_type type, const OT_CONSTANT tiled_plan *plan,
+                            const tile_origin *o, uint32_t k, OT_LOCAL operand_tables *tables) {
+  for (uint32_t i = ot_thread(); i < 2 * K_BLOCK; i += TILE_TEAM) {
+    uint32_t side = i / K_BLOCK, pairs = plan->pair_shift;
+    uint32_t own = k + i % K_BLOCK;
+    tables[side].ks[own % (2 * K_BLOCK)] =
+        locate(&plan->p.groups[K_AXES], ((uint64_t)o->first_k + own) >> pairs, side, 1).of[0] +
+        (uint32_t)(side == LEFT ? (own & pairs) * ot_mma_size(type) : 0);
   }
 }
 

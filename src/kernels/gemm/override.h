@@ -13,7 +13,7 @@ typedef struct {
   /* Whether it can read an operand as that is laid out. */
   bool (*can_read)(const product *p, int side);
   const tile_cost *tiles;
-  bool (*launch)(const product_work *w, ot_form form, const tiled_plan *plan);
+  bool (*launch)(const product_work *w, ot_mma_type type, const tiled_plan *plan);
 } gemm_override;
 
 /* NULL if the stream's device has none, or may not use it. */

@@ -1,7 +1,6 @@
 /* Any contraction of two tensors, as the kernels see it: a batch of matrix products
 
-     result[batch][row][column] = sum over depth of left[batch][row][depth] *
-   right[batch][column][depth]
+     result[batch][row][column] = sum over k of left[batch][row][k] * right[batch][column][k]
 
    in which each index stands for a group of strided axes. */
 #pragma once
@@ -12,7 +11,7 @@
 
 /* An operand's own group is ROWS + the operand. */
 enum { LEFT, RIGHT, RESULT, ADDEND };
-enum { BATCH, ROWS, COLUMNS, DEPTH, PRODUCT_GROUPS };
+enum { BATCH, ROWS, COLUMNS, K_AXES, PRODUCT_GROUPS };
 
 /* What is done to the product, or to the addend, before the two are added. */
 typedef struct {
@@ -28,17 +27,17 @@ typedef struct {
   index_group groups[PRODUCT_GROUPS];
 } product;
 
-/* Teams may share the depth. Each split then writes a result of its own, `stride` bytes on. */
+/* Teams may share k. Each split then writes a result of its own, `stride` bytes on. */
 typedef struct {
-  int64_t count, depth, stride;
-} depth_split;
+  int64_t count, k, stride;
+} k_split;
 
 typedef struct {
-  uint32_t runs_along_depth; /* else along its own group */
-  uint32_t is_chunked;       /* that run is whole, aligned chunks */
+  uint32_t is_k_major; /* else along its own group */
+  uint32_t is_chunked; /* that run is whole, aligned chunks */
 } operand_access;
 
-/* Complex numbers are multiplied as reals, with twice the columns and twice the depth; the sizes of
+/* Complex numbers are multiplied as reals, with twice the columns and twice k; the sizes of
  * tiles and splits count those. No split is deeper than MAX_SPLIT_DEPTH. */
 typedef struct {
   uint32_t tile_rows, tile_columns, row_tiles, column_tiles, batches, tiles;
@@ -46,7 +45,7 @@ typedef struct {
   uint32_t is_plain;    /* that is a chunk of one axis, in the operands' dtype, and unscaled */
   uint32_t pair_shift;  /* 1 for complex numbers */
   operand_access access[2];
-  depth_split split;
+  k_split split;
   product p;
 } tiled_plan;
 
@@ -54,7 +53,7 @@ typedef struct {
 typedef struct {
   wide_divisor results;
   uint32_t lanes_shift; /* 2^this lanes share a sum */
-  depth_split split;
+  k_split split;
   product p;
 } direct_plan;
 
@@ -65,13 +64,8 @@ OT_INLINE ot_dtype summed_as(ot_dtype t) {
 }
 #pragma omp end declare target
 
-enum {
-  MAX_SPLIT_DEPTH = 1 << 30,
-  SMALL_TILE_SIDE = 64,
-  LARGE_TILE_SIDE = 128,
-  DIRECT_THREADS = 256
-};
+enum { MAX_SPLIT_K = 1 << 30, SMALL_TILE_SIDE = 64, LARGE_TILE_SIDE = 128, DIRECT_THREADS = 256 };
 
-/* Indexed by ot_form. Integers have no large tiles. */
+/* Indexed by ot_mma_type. Integers have no large tiles. */
 extern const kernel small_product_kernels[], large_product_kernels[];
 extern const kernel direct_product_kernel;

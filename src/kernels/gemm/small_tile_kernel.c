@@ -4,51 +4,51 @@
 static void product_small_f16_region(const void *plan, uint32_t first_tile, int teams,
                                      int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  multiply_tile(OT_FORM_F16, plan, first_tile + ot_team());
+  multiply_tile(OT_MMA_F16, plan, first_tile + ot_team());
 }
 
 static void product_small_bf16_region(const void *plan, uint32_t first_tile, int teams,
                                       int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  multiply_tile(OT_FORM_BF16, plan, first_tile + ot_team());
+  multiply_tile(OT_MMA_BF16, plan, first_tile + ot_team());
 }
 
 static void product_small_tf32_region(const void *plan, uint32_t first_tile, int teams,
                                       int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  multiply_tile(OT_FORM_TF32, plan, first_tile + ot_team());
+  multiply_tile(OT_MMA_TF32, plan, first_tile + ot_team());
 }
 
 static void product_small_f32_region(const void *plan, uint32_t first_tile, int teams,
                                      int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  multiply_tile(OT_FORM_F32, plan, first_tile + ot_team());
+  multiply_tile(OT_MMA_F32, plan, first_tile + ot_team());
 }
 
 static void product_small_f64_region(const void *plan, uint32_t first_tile, int teams,
                                      int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  multiply_tile(OT_FORM_F64, plan, first_tile + ot_team());
+  multiply_tile(OT_MMA_F64, plan, first_tile + ot_team());
 }
 
 static void product_small_u32_region(const void *plan, uint32_t first_tile, int teams,
                                      int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  multiply_tile(OT_FORM_U32, plan, first_tile + ot_team());
+  multiply_tile(OT_MMA_U32, plan, first_tile + ot_team());
 }
 
 static void product_small_u64_region(const void *plan, uint32_t first_tile, int teams,
                                      int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  multiply_tile(OT_FORM_U64, plan, first_tile + ot_team());
+  multiply_tile(OT_MMA_U64, plan, first_tile + ot_team());
 }
 
 const kernel small_product_kernels[] = {
-    [OT_FORM_F16] = {"product_small_f16", product_small_f16_region, TILE_THREADS},
-    [OT_FORM_BF16] = {"product_small_bf16", product_small_bf16_region, TILE_THREADS},
-    [OT_FORM_TF32] = {"product_small_tf32", product_small_tf32_region, TILE_THREADS},
-    [OT_FORM_F32] = {"product_small_f32", product_small_f32_region, TILE_THREADS},
-    [OT_FORM_F64] = {"product_small_f64", product_small_f64_region, TILE_THREADS},
-    [OT_FORM_U32] = {"product_small_u32", product_small_u32_region, TILE_THREADS},
-    [OT_FORM_U64] = {"product_small_u64", product_small_u64_region, TILE_THREADS},
+    [OT_MMA_F16] = {"product_small_f16", product_small_f16_region, TILE_THREADS},
+    [OT_MMA_BF16] = {"product_small_bf16", product_small_bf16_region, TILE_THREADS},
+    [OT_MMA_TF32] = {"product_small_tf32", product_small_tf32_region, TILE_THREADS},
+    [OT_MMA_F32] = {"product_small_f32", product_small_f32_region, TILE_THREADS},
+    [OT_MMA_F64] = {"product_small_f64", product_small_f64_region, TILE_THREADS},
+    [OT_MMA_U32] = {"product_small_u32", product_small_u32_region, TILE_THREADS},
+    [OT_MMA_U64] = {"product_small_u64", product_small_u64_region, TILE_THREADS},
 };

@@ -10,9 +10,9 @@ enum {
   STAGES = PRODUCT_STAGES(TILE_SIDE),
   TILE_FRAGMENTS = TILE_SIDE / OT_TILE,
   /* A wave's share. */
-  FRAGMENTS_ACROSS = OT_HAS_LANES ? 4 : TILE_FRAGMENTS,
+  FRAGMENTS_ACROSS = OT_SIMT ? 4 : TILE_FRAGMENTS,
   WAVES_ACROSS = TILE_FRAGMENTS / FRAGMENTS_ACROSS,
-  MAX_FRAGMENTS_DOWN = OT_HAS_LANES ? TILE_FRAGMENTS / 2 : TILE_FRAGMENTS
+  MAX_FRAGMENTS_DOWN = OT_SIMT ? TILE_FRAGMENTS / 2 : TILE_FRAGMENTS
 };
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
   operand_tables tables[2];
 } tile_memory;
 
-_Static_assert(STAGES == 2 || TILE_THREADS >= 4 * DEPTH_BLOCK, "waves behind must fill no table");
+_Static_assert(STAGES == 2 || TILE_THREADS >= 4 * K_BLOCK, "waves behind must fill no table");
 _Static_assert(sizeof(tile_memory) <= OT_SHARED_BYTES, "a team's memory is too large");
 
 typedef struct {
@@ -35,62 +35,61 @@ OT_INLINE uint32_t fragments_down(void) {
   return TILE_FRAGMENTS * WAVES_ACROSS / (TILE_TEAM / OT_WAVE);
 }
 
-OT_INLINE void load_at(ot_form form, ot_side side, ot_shared_tile tile, uint32_t row,
-                       uint32_t depth, ot_fragment *f) {
-  tile.first = ot_tile_element(&tile, (ot_position){row, depth});
-  ot_load_fragment(form, side, &tile, f);
+OT_INLINE void load_at(ot_mma_type type, ot_side side, ot_shared_tile tile, uint32_t row,
+                       uint32_t k, ot_fragment *f) {
+  tile.first = ot_tile_element(&tile, (ot_position){row, k});
+  ot_load_fragment(type, side, &tile, f);
 }
 
 /* Lanes multiply `across` columns of fragments, a constant; a test between them would stall the
-   matrix unit. A lone thread skips each empty fragment. */
-OT_INLINE void multiply_at(ot_form form, const ot_shared_tile *tiles, uint32_t depth,
+   matrix unit. A CPU thread skips each empty fragment. */
+OT_INLINE void multiply_at(ot_mma_type type, const ot_shared_tile *tiles, uint32_t k,
                            uint32_t across, wave_share *w) {
-  uint32_t down = OT_HAS_LANES ? fragments_down() : (w->rows + OT_TILE - 1) / OT_TILE;
+  uint32_t down = OT_SIMT ? fragments_down() : (w->rows + OT_TILE - 1) / OT_TILE;
   ot_fragment left[MAX_FRAGMENTS_DOWN];
   OT_EACH_BELOW (i, down, MAX_FRAGMENTS_DOWN)
-    load_at(form, OT_LEFT, tiles[LEFT], w->row + i * OT_TILE, depth, &left[i]);
-  OT_EACH_BELOW (j, OT_HAS_LANES ? across : (w->columns + OT_TILE - 1) / OT_TILE,
-                 FRAGMENTS_ACROSS) {
+    load_at(type, OT_LEFT, tiles[LEFT], w->row + i * OT_TILE, k, &left[i]);
+  OT_EACH_BELOW (j, OT_SIMT ? across : (w->columns + OT_TILE - 1) / OT_TILE, FRAGMENTS_ACROSS) {
     ot_fragment right;
-    load_at(form, OT_RIGHT, tiles[RIGHT], w->column + j * OT_TILE, depth, &right);
+    load_at(type, OT_RIGHT, tiles[RIGHT], w->column + j * OT_TILE, k, &right);
     OT_EACH_BELOW (i, down, MAX_FRAGMENTS_DOWN)
-      ot_multiply_fragments(form, &left[i], &right, &w->sums[i * FRAGMENTS_ACROSS + j]);
+      ot_multiply_fragments(type, &left[i], &right, &w->sums[i * FRAGMENTS_ACROSS + j]);
   }
 }
 
 /* How far the inner loop is unrolled, for elements of this size. */
 OT_INLINE uint32_t products_a_turn(uint32_t size) {
-  return !OT_HAS_LANES ? 1 : size == 8 ? WIDE_PRODUCTS_A_TURN : MAX_PRODUCTS_A_TURN;
+  return !OT_SIMT ? 1 : size == 8 ? WIDE_PRODUCTS_A_TURN : MAX_PRODUCTS_A_TURN;
 }
 
-/* `step` holds both operands, of which `depths` exist; the rest is zeros. */
-OT_INLINE void multiply_step_as(ot_form form, bool left_along_depth, bool right_along_depth,
-                                const OT_LOCAL char *step, uint32_t depths, uint32_t across,
+/* `step` holds both operands, of which `ks` exist; the rest is zeros. */
+OT_INLINE void multiply_step_as(ot_mma_type type, bool left_along_k, bool right_along_k,
+                                const OT_LOCAL char *step, uint32_t ks, uint32_t across,
                                 wave_share *w) {
-  ot_shared_tile tiles[] = {tile_layout(form, left_along_depth, step),
-                            tile_layout(form, right_along_depth, step + PADDED_OPERAND_BYTES)};
-  uint32_t each = ot_form_depth(form),
-           turn = min_u32(products_a_turn(ot_form_size(form)), step_depth(form) / each);
+  ot_shared_tile tiles[] = {tile_layout(type, left_along_k, step),
+                            tile_layout(type, right_along_k, step + PADDED_OPERAND_BYTES)};
+  uint32_t each = ot_mma_k(type),
+           turn = min_u32(products_a_turn(ot_mma_size(type)), step_k(type) / each);
   OT_NO_UNROLL
-  for (uint32_t depth = 0; depth < min_u32(depths, step_depth(form)); depth += turn * each)
+  for (uint32_t k = 0; k < min_u32(ks, step_k(type)); k += turn * each)
     OT_EACH_BELOW (i, turn, MAX_PRODUCTS_A_TURN)
-      multiply_at(form, tiles, depth + i * each, across, w);
+      multiply_at(type, tiles, k + i * each, across, w);
 }
 
 /* With constant directions, the offsets of all fragments are constants. */
-OT_INLINE void multiply_step(ot_form form, const operand *x, const OT_LOCAL char *step,
-                             uint32_t depths, wave_share *w) {
-  bool left = x[LEFT].runs_along_depth, right = x[RIGHT].runs_along_depth;
-  if (OT_HAS_LANES && WAVES_ACROSS == 1 && w->columns <= OT_TILE)
-    multiply_step_as(form, left, right, step, depths, 1, w);
-  else if (ot_form_unit(form) == OT_UNIT_PLAIN || (!left && !right))
-    multiply_step_as(form, false, false, step, depths, FRAGMENTS_ACROSS, w);
+OT_INLINE void multiply_step(ot_mma_type type, const tile_source *x, const OT_LOCAL char *step,
+                             uint32_t ks, wave_share *w) {
+  bool left = x[LEFT].is_k_major, right = x[RIGHT].is_k_major;
+  if (OT_SIMT && WAVES_ACROSS == 1 && w->columns <= OT_TILE)
+    multiply_step_as(type, left, right, step, ks, 1, w);
+  else if (ot_mma_unit(type) == OT_UNIT_PLAIN || (!left && !right))
+    multiply_step_as(type, false, false, step, ks, FRAGMENTS_ACROSS, w);
   else if (!left)
-    multiply_step_as(form, false, true, step, depths, FRAGMENTS_ACROSS, w);
+    multiply_step_as(type, false, true, step, ks, FRAGMENTS_ACROSS, w);
   else if (!right)
-    multiply_step_as(form, true, false, step, depths, FRAGMENTS_ACROSS, w);
+    multiply_step_as(type, true, false, step, ks, FRAGMENTS_ACROSS, w);
   else
-    multiply_step_as(form, true, true, step, depths, FRAGMENTS_ACROSS, w);
+    multiply_step_as(type, true, true, step, ks, FRAGMENTS_ACROSS, w);
 }
 
 OT_INLINE void await_oldest_step(void) {
@@ -106,82 +105,81 @@ OT_INLINE uint32_t next_stage(uint32_t stage) { return stage == STAGES - 1 ? 0 :
 /* Each turn fetches one step and multiplies an older one. If the ring is long enough, half the
    waves run a step behind and fetch before the barrier, so that the matrix units always have work.
  */
-OT_INLINE void take_turns(ot_form form, bool is_inner, const OT_CONSTANT tiled_plan *plan,
-                          const tile_origin *o, const operand *x, OT_LOCAL tile_memory *memory,
+OT_INLINE void take_turns(ot_mma_type type, bool is_inner, const OT_CONSTANT tiled_plan *plan,
+                          const tile_origin *o, const tile_source *x, OT_LOCAL tile_memory *memory,
                           wave_share *w) {
   bool is_behind = STAGES > 2 && ot_thread() >= TILE_TEAM / 2;
   bool has_work = is_inner || (w->rows && w->columns);
-  uint32_t step = step_depth(form), lead = (STAGES - 1) * step;
+  uint32_t step = step_k(type), lead = (STAGES - 1) * step;
   uint32_t filling = is_behind ? STAGES - 1 : 0, oldest = 1;
   OT_NO_UNROLL
-  for (uint32_t depth = 0; depth < o->depth + lead; depth += step) {
+  for (uint32_t k = 0; k < o->k + lead; k += step) {
     if (!is_behind) {
       await_oldest_step();
-      if (depth % DEPTH_BLOCK == 0 && depth + DEPTH_BLOCK < o->depth)
-        locate_depths(form, plan, o, depth + DEPTH_BLOCK, memory->tables);
+      if (k % K_BLOCK == 0 && k + K_BLOCK < o->k)
+        fill_k_table(type, plan, o, k + K_BLOCK, memory->tables);
     }
-    uint32_t fetched = depth - is_behind * step, ring_index = fetched % (2 * DEPTH_BLOCK);
-    uint32_t coming = min_u32(step, o->depth - min_u32(fetched, o->depth));
+    uint32_t fetched = k - is_behind * step, ring_index = fetched % (2 * K_BLOCK);
+    uint32_t coming = min_u32(step, o->k - min_u32(fetched, o->k));
     operand_step next[] = {{memory->steps[filling][LEFT], ring_index, coming},
                            {memory->steps[filling][RIGHT], ring_index, coming}};
     chunks_in_flight held[2] = {0};
     if (is_inner && coming == step)
       OT_EACH_BELOW (side, 2, 2)
-        begin_chunks(form, &x[side], &(operand_step){next[side].tile, ring_index, NO_EDGE},
+        begin_chunks(type, &x[side], &(operand_step){next[side].tile, ring_index, NO_EDGE},
                      &held[side]);
     else
       OT_EACH_BELOW (side, coming ? 2U : 0, 2)
-        if (is_inner || goes_in_chunks(form, &x[side], coming))
-          begin_chunks(form, &x[side], &next[side], &held[side]);
+        if (is_inner || goes_in_chunks(type, &x[side], coming))
+          begin_chunks(type, &x[side], &next[side], &held[side]);
         else
-          load_elements(form, &x[side], &next[side]);
+          load_elements(type, &x[side], &next[side]);
     if (is_behind)
       await_oldest_step();
-    if (depth >= lead && has_work)
-      multiply_step(form, x, memory->steps[oldest][LEFT], is_inner ? step : o->depth + lead - depth,
-                    w);
+    if (k >= lead && has_work)
+      multiply_step(type, x, memory->steps[oldest][LEFT], is_inner ? step : o->k + lead - k, w);
     OT_EACH_BELOW (side, coming ? 2U : 0, 2)
-      end_step(form, &x[side], &next[side], &held[side]);
+      end_step(type, &x[side], &next[side], &held[side]);
     filling = next_stage(filling);
     oldest = next_stage(oldest);
   }
 }
 
 /* An inner tile has all its rows and columns, and every step of it goes in chunks. */
-OT_INLINE bool suits_inner_tile(ot_form form, const operand *x, const tile_origin *o) {
-  return x->rows == TILE_SIDE && goes_in_chunks(form, x, o->depth);
+OT_INLINE bool suits_inner_tile(ot_mma_type type, const tile_source *x, const tile_origin *o) {
+  return x->rows == TILE_SIDE && goes_in_chunks(type, x, o->k);
 }
 
-OT_INLINE void take_inner_turns(ot_form form, bool left_along_depth, bool right_along_depth,
+OT_INLINE void take_inner_turns(ot_mma_type type, bool left_along_k, bool right_along_k,
                                 const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
                                 OT_LOCAL tile_memory *memory, wave_share *w) {
-  operand x[] = {{&memory->tables[LEFT], NO_EDGE, left_along_depth, .is_chunked = true},
-                 {&memory->tables[RIGHT], NO_EDGE, right_along_depth, .is_chunked = true}};
-  take_turns(form, true, plan, o, x, memory, w);
+  tile_source x[] = {{&memory->tables[LEFT], NO_EDGE, left_along_k, .is_chunked = true},
+                     {&memory->tables[RIGHT], NO_EDGE, right_along_k, .is_chunked = true}};
+  take_turns(type, true, plan, o, x, memory, w);
 }
 
 /* A team with a long ring has a multiprocessor to itself, whose units idle while it branches. So
-   its inner tiles have a loop for each pair of directions. Halves have the pipeline there. */
-OT_INLINE void sum_tile(ot_form form, const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
+   its inner tiles have a loop for each pair of directions. Halves have an override there. */
+OT_INLINE void sum_tile(ot_mma_type type, const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
                         OT_LOCAL tile_memory *memory, wave_share *w) {
-  operand x[] = {describe_operand(form, plan, o, LEFT, memory->tables),
-                 describe_operand(form, plan, o, RIGHT, memory->tables)};
-  locate_rows(plan, o, memory->tables);
-  locate_depths(form, plan, o, 0, memory->tables);
-  if (STAGES == 2 || ot_is_half_form(form) || !suits_inner_tile(form, &x[LEFT], o) ||
-      !suits_inner_tile(form, &x[RIGHT], o))
-    take_turns(form, false, plan, o, x, memory, w);
-  else if (x[LEFT].runs_along_depth && x[RIGHT].runs_along_depth)
-    take_inner_turns(form, true, true, plan, o, memory, w);
-  else if (x[LEFT].runs_along_depth)
-    take_inner_turns(form, true, false, plan, o, memory, w);
-  else if (x[RIGHT].runs_along_depth)
-    take_inner_turns(form, false, true, plan, o, memory, w);
+  tile_source x[] = {describe_source(type, plan, o, LEFT, memory->tables),
+                     describe_source(type, plan, o, RIGHT, memory->tables)};
+  fill_row_table(plan, o, memory->tables);
+  fill_k_table(type, plan, o, 0, memory->tables);
+  if (STAGES == 2 || ot_is_half_mma(type) || !suits_inner_tile(type, &x[LEFT], o) ||
+      !suits_inner_tile(type, &x[RIGHT], o))
+    take_turns(type, false, plan, o, x, memory, w);
+  else if (x[LEFT].is_k_major && x[RIGHT].is_k_major)
+    take_inner_turns(type, true, true, plan, o, memory, w);
+  else if (x[LEFT].is_k_major)
+    take_inner_turns(type, true, false, plan, o, memory, w);
+  else if (x[RIGHT].is_k_major)
+    take_inner_turns(type, false, true, plan, o, memory, w);
   else
-    take_inner_turns(form, false, false, plan, o, memory, w);
+    take_inner_turns(type, false, false, plan, o, memory, w);
 }
 
-OT_INLINE void multiply_tile(ot_form form, const void *argument, uint32_t tile) {
+OT_INLINE void multiply_tile(ot_mma_type type, const void *argument, uint32_t tile) {
   OT_SHARED tile_memory memory;
   const OT_CONSTANT tiled_plan *plan = IN_PLAN(tiled_plan, argument, 0);
   tile_origin o = find_tile(plan, tile);
@@ -192,12 +190,12 @@ OT_INLINE void multiply_tile(ot_form form, const void *argument, uint32_t tile) 
   w.rows = count_inside(plan, ROWS, o.first[LEFT] + w.row, TILE_SIDE);
   w.columns = count_inside(plan, COLUMNS, o.first[RIGHT] + w.column, TILE_SIDE);
   OT_EACH_BELOW (i, held, MAX_WAVE_FRAGMENTS)
-    ot_clear_sums(form, &w.sums[i]);
-  sum_tile(form, plan, &o, &memory, &w);
+    ot_clear_sums(type, &w.sums[i]);
+  sum_tile(type, plan, &o, &memory, &w);
   ot_barrier();
   wave_sums sums = {w.sums, FRAGMENTS_ACROSS, o.first[LEFT] + w.row, o.first[RIGHT] + w.column};
-  write_sums(form, plan, &o, &sums, fragments_down(), FRAGMENTS_ACROSS,
-             (OT_LOCAL strip_row *)memory.steps + (uint32_t)(wave * OT_TILE));
+  run_epilogue(type, plan, &o, &sums, fragments_down(), FRAGMENTS_ACROSS,
+               (OT_LOCAL strip_row *)memory.steps + (uint32_t)(wave * OT_TILE));
 }
 
 #pragma omp end declare target

@@ -5,9 +5,9 @@
 #include "kernels/gemm/plan.h"
 
 typedef struct {
-  uint32_t batch, split, depth;
-  int64_t first[2];    /* row and column */
-  int64_t first_depth; /* of this split */
+  uint32_t batch, split, k;
+  int64_t first[2]; /* row and column */
+  int64_t first_k;  /* of this split */
 } tile_origin;
 
 #pragma omp begin declare target
@@ -35,8 +35,8 @@ OT_INLINE tile_origin find_tile(const OT_CONSTANT tiled_plan *plan, uint32_t til
   }
   o.first[LEFT] = (int64_t)((uint64_t)row * plan->tile_rows);
   o.first[RIGHT] = (int64_t)((uint64_t)column * plan->tile_columns);
-  o.first_depth = o.split * plan->split.depth;
-  o.depth = (uint32_t)min_i64(plan->split.depth, real_count(plan, DEPTH) - o.first_depth);
+  o.first_k = o.split * plan->split.k;
+  o.k = (uint32_t)min_i64(plan->split.k, real_count(plan, K_AXES) - o.first_k);
   return o;
 }
 

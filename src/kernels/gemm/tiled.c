@@ -9,12 +9,12 @@
 enum { SPLIT_GRAIN = 64 };
 
 bool is_chunked(const product *p, int side) {
-  bool along_depth = runs_along_depth(p, side);
-  int run = along_depth ? DEPTH : ROWS + side, across = along_depth ? ROWS + side : DEPTH;
+  bool along_k = is_k_major(p, side);
+  int run = along_k ? K_AXES : ROWS + side, across = along_k ? ROWS + side : K_AXES;
   index_group g = group_in(p, run, side);
   uint64_t size = dtype_size(p->reads);
   if (!g.rank || g.axes[0].strides[side] != (int64_t)size ||
-      (is_complex(p->reads) && (side == RIGHT || !along_depth)))
+      (is_complex(p->reads) && (side == RIGHT || !along_k)))
     return false;
   uint64_t bits =
       p->addresses[side] | stride_bits(&g, side, 1) | stride_bits(&p->groups[across], side, 0) |
@@ -41,19 +41,19 @@ static uint32_t result_unit(const product *p, int64_t split_stride) {
   return p->addresses[ADDEND] ? min_u32(unit, widest_unit(p, ADDEND, 0)) : unit;
 }
 
-static ot_form form_of(const product *p, bool allows_tf32) {
+static ot_mma_type mma_type_of(const product *p, bool allows_tf32) {
   switch (part_dtype(p->reads)) {
-  case OT_F16: return OT_FORM_F16;
-  case OT_BF16: return OT_FORM_BF16;
-  case OT_F32: return allows_tf32 ? OT_FORM_TF32 : OT_FORM_F32;
-  case OT_F64: return OT_FORM_F64;
-  default: return dtype_size(p->gives) == 8 ? OT_FORM_U64 : OT_FORM_U32;
+  case OT_F16: return OT_MMA_F16;
+  case OT_BF16: return OT_MMA_BF16;
+  case OT_F32: return allows_tf32 ? OT_MMA_TF32 : OT_MMA_F32;
+  case OT_F64: return OT_MMA_F64;
+  default: return dtype_size(p->gives) == 8 ? OT_MMA_U64 : OT_MMA_U32;
   }
 }
 
 /* In real numbers. */
 typedef struct {
-  int64_t batches, rows, columns, depth;
+  int64_t batches, rows, columns, k;
   double reading_cycles; /* for the operands, once, from memory */
 } product_sizes;
 
@@ -69,10 +69,9 @@ static int64_t count_tiles(const product_sizes *n, const tile_cost *tile) {
 
 static void consider(const product_sizes *n, const tile_cost *tile, int64_t processors,
                      int64_t splits, tile_choice *best) {
-  splits =
-      max_i64(ceil_div(n->depth, MAX_SPLIT_DEPTH), min_i64(splits, n->depth / MIN_SPLIT_DEPTH));
+  splits = max_i64(ceil_div(n->k, MAX_SPLIT_K), min_i64(splits, n->k / MIN_SPLIT_K));
   int64_t in_turn = ceil_div(count_tiles(n, tile) * splits, processors);
-  double one = tile->fixed_cycles + tile->cycles_a_depth * (double)ceil_div(n->depth, splits);
+  double one = tile->fixed_cycles + tile->cycles_a_k * (double)ceil_div(n->k, splits);
   double cycles = one * ((double)in_turn +
                          (in_turn < tile->resident ? (double)(tile->resident - in_turn) / 2 : 0));
   /* Of choices that wait on memory, the one with the least work wins. */
@@ -95,14 +94,14 @@ static tile_choice choose_tile(const product_sizes *n, const tile_cost *tiles, i
   return best;
 }
 
-static const tile_cost *tiles_for(ot_form form, const gemm_override *override) {
+static const tile_cost *tiles_for(ot_mma_type type, const gemm_override *override) {
   if (override)
     return override->tiles;
-  return form >= OT_FORM_U32 ? integer_tiles : form >= OT_FORM_F32 ? full_tiles : half_tiles;
+  return type >= OT_MMA_U32 ? integer_tiles : type >= OT_MMA_F32 ? full_tiles : half_tiles;
 }
 
 static void fill_plan(const product *p, const product_sizes *n, const tile_cost *tile,
-                      const depth_split *split, tiled_plan *plan) {
+                      const k_split *split, tiled_plan *plan) {
   *plan = (tiled_plan){.tile_rows = (uint32_t)tile->rows,
                        .tile_columns = (uint32_t)tile->columns,
                        .row_tiles = (uint32_t)ceil_div(n->rows, tile->rows),
@@ -114,7 +113,7 @@ static void fill_plan(const product *p, const product_sizes *n, const tile_cost 
                        .split = *split,
                        .p = *p};
   for (int side = LEFT; side <= RIGHT; side++)
-    plan->access[side] = (operand_access){runs_along_depth(p, side), is_chunked(p, side)};
+    plan->access[side] = (operand_access){is_k_major(p, side), is_chunked(p, side)};
   for (int group = BATCH; group < PRODUCT_GROUPS; group++)
     seal_group(&plan->p.groups[group]);
   const index_group *columns = &plan->p.groups[COLUMNS];
@@ -126,17 +125,17 @@ static void fill_plan(const product *p, const product_sizes *n, const tile_cost 
 
 bool launch_tiled(product_work *w, const gemm_override *override, bool allows_tf32) {
   product *p = w->p, finish;
-  ot_form form = form_of(p, allows_tf32);
+  ot_mma_type type = mma_type_of(p, allows_tf32);
   int64_t parts = is_complex(p->reads) ? 2 : 1;
   product_sizes n = {count_of(p, BATCH), count_of(p, ROWS), count_of(p, COLUMNS) * parts,
-                     count_of(p, DEPTH) * parts,
+                     count_of(p, K_AXES) * parts,
                      (double)(bytes_of(p, LEFT) + bytes_of(p, RIGHT)) / (int)BYTES_A_CYCLE};
   int64_t processors = override            ? w->stream->pipeline_teams
                        : w->stream->is_gpu ? PRODUCT_PROCESSORS
                                            : HOST_PROCESSORS;
-  tile_choice choice = choose_tile(&n, tiles_for(form, override), processors);
-  depth_split split = {.depth = ceil_div(n.depth, choice.splits * SPLIT_GRAIN) * SPLIT_GRAIN};
-  split.count = ceil_div(n.depth, split.depth);
+  tile_choice choice = choose_tile(&n, tiles_for(type, override), processors);
+  k_split split = {.k = ceil_div(n.k, choice.splits * SPLIT_GRAIN) * SPLIT_GRAIN};
+  split.count = ceil_div(n.k, split.k);
   if (split.count > 1 && !divert_result(w, &split, &finish))
     return false;
   tiled_plan plan;
@@ -144,8 +143,8 @@ bool launch_tiled(product_work *w, const gemm_override *override, bool allows_tf
   const kernel *kernels =
       choice.tile->rows == SMALL_TILE_SIDE ? small_product_kernels : large_product_kernels;
   bool launched =
-      override ? override->launch(w, form, &plan)
-               : launch_planned(w, &kernels[form], count_tiles(&n, choice.tile) * split.count,
+      override ? override->launch(w, type, &plan)
+               : launch_planned(w, &kernels[type], count_tiles(&n, choice.tile) * split.count,
                                 &plan, sizeof plan, &split);
   return launched && (split.count == 1 || launch_direct(w, &finish));
 }

@@ -16,14 +16,14 @@ uint64_t inner_step(const product *p, int group, int tensor) {
                                                : UINT64_MAX;
 }
 
-bool runs_along_depth(const product *p, int side) {
-  return inner_step(p, DEPTH, side) <= inner_step(p, ROWS + side, side);
+bool is_k_major(const product *p, int side) {
+  return inner_step(p, K_AXES, side) <= inner_step(p, ROWS + side, side);
 }
 
 /* The two groups of a tensor's matrices. */
 static void groups_of(int tensor, int *groups) {
   groups[0] = tensor == RIGHT ? COLUMNS : ROWS;
-  groups[1] = tensor == RESULT ? COLUMNS : DEPTH;
+  groups[1] = tensor == RESULT ? COLUMNS : K_AXES;
 }
 
 static int64_t element_bytes(const product *p, int tensor) {
@@ -37,17 +37,17 @@ int64_t bytes_of(const product *p, int tensor) {
          count_of(p, groups[1]);
 }
 
-int64_t relocate(product_work *w, int tensor, int run, int64_t copies, box *moved) {
+int64_t relocate(product_work *w, int tensor, int run, int64_t copies, strided_copy *moved) {
   product *p = w->p;
   int groups[2];
   groups_of(tensor, groups);
   int order[] = {run, groups[groups[0] == run], BATCH};
-  box b = {.from = p->addresses[tensor], .run = element_bytes(p, tensor)};
-  int64_t bytes = b.run, total;
+  strided_copy c = {.from = p->addresses[tensor], .run = element_bytes(p, tensor)};
+  int64_t bytes = c.run, total;
   for (int i = 0; i < 3; i++) {
     index_group *g = &p->groups[order[i]];
     for (group_axis *axis = g->axes; axis < g->axes + g->rank; axis++) {
-      b.axes[b.rank++] = (box_axis){(int64_t)axis->size.value, axis->strides[tensor], bytes};
+      c.axes[c.rank++] = (copy_axis){(int64_t)axis->size.value, axis->strides[tensor], bytes};
       axis->strides[tensor] = bytes;
       bytes *= (int64_t)axis->size.value;
     }
@@ -60,9 +60,9 @@ int64_t relocate(product_work *w, int tensor, int run, int64_t copies, box *move
   if (!memory)
     return 0;
   w->temporaries[w->temporary_count++] = memory;
-  p->addresses[tensor] = b.to = (uintptr_t)memory->data;
+  p->addresses[tensor] = c.to = (uintptr_t)memory->data;
   if (moved)
-    *moved = b;
+    *moved = c;
   return bytes;
 }
 
@@ -78,15 +78,15 @@ static uint64_t least_step(const index_group *g, int tensor) {
 bool repack_operand(product_work *w, int side) {
   const product *p = w->p;
   int own = ROWS + side;
-  bool along_own = least_step(&p->groups[own], side) < least_step(&p->groups[DEPTH], side);
-  if (count_of(p, along_own ? own : DEPTH) < SMALL_TILE_SIDE)
-    along_own = count_of(p, own) > count_of(p, DEPTH);
-  box moved;
-  return relocate(w, side, along_own ? own : DEPTH, 1, &moved) &&
-         copy_box(w->stream, &moved, w->error);
+  bool along_own = least_step(&p->groups[own], side) < least_step(&p->groups[K_AXES], side);
+  if (count_of(p, along_own ? own : K_AXES) < SMALL_TILE_SIDE)
+    along_own = count_of(p, own) > count_of(p, K_AXES);
+  strided_copy moved;
+  return relocate(w, side, along_own ? own : K_AXES, 1, &moved) &&
+         launch_copy(w->stream, &moved, w->error);
 }
 
-bool divert_result(product_work *w, depth_split *split, product *finish) {
+bool divert_result(product_work *w, k_split *split, product *finish) {
   product *p = w->p;
   *finish = *p;
   p->gives = summed_as(p->reads);
@@ -99,25 +99,25 @@ bool divert_result(product_work *w, depth_split *split, product *finish) {
   finish->reads = p->gives;
   finish->addresses[LEFT] = p->addresses[RESULT];
   finish->addresses[RIGHT] = 0;
-  for (int group = BATCH; group < DEPTH; group++)
+  for (int group = BATCH; group < K_AXES; group++)
     for (int i = 0; i < p->groups[group].rank; i++) {
       finish->groups[group].axes[i].strides[LEFT] = p->groups[group].axes[i].strides[RESULT];
       finish->groups[group].axes[i].strides[RIGHT] = 0;
     }
-  finish->groups[DEPTH] = (index_group){0};
-  add_group_axis(&finish->groups[DEPTH], split->count, (int64_t[GROUP_TENSORS]){split->stride});
+  finish->groups[K_AXES] = (index_group){0};
+  add_group_axis(&finish->groups[K_AXES], split->count, (int64_t[GROUP_TENSORS]){split->stride});
   return true;
 }
 
-bool launch_planned(const product_work *w, const kernel *k, int64_t tiles, const void *plan,
-                    size_t plan_bytes, const depth_split *split) {
+bool launch_planned(const product_work *w, const kernel *chosen, int64_t tiles, const void *plan,
+                    size_t plan_bytes, const k_split *split) {
   const product *p = w->p;
   char detail[192] = "";
   if (wants_detail(w->stream))
-    snprintf(detail, sizeof detail, "%lld of %lld x %lld, depth %lld in %lld%s%s",
+    snprintf(detail, sizeof detail, "%lld of %lld x %lld, k %lld in %lld%s%s",
              (long long)count_of(p, BATCH), (long long)count_of(p, ROWS),
-             (long long)count_of(p, COLUMNS), (long long)count_of(p, DEPTH),
+             (long long)count_of(p, COLUMNS), (long long)count_of(p, K_AXES),
              (long long)split->count, p->of_product.is_scaled ? ", scaled" : "",
              p->addresses[ADDEND] ? ", added" : "");
-  return stream_launch(w->stream, k, tiles, plan, plan_bytes, detail, w->error);
+  return stream_launch(w->stream, chosen, tiles, plan, plan_bytes, detail, w->error);
 }

@@ -23,20 +23,20 @@ static inline int64_t count_of(const product *p, int group) {
 index_group group_in(const product *p, int group, int tensor);
 /* The size of a tensor's innermost stride in a group; UINT64_MAX if that is 0 or missing. */
 uint64_t inner_step(const product *p, int group, int tensor);
-bool runs_along_depth(const product *p, int side);
+bool is_k_major(const product *p, int side);
 /* As if it were dense. */
 int64_t bytes_of(const product *p, int tensor);
 
 /* Points `tensor` at new memory, dense with group `run` innermost, and each run aligned to a chunk.
    The memory has room for `copies` of it. Returns the bytes of one, or 0 on failure. `moved`,
    unless it is NULL, becomes the copy from the old place to the new. */
-int64_t relocate(product_work *w, int tensor, int run, int64_t copies, box *moved);
+int64_t relocate(product_work *w, int tensor, int run, int64_t copies, strided_copy *moved);
 /* Copies an operand to a dense layout. */
 bool repack_operand(product_work *w, int side);
 /* Makes the product write unscaled sums to new memory, once for each split, whose stride it sets.
    `finish` becomes the product that adds those up, scales them and writes the result. */
-bool divert_result(product_work *w, depth_split *split, product *finish);
+bool divert_result(product_work *w, k_split *split, product *finish);
 
 /* stream_launch, with the product's sizes in the trace. */
-bool launch_planned(const product_work *w, const kernel *k, int64_t tiles, const void *plan,
-                    size_t plan_bytes, const depth_split *split);
+bool launch_planned(const product_work *w, const kernel *chosen, int64_t tiles, const void *plan,
+                    size_t plan_bytes, const k_split *split);

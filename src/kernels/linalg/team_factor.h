@@ -16,7 +16,7 @@ OT_INLINE OT_LOCAL REAL *system_column(const team_work *w, uint32_t matrix, uint
 OT_INLINE void measure_systems(const team_work *w, matrix_op op) {
   uint32_t sides = op == SOLVE ? w->batch.plan->tensors[SECOND].columns.value : 0;
   EACH_OF_TEAM (line, w->lines) {
-    uint32_t matrix = line, row = peel(&matrix, &w->batch.plan->side);
+    uint32_t matrix = line, row = divmod(&matrix, &w->batch.plan->side);
     REAL largest = 0;
     bool is_extreme = false;
     for (uint32_t j = 0; j < w->side; j++) {
@@ -64,7 +64,7 @@ OT_INLINE int equilibrate_column(const team_work *w, matrix_op op, uint32_t matr
 OT_INLINE void equilibrate(const team_work *w, matrix_op op) {
   const OT_CONSTANT divisor *columns = &w->batch.plan->system_columns;
   EACH_OF_TEAM (item, w->batch.count * columns->value) {
-    uint32_t matrix = item, j = peel(&matrix, columns);
+    uint32_t matrix = item, j = divmod(&matrix, columns);
     if (__builtin_expect(!w->memory->scaling.is_needed[matrix], 1))
       continue;
     int e = equilibrate_column(w, op, matrix, j);
@@ -82,7 +82,7 @@ OT_INLINE void equilibrate(const team_work *w, matrix_op op) {
 OT_INLINE void choose_pivots(const team_work *w, uint32_t k) {
   uint32_t pitch = w->a.pitch, columns = w->batch.plan->system_columns.value;
   EACH_OF_TEAM (line, w->lines) {
-    uint32_t matrix = line, row = peel(&matrix, &w->batch.plan->side), chosen = k;
+    uint32_t matrix = line, row = divmod(&matrix, &w->batch.plan->side), chosen = k;
     REAL pivot = *element_of(w->a, matrix, k, k);
     for (uint32_t i = k + 1; i < w->side; i++) {
       REAL x = *element_of(w->a, matrix, i, k);
@@ -109,9 +109,9 @@ OT_INLINE void choose_pivots(const team_work *w, uint32_t k) {
 /* Threads take the rows of each column in turn, and read a few before they write any. */
 OT_INLINE void clear_below(const team_work *w, uint32_t k) {
   const OT_CONSTANT divisor *columns = &w->batch.plan->system_columns;
-  uint32_t shift = OT_HAS_LANES ? w->batch.plan->phase_shift : 0, pitch = w->a.pitch;
+  uint32_t shift = OT_SIMT ? w->batch.plan->phase_shift : 0, pitch = w->a.pitch;
   EACH_OF_TEAM (item, w->batch.count * columns->value << shift) {
-    uint32_t turn = item, j = peel(&turn, columns), matrix = turn >> shift;
+    uint32_t turn = item, j = divmod(&turn, columns), matrix = turn >> shift;
     if (j <= k)
       continue;
     OT_LOCAL REAL *column = system_column(w, matrix, j);
@@ -137,7 +137,7 @@ OT_INLINE void clear_below(const team_work *w, uint32_t k) {
 OT_INLINE void substitute_back(const team_work *w) {
   const OT_CONSTANT divisor *columns = &w->batch.plan->tensors[SECOND].columns;
   EACH_OF_TEAM (item, w->batch.count * columns->value) {
-    uint32_t matrix = item, j = peel(&matrix, columns);
+    uint32_t matrix = item, j = divmod(&matrix, columns);
     bool is_valid = is_sound(w, matrix);
     for (uint32_t i = 0; i < w->side; i++)
       is_valid &= w->memory->values[matrix * w->side + i] != 0;
@@ -173,7 +173,7 @@ OT_INLINE void multiply_pivots(const team_work *w) {
 
 OT_INLINE void eliminate(const team_work *w, matrix_op op) {
   EACH_OF_TEAM (line, op == INV ? w->lines : 0) {
-    uint32_t matrix = line, j = peel(&matrix, &w->batch.plan->side);
+    uint32_t matrix = line, j = divmod(&matrix, &w->batch.plan->side);
     for (uint32_t i = 0; i < w->side; i++)
       *element_of(w->b, matrix, i, j) = i == j ? 1 : 0;
   }
@@ -194,7 +194,7 @@ OT_INLINE void eliminate(const team_work *w, matrix_op op) {
 OT_INLINE void factor_cholesky(const team_work *w) {
   for (uint32_t k = 0; k < w->side; k++) {
     EACH_OF_TEAM (line, w->lines) {
-      uint32_t matrix = line, row = peel(&matrix, &w->batch.plan->side);
+      uint32_t matrix = line, row = divmod(&matrix, &w->batch.plan->side);
       if (row < k)
         continue;
       REAL square = *element_of(w->a, matrix, k, k), x = *element_of(w->a, matrix, row, k);
@@ -210,7 +210,7 @@ OT_INLINE void factor_cholesky(const team_work *w) {
     ot_barrier();
   }
   EACH_OF_TEAM (line, w->lines) {
-    uint32_t matrix = line, row = peel(&matrix, &w->batch.plan->side);
+    uint32_t matrix = line, row = divmod(&matrix, &w->batch.plan->side);
     bool is_valid = ot_real_is_finite(w->memory->values[line - row + w->side - 1]);
     for (uint32_t j = 0; j < w->side; j++) {
       OT_LOCAL REAL *x = element_of(w->a, matrix, row, j);

@@ -48,7 +48,7 @@ OT_INLINE block_2x2 with_columns_rotated(block_2x2 b, const OT_LOCAL REAL *by) {
 /* Scales, and pads with zeros. A matrix that is not finite becomes zeros. */
 OT_INLINE void prepare_planes(const team_work *w, bool is_symmetric) {
   EACH_OF_TEAM (line, w->lines) {
-    uint32_t matrix = line, i = peel(&matrix, &w->batch.plan->side);
+    uint32_t matrix = line, i = divmod(&matrix, &w->batch.plan->side);
     bool has_row = i < w->rows && is_sound(w, matrix);
     int exponent = ot_jacobi_exponent(w->memory->largest[matrix]);
     for (uint32_t j = 0; j < w->side; j++) {
@@ -71,7 +71,7 @@ OT_INLINE void choose_rotations(const team_work *w, bool is_symmetric, uint32_t 
                                 uint32_t round) {
   EACH_OF_TEAM (item, w->lines / 2) {
     uint32_t matrix = item;
-    index_pair at = pair_in_round(w->side, round, peel(&matrix, &w->batch.plan->pairs));
+    index_pair at = pair_in_round(w->side, round, divmod(&matrix, &w->batch.plan->pairs));
     block_2x2 b = read_block(w->a, matrix, at, at);
     jacobi_step step = {{0, 0}, {0, 0}, 0, 0};
     if (ot_jacobi_is_needed(b.pp, ot_real_larger(b.pq, b.qp), b.qq)) {
@@ -93,8 +93,8 @@ OT_INLINE void rotate_blocks(const team_work *w, bool is_symmetric, uint32_t rou
   const OT_CONSTANT matrix_plan *plan = w->batch.plan;
   bool wants_first = plan->tensors[FIRST].address, wants_second = plan->tensors[SECOND].address;
   EACH_OF_TEAM (item, w->lines / 2 * plan->pairs.value) {
-    uint32_t of_rows = item, j = peel(&of_rows, &plan->pairs);
-    uint32_t matrix = of_rows, i = peel(&matrix, &plan->pairs);
+    uint32_t of_rows = item, j = divmod(&of_rows, &plan->pairs);
+    uint32_t matrix = of_rows, i = divmod(&matrix, &plan->pairs);
     index_pair rows = pair_in_round(w->side, round, i), columns = pair_in_round(w->side, round, j);
     const OT_LOCAL REAL *r = w->memory->rotations[of_rows - i + j];
     if (wants_first)
@@ -122,7 +122,7 @@ OT_INLINE REAL sorting_key(const team_work *w, bool is_symmetric, uint32_t matri
 /* Leaves in `rows` which column belongs in each place, and in `by_row` its sign. */
 OT_INLINE void sort_values(const team_work *w, bool is_symmetric) {
   EACH_OF_TEAM (line, w->lines) {
-    uint32_t matrix = line, i = peel(&matrix, &w->batch.plan->side), place = line;
+    uint32_t matrix = line, i = divmod(&matrix, &w->batch.plan->side), place = line;
     REAL key = sorting_key(w, is_symmetric, matrix, i), x = *element_of(w->a, matrix, i, i);
     if (i < w->columns) {
       place = line - i;
@@ -143,7 +143,7 @@ OT_INLINE void sort_values(const team_work *w, bool is_symmetric) {
 /* A thread for each row moves b to a, and c to b. */
 OT_INLINE void sort_vectors(const team_work *w) {
   EACH_OF_TEAM (line, w->lines) {
-    uint32_t matrix = line, i = peel(&matrix, &w->batch.plan->side);
+    uint32_t matrix = line, i = divmod(&matrix, &w->batch.plan->side);
     bool is_valid = is_sound(w, matrix);
     for (uint32_t j = 0; j < w->side; j++)
       *element_of(w->a, matrix, i, j) =

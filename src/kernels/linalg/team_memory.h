@@ -39,7 +39,7 @@ OT_INLINE bool is_sound(const team_work *w, uint32_t matrix) {
 
 OT_INLINE void find_largest(const team_work *w, bool reads_lower_only) {
   EACH_OF_TEAM (line, w->lines) {
-    uint32_t matrix = line, row = peel(&matrix, &w->batch.plan->side);
+    uint32_t matrix = line, row = divmod(&matrix, &w->batch.plan->side);
     REAL largest = 0;
     for (uint32_t j = 0; j < (reads_lower_only ? row + 1 : w->columns) && row < w->rows; j++)
       largest = ot_real_larger(largest, *element_of(w->a, matrix, row, j));

@@ -64,7 +64,7 @@ typedef struct {
 
 OT_INLINE element_place place_element(const team_batch *b, uint32_t tensor, plane p, uint32_t i) {
   const OT_CONSTANT matrix_tensor *t = &b->plan->tensors[tensor];
-  uint32_t row = peel(&i, &t->elements), column = peel(&row, &t->columns);
+  uint32_t row = divmod(&i, &t->elements), column = divmod(&row, &t->columns);
   offsets matrix = locate(&b->plan->batch, b->first + i, tensor, 1);
   return (element_place){t->address + matrix.of[0] + row * (uint64_t)t->row_stride +
                              column * (uint64_t)t->column_stride,

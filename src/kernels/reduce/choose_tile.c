@@ -5,17 +5,17 @@ typedef struct {
   int64_t elements, lines;
 } bounds;
 
-static int64_t tile_elements(const tiling *t) {
-  return count_in_tile(t, LINES) * count_in_tile(t, POSITIONS);
+static int64_t tile_elements(const reduce_tiling *t) {
+  return count_in_tile(t, KEPT) * count_in_tile(t, REDUCED);
 }
 
-static bool fits(tiling *t) {
-  return lay_tile(t) <= t->max_bytes && t->mirrors[INPUT].bytes <= t->max_input_bytes;
+static bool fits(reduce_tiling *t) {
+  return lay_tile(t) <= t->max_bytes && t->shared[INPUT].bytes <= t->max_input_bytes;
 }
 
 /* The steps after which an axis has the same alignment again, up to `bytes`. That only matters
    where it continues a run. */
-static int64_t quantum_of(const tiling *t, const line_axis *a, uint64_t bytes) {
+static int64_t quantum_of(const reduce_tiling *t, const tile_axis *a, uint64_t bytes) {
   uint64_t bits = bytes;
   for (int tensor = INPUT; tensor < TENSORS; tensor++)
     if (a->stride[tensor] > 0 &&
@@ -25,7 +25,7 @@ static int64_t quantum_of(const tiling *t, const line_axis *a, uint64_t bytes) {
 }
 
 /* The largest multiple of `quantum` that fits, from the axis's extent up to `most`. */
-static int64_t search_extent(tiling *t, line_axis *a, int64_t most, int64_t quantum) {
+static int64_t search_extent(reduce_tiling *t, tile_axis *a, int64_t most, int64_t quantum) {
   int64_t best = a->extent, low = best / quantum, high = most / quantum;
   for (int64_t middle = high; low < high; middle = (low + high + 1) / 2) {
     a->extent = middle * quantum;
@@ -41,11 +41,11 @@ static int64_t search_extent(tiling *t, line_axis *a, int64_t most, int64_t quan
 
 /* Gives an axis the fewest blocks that fit, of even size and of at most `most`. They are whole
    cache lines or whole chunks, where that costs little. */
-static void grow(tiling *t, line_axis *a, int64_t most, bounds limit) {
+static void grow(reduce_tiling *t, tile_axis *a, int64_t most, bounds limit) {
   int64_t least = a->extent;
   most = min_i64(min_i64(most, a->dim), limit.elements / (tile_elements(t) / least));
-  if (a->side == LINES)
-    most = min_i64(most, limit.lines / (count_in_tile(t, LINES) / least));
+  if (a->side == KEPT)
+    most = min_i64(most, limit.lines / (count_in_tile(t, KEPT) / least));
   if (most <= least || (most == a->dim && (a->extent = most, fits(t))))
     return;
   a->extent = least;
@@ -60,17 +60,17 @@ static void grow(tiling *t, line_axis *a, int64_t most, bounds limit) {
     best = max_i64(best - best % cache_line, least);
   }
   /* A softmax that walks a line reads all but one whole tile twice. */
-  bool stays_full = t->job == SOFTMAX && a->side == POSITIONS && a->dim < 2 * best;
+  bool stays_full = t->job == SOFTMAX && a->side == REDUCED && a->dim < 2 * best;
   a->extent = stays_full ? best : round_up(ceil_div(a->dim, ceil_div(a->dim, best)), quantum);
   if (a->extent >= best || !fits(t))
     a->extent = best;
 }
 
 /* The elements that a tile has next to each other in a tensor. */
-static int64_t run_length(tiling *t, int tensor) {
+static int64_t run_length(reduce_tiling *t, int tensor) {
   int64_t length = 1;
   for (int i = 0; i < t->rank; i++) {
-    const line_axis *a = axis_in_order(t, tensor, i);
+    const tile_axis *a = axis_in_order(t, tensor, i);
     length *= a->extent;
     if (a->extent < a->dim)
       return length;
@@ -79,10 +79,10 @@ static int64_t run_length(tiling *t, int tensor) {
 }
 
 /* With `rounds_up`, an axis is taken whole if that is not much more. */
-static void grow_run(tiling *t, int tensor, int64_t elements, bool rounds_up, bounds limit) {
+static void grow_run(reduce_tiling *t, int tensor, int64_t elements, bool rounds_up, bounds limit) {
   for (int i = 0; i < t->rank && elements > 1; i++) {
-    line_axis *a = axis_in_order(t, tensor, i);
-    if (tensor == OUTPUT && t->job == REDUCE && a->side == POSITIONS)
+    tile_axis *a = axis_in_order(t, tensor, i);
+    if (tensor == OUTPUT && t->job == REDUCE && a->side == REDUCED)
       continue;
     if (a->extent < elements || rounds_up)
       grow(t, a, rounds_up && a->dim < 2 * elements ? a->dim : elements, limit);
@@ -93,14 +93,14 @@ static void grow_run(tiling *t, int tensor, int64_t elements, bool rounds_up, bo
 }
 
 /* An output may be wider than its input, whose runs are then shorter. */
-static int64_t run_elements(const tiling *t, int tensor, int64_t bytes) {
+static int64_t run_elements(const reduce_tiling *t, int tensor, int64_t bytes) {
   if (t->job == REDUCE || tensor == OUTPUT)
     return bytes / t->size[tensor];
   return max_i64(bytes / t->size[OUTPUT], t->transposes ? bytes / 4 / t->size[INPUT] : 0);
 }
 
 /* Where the two tensors' runs compete for room, they grow by turns. */
-static void grow_runs(tiling *t, int64_t bytes, bounds limit) {
+static void grow_runs(reduce_tiling *t, int64_t bytes, bounds limit) {
   for (int64_t turn = t->transposes ? 2 * CHUNK_BYTES : bytes; turn <= bytes; turn *= 2) {
     int64_t before = tile_elements(t);
     if (t->job != REDUCE || t->transposes)
@@ -111,15 +111,15 @@ static void grow_runs(tiling *t, int64_t bytes, bounds limit) {
   }
 }
 
-static bool has_runs(tiling *t, int64_t bytes) {
+static bool has_runs(reduce_tiling *t, int64_t bytes) {
   for (int tensor = INPUT; tensor < (t->job == REDUCE ? OUTPUT : TENSORS); tensor++)
     if (3 * run_length(t, tensor) < 2 * run_elements(t, tensor, bytes))
       return false;
   return true;
 }
 
-static void grow_side(tiling *t, int side, bounds limit) {
-  for (line_axis *a = t->axes; a < t->axes + t->rank; a++) {
+static void grow_side(reduce_tiling *t, int side, bounds limit) {
+  for (tile_axis *a = t->axes; a < t->axes + t->rank; a++) {
     if (a->side != side)
       continue;
     grow(t, a, a->dim, limit);
@@ -128,15 +128,15 @@ static void grow_side(tiling *t, int side, bounds limit) {
   }
 }
 
-static bool start_tile(tiling *t, bool with_whole_lines) {
-  for (line_axis *a = t->axes; a < t->axes + t->rank; a++)
-    a->extent = (with_whole_lines && a->side == POSITIONS) || must_be_whole(a) ? a->dim
-                : a->side == LINES && a->patch_rows ? min_i64(a->patch_rows, a->dim)
-                                                    : 1;
+static bool start_tile(reduce_tiling *t, bool with_whole_lines) {
+  for (tile_axis *a = t->axes; a < t->axes + t->rank; a++)
+    a->extent = (with_whole_lines && a->side == REDUCED) || must_be_whole(a) ? a->dim
+                : a->side == KEPT && a->patch_rows ? min_i64(a->patch_rows, a->dim)
+                                                   : 1;
   return tile_elements(t) * t->size[INPUT] <= t->max_input_bytes && fits(t);
 }
 
-bool choose_tile(tiling *t, const tile_wishes *wishes) {
+bool choose_tile(reduce_tiling *t, const tile_wishes *wishes) {
   /* A power of two, so that the room beyond it is left for gaps. */
   int64_t most =
       ((int64_t)1 << (63 - __builtin_clzll((uint64_t)t->max_input_bytes))) / t->size[INPUT];
@@ -151,18 +151,18 @@ bool choose_tile(tiling *t, const tile_wishes *wishes) {
     limit.lines = wishes->max_lines;
     start_tile(t, false);
     grow_runs(t, wishes->run_bytes, limit);
-    grow_side(t, POSITIONS, limit);
+    grow_side(t, REDUCED, limit);
   }
-  if (count_blocks(t, POSITIONS) == 1) {
+  if (count_blocks(t, REDUCED) == 1) {
     limit.lines = most_whole_lines;
     if (t->job == REDUCE)
       grow_run(t, OUTPUT, 2 * CHUNK_BYTES / t->size[OUTPUT], false, limit);
   }
-  int64_t share = count_all(t, LINES) * count_all(t, POSITIONS) / MIN_LINE_TILES;
+  int64_t share = count_all(t, KEPT) * count_all(t, REDUCED) / MIN_REDUCE_TILES;
   limit.elements = min_i64(most, max_i64(share, most / 4));
   if (t->transposes)
     grow_runs(t, MAX_PADDED_LINE, limit);
-  grow_side(t, LINES, limit);
+  grow_side(t, KEPT, limit);
   lay_tile(t);
   return true;
 }

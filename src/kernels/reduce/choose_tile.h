@@ -4,11 +4,11 @@
 #include "kernels/reduce/tiling.h"
 
 typedef struct {
-  int64_t whole_run_bytes, run_bytes; /* as in a line_rule */
+  int64_t whole_run_bytes, run_bytes; /* as in a reduce_rule */
   int64_t max_lines;
   bool limits_whole_lines; /* else that is only for a tile that has part of each */
 } tile_wishes;
 
-/* Of the axes of positions, a tile has the first few whole, and a part of the next. False if the
+/* Of the reduced axes, a tile has the first few whole, and a part of the next. False if the
    axes that must be whole do not fit. */
-bool choose_tile(tiling *t, const tile_wishes *wishes);
+bool choose_tile(reduce_tiling *t, const tile_wishes *wishes);

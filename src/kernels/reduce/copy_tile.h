@@ -3,7 +3,7 @@
 
 #include "kernels/reduce/shared_tile.h"
 
-#if OT_HAS_LANES
+#if OT_SIMT
 #include "kernels/reduce/simt/copy_tile.h"
 #else
 #include "kernels/reduce/cpu/copy_tile.h"

@@ -12,14 +12,14 @@ enum {
   SEGMENT = 16 * BLOCK
 };
 
-/* Positions first, first + spacing and so on, below end. */
+/* The reduced indices first, first + spacing and so on, below end. */
 typedef struct {
   const tile *tile;
-  numbering positions;
+  numbering reduced;
   uint32_t start; /* the line's offset */
   uint32_t first, spacing, end;
   uint64_t mask; /* the reducer's */
-} strand;
+} thread_share;
 
 /* X(input, dtype, ...) for each kind of input that a reducer takes. */
 /* clang-format off */
@@ -43,16 +43,17 @@ typedef struct {
 #pragma omp begin declare target
 
 OT_INLINE scalar_parts read_reducer_input(ot_dtype t, input_kind input, ot_dtype reads,
-                                          const strand *s, uint32_t offset, input_change by) {
+                                          const thread_share *s, uint32_t offset, input_change by) {
   return input_of(t, input, reads, read_element(s->tile, offset, dtype_size(reads)), s->mask, by);
 }
 
 /* `count` is a power of two, up to BLOCK. */
 OT_INLINE accumulator fold_block(reducer_kind kind, ot_dtype t, input_kind input, ot_dtype reads,
-                                 const strand *s, input_change by, uint32_t first, uint32_t count) {
+                                 const thread_share *s, input_change by, uint32_t first,
+                                 uint32_t count) {
   uint32_t offsets[BLOCK];
   accumulator inputs[BLOCK];
-  find_offsets(&s->positions, INPUT, s->start, first, s->spacing, count, offsets);
+  find_offsets(&s->reduced, INPUT, s->start, first, s->spacing, count, offsets);
   EACH_UP_TO (j, count)
     inputs[j] = accumulator_of(kind, read_reducer_input(t, input, reads, s, offsets[j], by), j);
   EACH_UP_TO (level, 3)
@@ -64,7 +65,8 @@ OT_INLINE accumulator fold_block(reducer_kind kind, ot_dtype t, input_kind input
 }
 
 OUTLINED_IF_INTERPRETED accumulator fold_inputs(reducer_kind kind, ot_dtype t, input_kind input,
-                                                ot_dtype reads, const strand *s, input_change by) {
+                                                ot_dtype reads, const thread_share *s,
+                                                input_change by) {
   uint32_t block = dtype_size(reads) > 4 ? BLOCK / 2 : BLOCK, at = s->first;
   accumulator x = reducer_start(kind, t);
   if (kind == ARGMAX)
@@ -78,12 +80,13 @@ OUTLINED_IF_INTERPRETED accumulator fold_inputs(reducer_kind kind, ot_dtype t, i
   return x;
 }
 
-OT_INLINE scalar_parts value_at(ot_dtype reads, const strand *s, uint32_t position) {
+OT_INLINE scalar_parts value_at(ot_dtype reads, const thread_share *s, uint32_t reduced_index) {
   return read_reducer_input(accumulator_dtype(SUM, AS_IS, reads), AS_IS, reads, s,
-                            offset_of(&s->positions, INPUT, s->start, position), (input_change){0});
+                            offset_of(&s->reduced, INPUT, s->start, reduced_index),
+                            (input_change){0});
 }
 
-OUTLINED_IF_INTERPRETED uint64_t largest_size(ot_dtype reads, const strand *s) {
+OUTLINED_IF_INTERPRETED uint64_t largest_size(ot_dtype reads, const thread_share *s) {
   uint64_t largest = 0;
   OT_NO_UNROLL
   for (uint32_t at = s->first; at < s->end; at += s->spacing) {
@@ -98,9 +101,9 @@ OT_INLINE bool is_sound_sum(ot_dtype t, input_kind input, ot_dtype reads, uint64
   return reads == OT_F16 || (input == SQUARED ? is_moderate(t, size) || !size : !is_huge(t, size));
 }
 
-/* A strand whose sum is extreme is read again, and scaled. */
+/* A share whose sum is extreme is read again, and scaled. */
 OT_INLINE scaled_sum_accumulator fold_scaled_sum(ot_dtype t, input_kind input, ot_dtype reads,
-                                                 const strand *s) {
+                                                 const thread_share *s) {
   enum { ROOM = 32 }; /* a scale of 4^-32 lets a sum hold as many terms as a tensor has */
   ot_dtype part = part_dtype(t);
   int exponent = 0;
@@ -119,9 +122,9 @@ OT_INLINE scaled_sum_accumulator fold_scaled_sum(ot_dtype t, input_kind input, o
 }
 
 /* The deviations from the first element and their squares are summed together, as the parts of a
-   complex number. The strand is read again if its elements are extreme, with a scale, and if the
+   complex number. The share is read again if its elements are extreme, with a scale, and if the
    first proves to be an outlier, about the mean. */
-OT_INLINE welford_accumulator fold_welford(ot_dtype t, ot_dtype reads, const strand *s) {
+OT_INLINE welford_accumulator fold_welford(ot_dtype t, ot_dtype reads, const thread_share *s) {
   uint32_t count = ((s->end - s->first - 1) >> __builtin_ctz(s->spacing)) + 1;
   uint64_t pivot = value_at(reads, s, s->first).real;
   int exponent = 0;
@@ -149,7 +152,7 @@ OT_INLINE welford_accumulator fold_welford(ot_dtype t, ot_dtype reads, const str
 }
 
 OT_INLINE online_softmax_accumulator fold_online_softmax(ot_dtype t, ot_dtype reads,
-                                                         const strand *s) {
+                                                         const thread_share *s) {
   uint64_t max = fold_inputs(MAXIMUM_NUMBER, t, AS_IS, reads, s, (input_change){0}).max.value;
   return (online_softmax_accumulator){
       max, fold_inputs(SUM, t, EXPONENTIAL, reads, s, (input_change){.shift = shift_for(t, max)})
@@ -157,7 +160,7 @@ OT_INLINE online_softmax_accumulator fold_online_softmax(ot_dtype t, ot_dtype re
 }
 
 OT_INLINE accumulator fold_segment(reducer_kind kind, ot_dtype t, input_kind input, ot_dtype reads,
-                                   const strand *s) {
+                                   const thread_share *s) {
   if (kind == SCALED_SUM)
     return (accumulator){.scaled_sum = fold_scaled_sum(t, input, reads, s)};
   if (kind == WELFORD)
@@ -167,14 +170,14 @@ OT_INLINE accumulator fold_segment(reducer_kind kind, ot_dtype t, input_kind inp
   return fold_inputs(kind, t, input, reads, s, (input_change){0});
 }
 
-/* The strand is not empty. ARGMAX gives a position in the tile. */
+/* The share is not empty. ARGMAX gives an index in the tile. */
 OT_INLINE accumulator fold(reducer_kind kind, ot_dtype t, input_kind input, ot_dtype reads,
-                           const strand *s) {
-  if (OT_HAS_LANES || !is_floating(t) || kind == PRODUCT || kind == MAXIMUM || kind == ARGMAX)
+                           const thread_share *s) {
+  if (OT_SIMT || !is_floating(t) || kind == PRODUCT || kind == MAXIMUM || kind == ARGMAX)
     return fold_segment(kind, t, input, reads, s);
   cascade segments;
   segments.count = 0;
-  for (strand part = *s;; part.first = part.end) {
+  for (thread_share part = *s;; part.first = part.end) {
     part.end = min_u32(part.first + SEGMENT, s->end);
     accumulator x = fold_segment(kind, t, input, reads, &part);
     if (part.end == s->end && !segments.count)
@@ -191,14 +194,14 @@ OT_INLINE accumulator fold(reducer_kind kind, ot_dtype t, input_kind input, ot_d
    reads == (dtype))
 
 /* A thread's share of a line, with its group's members interleaved. */
-OT_INLINE strand interleaved_strand(line_plan_pointer plan, const tile *t, const group *g) {
-  return (strand){t,
-                  numbering_of(plan, POSITIONS),
-                  0,
-                  g->member,
-                  1U << g->bits,
-                  position_count(plan, t),
-                  t->reducer->mask};
+OT_INLINE thread_share find_share(reduce_plan_pointer plan, const tile *t, const group *g) {
+  return (thread_share){t,
+                        numbering_of(plan, REDUCED),
+                        0,
+                        g->member,
+                        1U << g->bits,
+                        reduced_in_tile(plan, t),
+                        t->reducer->mask};
 }
 
 /* Each of the thread's lines. If groups have several threads, there is one turn, which threads

@@ -5,9 +5,9 @@
 #include "line_tuning.h"
 
 enum {
-  THREADS = LINE_THREADS,
+  THREADS = REDUCE_THREADS,
   TEAM = OT_TEAM_SIZE(THREADS),
-  TILE_MEMORY = LINE_TILE_BYTES(OT_VENDOR) / CHUNK_BYTES,
+  TILE_MEMORY = REDUCE_TILE_BYTES(OT_VENDOR) / CHUNK_BYTES,
   CHUNKS = 4,
   IS_FUSED = false
 };
@@ -16,11 +16,11 @@ enum {
 
 #pragma omp begin declare target
 
-OT_INLINE void fill_from_tensor(line_plan_pointer plan, tile *t, const void *context) {
+OT_INLINE void fill_from_tensor(reduce_plan_pointer plan, tile *t, const void *context) {
   (void)context;
-#if !OT_HAS_LANES
+#if !OT_SIMT
   /* A tile that is one run, and is only read, needs no copy. */
-  if (JOBS == 1 << REDUCE && !plan->mirrors[INPUT].axis_count) {
+  if (JOBS == 1 << REDUCE && !plan->shared[INPUT].axis_count) {
     t->memory = &AT(char, t->at.address[INPUT] - tile_start(plan, t, INPUT));
     return;
   }
@@ -28,7 +28,7 @@ OT_INLINE void fill_from_tensor(line_plan_pointer plan, tile *t, const void *con
   load_tile(plan, t);
 }
 
-OT_INLINE void finish_plain(line_job job, line_plan_pointer plan, const tile *t,
+OT_INLINE void finish_plain(reduce_job job, reduce_plan_pointer plan, const tile *t,
                             const void *context) {
   (void)job, (void)context;
   const OT_CONSTANT reducer *r __attribute__((unused)) = &plan->reducer;
@@ -46,7 +46,7 @@ OT_INLINE void finish_plain(line_job job, line_plan_pointer plan, const tile *t,
 /* Most plans take one round trip. */
 OT_INLINE void copy_plan(uint64_t address, OT_LOCAL chunk *copy) {
   uint32_t at = ot_thread() * CHUNK_BYTES,
-           bytes = AT(aliased_u32, address + offsetof(line_plan, bytes));
+           bytes = AT(aliased_u32, address + offsetof(reduce_plan, bytes));
   if (at < MIN_PLAN_BYTES)
     copy[ot_thread()] = AT(chunk, address + at);
   OT_NO_UNROLL
@@ -55,15 +55,15 @@ OT_INLINE void copy_plan(uint64_t address, OT_LOCAL chunk *copy) {
   ot_barrier();
 }
 
-OT_INLINE void run_plain_lines(const void *argument, uint32_t team) {
+OT_INLINE void run_plain_team(const void *argument, uint32_t team) {
 #ifdef OT_PLAN_IN_SHARED
-  OT_SHARED chunk copy[sizeof(line_plan) / CHUNK_BYTES];
+  OT_SHARED chunk copy[sizeof(reduce_plan) / CHUNK_BYTES];
   copy_plan((uintptr_t)argument, copy);
-  line_plan_pointer plan = IN_PLAN(line_plan, copy, 0);
+  reduce_plan_pointer plan = IN_PLAN(reduce_plan, copy, 0);
 #else
-  line_plan_pointer plan = IN_PLAN(line_plan, (uintptr_t)argument, 0);
+  reduce_plan_pointer plan = IN_PLAN(reduce_plan, (uintptr_t)argument, 0);
 #endif
-  run_lines((line_job)__builtin_ctz(JOBS), plan, team, fill_from_tensor, finish_plain, NULL);
+  run_team((reduce_job)__builtin_ctz(JOBS), plan, team, fill_from_tensor, finish_plain, NULL);
 }
 
 #pragma omp end declare target

@@ -14,7 +14,7 @@ typedef enum { FOR_EVERY_MEMBER, FOR_FIRST_MEMBER } audience;
 #pragma omp begin declare target
 
 OT_INLINE group find_group(uint32_t shift, uint32_t bits) {
-  if (!OT_HAS_LANES)
+  if (!OT_SIMT)
     return (group){0, 0, 0, 0};
   uint32_t thread = ot_thread();
   return (group){shift, bits, thread >> shift & ((1U << bits) - 1),

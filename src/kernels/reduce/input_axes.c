@@ -40,16 +40,17 @@ int order_in_memory(const expression *e, int *axes) {
   return order_by_strides(&e->shape, in ? in->map.strides : NULL, axes);
 }
 
-/* A mirror would spend a chunk on each element of a flipped run. */
-bool needs_formula(const line_work *w) {
+/* A shared tile would spend a chunk on each element of a flipped run. */
+bool needs_formula(const reduce_work *w) {
   const expression *e = &w->f->e;
   const expression_input *tensor = copied_input(e);
   int axes[OT_MAX_RANK];
   return !tensor || (order_in_memory(e, axes) && tensor->map.strides[axes[0]] < 0 &&
-                     can_fuse_lines(&w->op, &e->shape));
+                     can_fuse_reduction(&w->op, &e->shape));
 }
 
-static void read_tensor(const line_work *w, line_launch *launch, tiling *t, int64_t *strides) {
+static void read_tensor(const reduce_work *w, reduce_launch *launch, reduce_tiling *t,
+                        int64_t *strides) {
   static const kernel *const kernels[] = {
       [REDUCE] = &reduce_kernel, [SCAN] = &scan_kernel, [SOFTMAX] = &softmax_kernel};
   const expression_input *v = copied_input(&w->f->e);
@@ -62,14 +63,14 @@ static void read_tensor(const line_work *w, line_launch *launch, tiling *t, int6
   launch->plan.end = memory.end;
   launch->kernel = kernels[w->op.job];
   t->address[INPUT] = (uintptr_t)first_element(&input);
-  t->max_input_bytes = t->max_bytes = LINE_TILE_BYTES(w->stream->vendor);
+  t->max_input_bytes = t->max_bytes = REDUCE_TILE_BYTES(w->stream->vendor);
 }
 
 /* Each output is a dense tensor whose address is that of its part of the tile. */
-static void read_formula(const line_work *w, const int *axes, int rank, line_launch *launch,
-                         tiling *t, int64_t *strides) {
+static void read_formula(const reduce_work *w, const int *axes, int rank, reduce_launch *launch,
+                         reduce_tiling *t, int64_t *strides) {
   expression *e = &w->f->e;
-  launch->kernel = &interpreted_lines_kernel;
+  launch->kernel = &interpreted_reduce_kernel;
   launch->plan.part_bytes = (uint32_t)(FUSED_TILE_BYTES / e->output_count) & -(uint32_t)CHUNK_BYTES;
   t->max_input_bytes = t->max_bytes = launch->plan.part_bytes;
   t->size[INPUT] = dtype_size(w->op.reducer.reads);
@@ -89,22 +90,22 @@ static void read_formula(const line_work *w, const int *axes, int rank, line_lau
 }
 
 /* `t` has the formula's axes, not yet merged. */
-static void ask_for_patches(const space *sp, tiling *t) {
+static void ask_for_patches(const space *sp, reduce_tiling *t) {
   int axis;
-  const space_operand *transposed = find_transposed(sp, &axis);
-  for (line_axis *a = t->axes; transposed && a < t->axes + t->rank; a++)
-    if (a->stride[INPUT] == sp->strides[sp->operands[0].strides][axis] * t->size[INPUT])
+  const space_tensor *transposed = find_transposed(sp, &axis);
+  for (tile_axis *a = t->axes; transposed && a < t->axes + t->rank; a++)
+    if (a->stride[INPUT] == sp->strides[sp->tensors[0].strides][axis] * t->size[INPUT])
       a->patch_rows = TRANSPOSED_RUN_BYTES / (int64_t)transposed->size;
 }
 
-void start_line_launch(const line_work *w, line_launch *launch, tiling *t) {
+void start_reduce_launch(const reduce_work *w, reduce_launch *launch, reduce_tiling *t) {
   int axes[OT_MAX_RANK], rank = order_in_memory(&w->f->e, axes);
   int64_t strides[OT_MAX_RANK];
   memset(&launch->plan, 0, sizeof launch->plan);
   launch->plan.reducer = w->op.reducer;
   launch->plan.flags = w->op.flags;
-  launch->plan.sides[LINES].target = w->target.address;
-  launch->plan.sides[POSITIONS].target = w->first_index;
+  launch->plan.sides[KEPT].target = w->target.address;
+  launch->plan.sides[REDUCED].target = w->first_index;
   if (needs_formula(w))
     read_formula(w, axes, rank, launch, t, strides);
   else
@@ -113,19 +114,19 @@ void start_line_launch(const line_work *w, line_launch *launch, tiling *t) {
   t->threads = launch->kernel->threads;
   t->address[OUTPUT] = t->job == REDUCE ? 0 : w->output.address;
   t->size[OUTPUT] = dtype_size(w->op.reducer.gives);
-  t->may_share_mirror = t->size[INPUT] == t->size[OUTPUT] &&
-                        (t->address[INPUT] - t->address[OUTPUT]) % CHUNK_BYTES == 0;
+  t->may_share_tile = t->size[INPUT] == t->size[OUTPUT] &&
+                      (t->address[INPUT] - t->address[OUTPUT]) % CHUNK_BYTES == 0;
   t->rank = 0;
   for (int i = 0; i < rank; i++) {
     int axis = axes[i];
-    line_axis a = {.side = is_position_axis(&w->op, axis) ? POSITIONS : LINES,
+    tile_axis a = {.side = is_reduced_axis(&w->op, axis) ? REDUCED : KEPT,
                    .dim = w->f->e.shape.dims[axis],
                    .stride = {strides[axis], t->job == REDUCE ? 0 : w->output.strides[axis]},
                    .target_stride = w->target.strides[axis]};
-    t->may_share_mirror &= (a.stride[INPUT] - a.stride[OUTPUT]) % CHUNK_BYTES == 0;
+    t->may_share_tile &= (a.stride[INPUT] - a.stride[OUTPUT]) % CHUNK_BYTES == 0;
     t->axes[t->rank++] = a;
   }
-  if (launch->kernel == &interpreted_lines_kernel && t->job == REDUCE)
+  if (launch->kernel == &interpreted_reduce_kernel && t->job == REDUCE)
     ask_for_patches(&w->f->space, t);
   order_axes(t);
 }

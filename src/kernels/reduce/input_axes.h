@@ -6,12 +6,12 @@
 
 typedef struct {
   const kernel *kernel;
-  line_plan plan;
-} line_launch;
+  reduce_plan plan;
+} reduce_launch;
 
 /* The expression's axes that are longer than 1, innermost first. Returns their number. */
 int order_in_memory(const expression *e, int *axes);
 /* False if the expression is a tensor that the kernel can copy as it is. */
-bool needs_formula(const line_work *w);
+bool needs_formula(const reduce_work *w);
 /* Starts the plan, lays any formula out, and fills the tiling in for choose_tile. */
-void start_line_launch(const line_work *w, line_launch *launch, tiling *t);
+void start_reduce_launch(const reduce_work *w, reduce_launch *launch, reduce_tiling *t);

@@ -13,7 +13,7 @@
 /* A word holds 32 bits of a total, beside a bit that says that they are there. */
 #define PUBLISHED ((uint64_t)1 << 32)
 
-OT_INLINE uint64_t total_address(reducer_kind kind, ot_dtype t, line_plan_pointer plan,
+OT_INLINE uint64_t total_address(reducer_kind kind, ot_dtype t, reduce_plan_pointer plan,
                                  uint32_t level, uint32_t index, uint64_t place) {
   return plan->levels[level] + index * plan->part_stride +
          place * accumulator_halves(kind, t) * sizeof(uint64_t);
@@ -48,14 +48,14 @@ OT_INLINE accumulator await_total(reducer_kind kind, ot_dtype t, uint64_t addres
 }
 
 /* All of the team must call it, with their lines' totals in this tile. */
-OT_INLINE accumulator look_back(reducer_kind kind, ot_dtype t, line_plan_pointer plan,
+OT_INLINE accumulator look_back(reducer_kind kind, ot_dtype t, reduce_plan_pointer plan,
                                 const tile *tl, const group *g, uint32_t line, accumulator total) {
-  uint32_t bits = plan->radix_bits, last_child = (1U << bits) - 1, count = plan->sides[LINES].count;
-  uint64_t place = (uint64_t)tl->at.line_block * count + line;
-  bool publishes = line < count && !g->member && tl->at.position_block + 1 < plan->position_blocks;
+  uint32_t bits = plan->radix_bits, last_child = (1U << bits) - 1, count = plan->sides[KEPT].count;
+  uint64_t place = (uint64_t)tl->at.kept_block * count + line;
+  bool publishes = line < count && !g->member && tl->at.reduced_block + 1 < plan->reduced_blocks;
   accumulator before = reducer_start(kind, t);
   OT_NO_UNROLL
-  for (uint32_t level = 0, index = tl->at.position_block;; level++, index >>= bits) {
+  for (uint32_t level = 0, index = tl->at.reduced_block;; level++, index >>= bits) {
     /* A last child's total is read only as part of its parent's, which must not wait for the
        levels above. Any other tile reads all that remain at once. */
     bool is_last_child = (index & last_child) == last_child;

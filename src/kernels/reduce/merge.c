@@ -15,10 +15,11 @@ static void choose_group(merge_plan *plan) {
          1 << (plan->group_shift + plan->group_bits) < MERGE_THREADS)
     plan->group_bits++;
   plan->group_shift = (uint32_t)__builtin_ctz(MERGE_THREADS) - plan->group_bits;
-  plan->line_blocks = make_divisor((uint64_t)ceil_div(plan->lines, 1 << plan->group_shift));
+  plan->kept_blocks = make_divisor((uint64_t)ceil_div(plan->lines, 1 << plan->group_shift));
 }
 
-bool launch_merge(const line_work *w, merge_plan *plan, const block *accumulators, int64_t parts) {
+bool launch_merge(const reduce_work *w, merge_plan *plan, const block *accumulators,
+                  int64_t parts) {
   plan->reducer = w->op.reducer;
   plan->accumulators = (uintptr_t)accumulators->data;
   plan->target = w->target.address;
@@ -28,7 +29,7 @@ bool launch_merge(const line_work *w, merge_plan *plan, const block *accumulator
     plan->lines *= plan->axes[i].dim.value;
   choose_group(plan);
   int64_t left = ceil_div(parts, MAX_CHAIN << plan->group_bits),
-          teams = left * plan->line_blocks.value;
+          teams = left * plan->kept_blocks.value;
   if (left == 1)
     return stream_launch(w->stream, &merge_kernel, teams, plan, sizeof *plan, NULL, w->error);
 

@@ -36,7 +36,7 @@ OT_INLINE accumulator merge_parts(reducer_kind kind, ot_dtype t, plan_pointer pl
 OT_INLINE accumulator merge_share(reducer_kind kind, ot_dtype t, plan_pointer plan, const group *g,
                                   uint32_t line, uint32_t part) {
   uint32_t members = 1U << plan->group_bits, first = part * MAX_CHAIN * members;
-  if (OT_HAS_LANES)
+  if (OT_SIMT)
     return merge_parts(kind, t, plan, line, first + g->member, members);
   cascade shares;
   shares.count = 0;
@@ -49,8 +49,8 @@ OT_INLINE void merge_lines(reducer_kind kind, ot_dtype t, plan_pointer plan, uin
                            OT_LOCAL uint64_t *exchange) {
   group g = find_group(plan->group_shift, plan->group_bits);
   finalizer f = read_finalizer(&plan->reducer);
-  uint32_t count = 1U << plan->group_shift, first = peel(&team, &plan->line_blocks) * count;
-  for (uint32_t turn = 0; turn < (OT_HAS_LANES ? 1 : count); turn++) {
+  uint32_t count = 1U << plan->group_shift, first = divmod(&team, &plan->kept_blocks) * count;
+  for (uint32_t turn = 0; turn < (OT_SIMT ? 1 : count); turn++) {
     uint32_t line = first + g.line + turn;
     bool exists = line < plan->lines;
     accumulator x =
@@ -60,7 +60,7 @@ OT_INLINE void merge_lines(reducer_kind kind, ot_dtype t, plan_pointer plan, uin
     uint64_t address = plan->target + team * plan->part_stride;
     OT_NO_UNROLL
     for (uint32_t i = 0; i < plan->rank; i++)
-      address += peel(&line, &plan->axes[i].dim) * (uint64_t)plan->axes[i].stride;
+      address += divmod(&line, &plan->axes[i].dim) * (uint64_t)plan->axes[i].stride;
     if (exists && !g.member)
       write_result(kind, t, &f, x, address);
   }

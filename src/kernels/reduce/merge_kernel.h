@@ -10,7 +10,7 @@ typedef struct {
   uint64_t accumulators, target;
   uint64_t part_stride; /* in the target, if teams share a line */
   uint32_t lines, parts, group_shift, group_bits;
-  divisor line_blocks;
+  divisor kept_blocks;
   uint32_t rank;
   struct {
     divisor dim;

@@ -1,23 +1,21 @@
-/* The plan of the kernels that work along lines. A line is the elements that give one result of a
-   reduction, or one run of a scan, and a position is a place in it. A team copies a box of lines
-   and positions, its tile, to shared memory in aligned chunks, and there reads it element by
-   element. */
+/* The plan of reductions, scans and softmax. A tensor's axes are kept or reduced, and a line is the
+   elements that share their indices on the kept ones. A team copies a tile, which has a part of
+   each axis, to shared memory in aligned chunks, and there reads it element by element. */
 #pragma once
 
 #include "base/divisor.h"
 #include "kernel.h"
 #include "kernels/reduce/reducers/reducer.h"
 
-typedef enum { REDUCE, SCAN, SOFTMAX, REARRANGE } line_job;
+typedef enum { REDUCE, SCAN, SOFTMAX, REARRANGE } reduce_job;
 
 /* The two sides of a tile. Each has its own axes. */
-enum { LINES, POSITIONS, SIDES };
+enum { KEPT, REDUCED, SIDES };
 /* A reduction has no output tile. */
 enum { INPUT, OUTPUT, TENSORS };
 
 /* An offset in a tile is the sum, over a side's digits, of (index / period) * step. The first
-   period is 1. A target is the address of a line's result or accumulator, or the index of a
-   position. */
+   period is 1. A target is the address of a line's result or accumulator, or a reduced index. */
 typedef struct {
   uint32_t inverse_period; /* see divide_small */
   int32_t step[TENSORS];
@@ -37,7 +35,7 @@ typedef struct {
    modulo a chunk, so that a byte has the same alignment on both sides. */
 typedef struct {
   uint32_t inverse_pitch, pitch, extent;
-  uint32_t is_cut; /* the last tile along the positions has less of it */
+  uint32_t is_cut; /* the last tile along the reduced axes has less of it */
   int64_t jump;    /* the stride less the pitch */
 } run_axis;
 
@@ -48,7 +46,7 @@ typedef struct {
   uint32_t run, run_cut; /* the bytes in a run, and those that each missing step takes from it */
   uint32_t axis_count;
   uint32_t unit; /* the bytes in an element */
-} mirror;
+} shared_tile;
 
 typedef struct {
   uint32_t count, axis_count, digit_count;
@@ -80,8 +78,8 @@ typedef struct {
   reducer reducer;
   uint32_t bytes, unused; /* a formula's plan comes after so many */
   uint32_t job, flags;    /* OT_EXCLUSIVE and OT_REVERSE */
-  divisor line_blocks;
-  uint32_t position_blocks, tiles_per_team;
+  divisor kept_blocks;
+  uint32_t reduced_blocks, tiles_per_team;
   uint32_t group_shift, group_bits;
   uint32_t part_bytes;      /* of a tile, for each reducer */
   uint64_t packed_reducers; /* for the interpreter */
@@ -91,7 +89,7 @@ typedef struct {
   uint64_t first_inner, inner_range;
   uint64_t ticket; /* the address of a counter, if a scan looks back */
   side sides[SIDES];
-  mirror mirrors[TENSORS];
+  shared_tile shared[TENSORS];
   union {
     further_reducer further[MAX_REDUCERS - 1];
     struct {
@@ -100,7 +98,7 @@ typedef struct {
     };
     struct {
       uint32_t wrap_count, filler_size;
-      uint32_t leads[TENSORS]; /* from the start of a mirror to the first element */
+      uint32_t leads[TENSORS]; /* from the start of a shared tile to the first element */
       uint64_t filler;
       wrap wraps[OT_MAX_RANK];
     };
@@ -112,11 +110,11 @@ typedef struct {
     grid_axis axes[SIDES];
     run_axis runs[TENSORS]; /* outermost first */
   } __attribute__((aligned(16))) tables[OT_MAX_RANK];
-} __attribute__((aligned(16))) line_plan;
+} __attribute__((aligned(16))) reduce_plan;
 
 enum { MIN_PLAN_BYTES = 1024 };
 
-/* These read one tensor. kernels/fused/lines_shell.h does the first three jobs on a formula. */
+/* These read one tensor. kernels/fused/reduce_shell.h does the first three jobs on a formula. */
 extern const kernel reduce_kernel, scan_kernel, softmax_kernel, rearrange_kernel;
 
 /* 2^32 / d, rounded up, for d > 1. */

@@ -1,24 +1,24 @@
-/* Moves a tile's elements from its input mirror to its output mirror. */
+/* Moves a tile's elements from its shared input tile to its shared output tile. */
 #pragma once
 
 #include "kernels/reduce/fold.h"
 
 #pragma omp begin declare target
 
-/* Fills the output mirror with the value of its margins, if it has any. */
-OT_INLINE void fill_margins(line_plan_pointer plan, const tile *t) {
+/* Fills the shared output tile with the value of its margins, if it has any. */
+OT_INLINE void fill_margins(reduce_plan_pointer plan, const tile *t) {
   uint32_t size = plan->filler_size;
   if (!size)
     return;
   chunk value = load_bytes(plan->filler, size);
   value.x *= size == 1 ? 0x01010101U : size == 2 ? 0x10001U : 1;
   value = size <= 4 ? value.xxxx : size == 8 ? value.xyxy : value;
-  for (uint32_t c = ot_thread(); c < plan->mirrors[OUTPUT].chunks; c += TEAM)
-    (&IN_TILE(chunk, t, plan->mirrors[OUTPUT].at))[c] = value;
+  for (uint32_t c = ot_thread(); c < plan->shared[OUTPUT].chunks; c += TEAM)
+    (&IN_TILE(chunk, t, plan->shared[OUTPUT].at))[c] = value;
 }
 
 /* What the rolled axes take from a line's offset in the output. */
-OT_INLINE uint32_t wrapped_bytes(line_plan_pointer plan, uint32_t line) {
+OT_INLINE uint32_t wrapped_bytes(reduce_plan_pointer plan, uint32_t line) {
   uint32_t bytes = 0;
   OT_NO_UNROLL
   for (const OT_CONSTANT wrap *w = plan->wraps; w < plan->wraps + plan->wrap_count; w++)
@@ -26,10 +26,10 @@ OT_INLINE uint32_t wrapped_bytes(line_plan_pointer plan, uint32_t line) {
   return bytes;
 }
 
-OT_INLINE void move_block(const strand *s, uint32_t size, uint32_t *from, uint32_t *to,
+OT_INLINE void move_block(const thread_share *s, uint32_t size, uint32_t *from, uint32_t *to,
                           uint32_t count) {
-  uint32_t from_step = s->spacing * s->positions.step[INPUT],
-           to_step = s->spacing * s->positions.step[OUTPUT];
+  uint32_t from_step = s->spacing * s->reduced.step[INPUT],
+           to_step = s->spacing * s->reduced.step[OUTPUT];
   element elements[BLOCK];
   EACH_UP_TO (j, count) {
     elements[j] = read_element(s->tile, *from, size);
@@ -41,20 +41,20 @@ OT_INLINE void move_block(const strand *s, uint32_t size, uint32_t *from, uint32
   }
 }
 
-OT_INLINE void move_lines(uint32_t size, line_plan_pointer plan, const tile *t) {
+OT_INLINE void move_lines(uint32_t size, reduce_plan_pointer plan, const tile *t) {
   group g = find_group(plan->group_shift, plan->group_bits);
-  strand s = interleaved_strand(plan, t, &g);
-  numbering lines = numbering_of(plan, LINES);
-  uint32_t count = plan->sides[LINES].count, block = size > 4 ? BLOCK / 2 : BLOCK;
+  thread_share s = find_share(plan, t, &g);
+  numbering kept = numbering_of(plan, KEPT);
+  uint32_t count = plan->sides[KEPT].count, block = size > 4 ? BLOCK / 2 : BLOCK;
   uint32_t first_from =
-      tile_start(plan, t, INPUT) + plan->leads[INPUT] + s.first * s.positions.step[INPUT];
+      tile_start(plan, t, INPUT) + plan->leads[INPUT] + s.first * s.reduced.step[INPUT];
   uint32_t first_to =
-      tile_start(plan, t, OUTPUT) + plan->leads[OUTPUT] + s.first * s.positions.step[OUTPUT];
+      tile_start(plan, t, OUTPUT) + plan->leads[OUTPUT] + s.first * s.reduced.step[OUTPUT];
   uint32_t length = (s.end + s.spacing - 1 - s.first) >> g.bits;
   OT_NO_UNROLL
   for (uint32_t line = g.line; line < count; line += TEAM >> g.bits) {
-    uint32_t from = offset_of(&lines, INPUT, first_from, line), left = length;
-    uint32_t to = offset_of(&lines, OUTPUT, first_to, line) - wrapped_bytes(plan, line);
+    uint32_t from = offset_of(&kept, INPUT, first_from, line), left = length;
+    uint32_t to = offset_of(&kept, OUTPUT, first_to, line) - wrapped_bytes(plan, line);
     OT_NO_UNROLL
     for (; left >= block; left -= block)
       move_block(&s, size, &from, &to, block);
@@ -64,8 +64,8 @@ OT_INLINE void move_lines(uint32_t size, line_plan_pointer plan, const tile *t) 
   }
 }
 
-OT_INLINE void rearrange_tile(line_plan_pointer plan, const tile *t) {
-  switch (plan->mirrors[OUTPUT].unit) {
+OT_INLINE void rearrange_tile(reduce_plan_pointer plan, const tile *t) {
+  switch (plan->shared[OUTPUT].unit) {
   case 1: move_lines(1, plan, t); break;
   case 2: move_lines(2, plan, t); break;
   case 4: move_lines(4, plan, t); break;

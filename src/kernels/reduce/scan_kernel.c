@@ -7,7 +7,7 @@ enum { JOBS = 1 << SCAN };
 
 static void scan_region(const void *plan, uint32_t first_tile, int teams, int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  run_plain_lines(plan, first_tile + ot_team());
+  run_plain_team(plan, first_tile + ot_team());
 }
 
 const kernel scan_kernel = {"scan", scan_region, THREADS};

@@ -1,5 +1,5 @@
-/* Scans the lines of a tile into its output mirror. Each thread of a group has a stretch of a line:
-   it finds the total, learns what comes before it, and goes over the stretch again. */
+/* Scans the lines of a tile into its shared output tile. Each thread of a group has a stretch of a
+   line: it finds the total, learns what comes before it, and goes over the stretch again. */
 #pragma once
 
 #include "kernels/cpu.h"
@@ -30,8 +30,8 @@ OT_INLINE accumulator scan_block(reducer_kind kind, ot_dtype t, ot_dtype reads, 
                                  stretch *s, accumulator before, uint32_t count) {
   element elements[BLOCK];
   /* The next tile is likely to follow in memory, and can arrive while this one is scanned. */
-  if (!OT_HAS_LANES && !IS_FUSED && s->from_step == dtype_size(reads))
-    prefetch_far(tl->at.address[INPUT] + s->from + LONE_TILE_BYTES);
+  if (!OT_SIMT && !IS_FUSED && s->from_step == dtype_size(reads))
+    prefetch_far(tl->at.address[INPUT] + s->from + CPU_REDUCE_TILE_BYTES);
   EACH_UP_TO (j, count)
     elements[j] = read_element(tl, s->from + j * s->from_step, dtype_size(reads));
   accumulator total = reducer_start(kind, t), previous = before;
@@ -75,7 +75,7 @@ OT_INLINE void scan_stretch(reducer_kind kind, ot_dtype t, ot_dtype reads, const
   cascade segments;
   segments.count = 0;
   for (uint32_t left = s->left; left;) {
-    s->left = OT_HAS_LANES || kind == PRODUCT ? left : min_u32(left, SEGMENT);
+    s->left = OT_SIMT || kind == PRODUCT ? left : min_u32(left, SEGMENT);
     left -= s->left;
     accumulator total = scan_segment(
         kind, t, reads, tl, s,
@@ -105,7 +105,7 @@ OT_INLINE accumulator carry_on(reducer_kind kind, ot_dtype t, const tile *tl, ui
     earlier = get_accumulator(kind, t, earlier_at, PLACES, place);
   }
   accumulator before = reducer_combine(kind, t, earlier, recent);
-  bool rolls_over = tl->at.position_block % MAX_CHAIN == 0;
+  bool rolls_over = tl->at.reduced_block % MAX_CHAIN == 0;
   put_accumulator(kind, t, earlier_at, PLACES, place, rolls_over ? before : earlier);
   put_accumulator(kind, t, recent_at, PLACES, place,
                   rolls_over ? total : reducer_combine(kind, t, recent, total));
@@ -116,7 +116,8 @@ OT_INLINE accumulator carry_on(reducer_kind kind, ot_dtype t, const tile *tl, ui
   if (IS_CASE(kind_, input_, dtype))                                                               \
     return fold(kind_, accumulator_dtype(kind_, input_, dtype), input_, dtype, s);
 
-OT_INLINE accumulator fold_any(reducer_kind kind, ot_dtype t, ot_dtype reads, const strand *s) {
+OT_INLINE accumulator fold_any(reducer_kind kind, ot_dtype t, ot_dtype reads,
+                               const thread_share *s) {
   input_kind input = AS_IS;
   if (IS_FUSED)
     return fold(kind, t, input, reads, s);
@@ -146,15 +147,15 @@ OT_INLINE void scan_any(reducer_kind kind, ot_dtype t, ot_dtype reads, const til
 #undef FOLD_CASE
 #undef STRETCH_CASE
 
-OT_INLINE void scan_lines(reducer_kind kind, ot_dtype t, ot_dtype reads, line_plan_pointer plan,
+OT_INLINE void scan_lines(reducer_kind kind, ot_dtype t, ot_dtype reads, reduce_plan_pointer plan,
                           const tile *tl) {
   group g = find_group(plan->group_shift, plan->group_bits);
-  strand s = interleaved_strand(plan, tl, &g);
-  numbering lines = numbering_of(plan, LINES);
-  uint32_t count = plan->sides[LINES].count, from = tile_start(plan, tl, INPUT),
+  thread_share s = find_share(plan, tl, &g);
+  numbering kept = numbering_of(plan, KEPT);
+  uint32_t count = plan->sides[KEPT].count, from = tile_start(plan, tl, INPUT),
            to = tile_start(plan, tl, OUTPUT);
-  bool is_whole = plan->position_blocks == 1, is_exclusive = plan->flags & OT_EXCLUSIVE;
-  uint32_t *step = s.positions.step;
+  bool is_whole = plan->reduced_blocks == 1, is_exclusive = plan->flags & OT_EXCLUSIVE;
+  uint32_t *step = s.reduced.step;
   if (plan->flags & OT_REVERSE) {
     from += (s.end - 1) * step[INPUT];
     to += (s.end - 1) * step[OUTPUT];
@@ -165,20 +166,20 @@ OT_INLINE void scan_lines(reducer_kind kind, ot_dtype t, ot_dtype reads, line_pl
   uint32_t length = (((s.end - 1) >> g.bits) + 1) | 1;
   s.first = min_u32(g.member * length, s.end);
   s.end = min_u32(s.first + length, s.end);
-  s.spacing = s.positions.digit_count = 1;
+  s.spacing = s.reduced.digit_count = 1;
   EACH_LINE (line, g, count) {
     bool has_elements = line < count && s.first < s.end;
-    s.start = offset_of(&lines, INPUT, from, line);
+    s.start = offset_of(&kept, INPUT, from, line);
     accumulator before = reducer_start(kind, t);
     if (g.bits || !is_whole) {
       accumulator total = has_elements ? fold_any(kind, t, reads, &s) : before;
       total = scan_group(kind, t, &g, tl->accumulators, total, FOR_EVERY_MEMBER, &before);
       if (!is_whole)
-        before = reducer_combine(
-            kind, t,
-            plan->ticket ? look_back(kind, t, plan, tl, &g, line, total)
-                         : carry_on(kind, t, tl, OT_HAS_LANES ? ot_thread() : line, total),
-            before);
+        before = reducer_combine(kind, t,
+                                 plan->ticket
+                                     ? look_back(kind, t, plan, tl, &g, line, total)
+                                     : carry_on(kind, t, tl, OT_SIMT ? ot_thread() : line, total),
+                                 before);
     }
     /* An empty sum is +0, though sum_start is -0. */
     if (kind == SUM && is_exclusive)
@@ -186,13 +187,13 @@ OT_INLINE void scan_lines(reducer_kind kind, ot_dtype t, ot_dtype reads, line_pl
     if (has_elements)
       scan_any(kind, t, reads, tl,
                &(stretch){s.start + s.first * step[INPUT],
-                          offset_of(&lines, OUTPUT, to, line) + s.first * step[OUTPUT], step[INPUT],
+                          offset_of(&kept, OUTPUT, to, line) + s.first * step[OUTPUT], step[INPUT],
                           step[OUTPUT], s.end - s.first, is_exclusive},
                before);
   }
 }
 
-OT_INLINE void scan_tile(reducer_kind kind, ot_dtype t, ot_dtype reads, line_plan_pointer plan,
+OT_INLINE void scan_tile(reducer_kind kind, ot_dtype t, ot_dtype reads, reduce_plan_pointer plan,
                          const tile *tl) {
 #define SCAN_CASE(kind_, dtype)                                                                    \
   case PAIR_CODE(kind_, dtype): scan_lines(kind_, dtype, reads, plan, tl); break;

@@ -6,7 +6,8 @@
 
 enum { LAST_BYTE = CHUNK_BYTES - 1 };
 
-/* A mirror and its outermost axis, in registers. If it has none, that axis leaves all alone. */
+/* A shared tile and its outermost axis, in registers. If it has none, that axis leaves all alone.
+ */
 typedef struct {
   uint64_t address, jump;
   uint32_t skew, run, chunks, axis_count;
@@ -18,12 +19,12 @@ typedef struct {
   uint64_t address;
   uint32_t last; /* that byte's place in the run */
   bool exists;
-} mirrored_chunk;
+} tile_chunk;
 
 #pragma omp begin declare target
 
-OT_INLINE runs find_runs(line_plan_pointer plan, const tile *t, uint32_t tensor) {
-  const OT_CONSTANT mirror *m = &plan->mirrors[tensor];
+OT_INLINE runs find_runs(reduce_plan_pointer plan, const tile *t, uint32_t tensor) {
+  const OT_CONSTANT shared_tile *m = &plan->shared[tensor];
   const OT_CONSTANT run_axis *axis = &plan->tables[0].runs[tensor];
   uint32_t skew = (uint32_t)t->at.address[tensor] % CHUNK_BYTES;
   return (runs){t->at.address[tensor] - skew,
@@ -37,7 +38,7 @@ OT_INLINE runs find_runs(line_plan_pointer plan, const tile *t, uint32_t tensor)
                 axis->extent - t->at.missing * axis->is_cut};
 }
 
-OT_INLINE void step_to_run(mirrored_chunk *found, uint32_t inverse_pitch, uint32_t pitch,
+OT_INLINE void step_to_run(tile_chunk *found, uint32_t inverse_pitch, uint32_t pitch,
                            uint32_t extent, uint64_t jump) {
   uint32_t index = divide_small(found->last, inverse_pitch);
   found->exists &= index < extent;
@@ -46,13 +47,12 @@ OT_INLINE void step_to_run(mirrored_chunk *found, uint32_t inverse_pitch, uint32
 }
 
 /* Finds a batch of chunks that are TEAM apart. */
-OT_INLINE void find_chunks(line_plan_pointer plan, const tile *t, uint32_t tensor, const runs *r,
-                           uint32_t first, mirrored_chunk *found) {
+OT_INLINE void find_chunks(reduce_plan_pointer plan, const tile *t, uint32_t tensor, const runs *r,
+                           uint32_t first, tile_chunk *found) {
   uint32_t offset = first * CHUNK_BYTES;
   EACH_CHUNK (c) {
-    found[c] =
-        (mirrored_chunk){r->address + offset + c * TEAM * CHUNK_BYTES,
-                         offset + LAST_BYTE - r->skew + (uint32_t)c * TEAM * CHUNK_BYTES, true};
+    found[c] = (tile_chunk){r->address + offset + c * TEAM * CHUNK_BYTES,
+                            offset + LAST_BYTE - r->skew + (uint32_t)c * TEAM * CHUNK_BYTES, true};
     step_to_run(&found[c], r->inverse_pitch, r->pitch, r->extent, r->jump);
   }
   OT_NO_UNROLL

@@ -7,7 +7,7 @@ enum { JOBS = 1 << SOFTMAX };
 
 static void softmax_region(const void *plan, uint32_t first_tile, int teams, int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
-  run_plain_lines(plan, first_tile + ot_team());
+  run_plain_team(plan, first_tile + ot_team());
 }
 
 const kernel softmax_kernel = {"softmax", softmax_region, THREADS};

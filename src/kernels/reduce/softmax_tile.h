@@ -1,4 +1,4 @@
-/* Normalises the lines of a tile into its output mirror. If there are targets, each holds its
+/* Normalises the lines of a tile into its shared output tile. If there are targets, each holds its
    line's accumulator. */
 #pragma once
 
@@ -35,13 +35,13 @@ OUTLINED_IF_INTERPRETED element normalise(ot_dtype t, ot_dtype reads, bool takes
                  takes_log ? minus(t, gap, scale) : times(t, exponential(t, reads, gap), scale));
 }
 
-OT_INLINE void normalise_block(ot_dtype t, ot_dtype reads, bool takes_log, const strand *s,
+OT_INLINE void normalise_block(ot_dtype t, ot_dtype reads, bool takes_log, const thread_share *s,
                                uint32_t to, uint64_t shift, uint64_t scale, uint32_t first,
                                uint32_t count) {
   uint32_t sources[BLOCK], destinations[BLOCK];
   element elements[BLOCK];
-  find_offsets(&s->positions, INPUT, s->start, first, s->spacing, count, sources);
-  find_offsets(&s->positions, OUTPUT, to, first, s->spacing, count, destinations);
+  find_offsets(&s->reduced, INPUT, s->start, first, s->spacing, count, sources);
+  find_offsets(&s->reduced, OUTPUT, to, first, s->spacing, count, destinations);
   EACH_UP_TO (j, count)
     elements[j] = read_element(s->tile, sources[j], dtype_size(reads));
   EACH_UP_TO (j, count)
@@ -49,8 +49,8 @@ OT_INLINE void normalise_block(ot_dtype t, ot_dtype reads, bool takes_log, const
                   normalise(t, reads, takes_log, elements[j], shift, scale));
 }
 
-OT_INLINE void normalise_strand(ot_dtype t, ot_dtype reads, bool takes_log, const strand *s,
-                                uint32_t to, online_softmax_accumulator x) {
+OT_INLINE void normalise_share(ot_dtype t, ot_dtype reads, bool takes_log, const thread_share *s,
+                               uint32_t to, online_softmax_accumulator x) {
   uint64_t shift = shift_for(t, x.max), scale = scale_for(t, reads, takes_log, x);
   uint32_t block = t == OT_F64 ? BLOCK / 2 : BLOCK, at = s->first;
   OT_NO_UNROLL
@@ -62,13 +62,13 @@ OT_INLINE void normalise_strand(ot_dtype t, ot_dtype reads, bool takes_log, cons
 }
 
 /* If the lines have accumulators at their targets, starts to copy them to the team's. */
-OT_INLINE void fetch_accumulators(line_plan_pointer plan, const tile *t) {
-  numbering lines = numbering_of(plan, LINES);
+OT_INLINE void fetch_accumulators(reduce_plan_pointer plan, const tile *t) {
+  numbering kept = numbering_of(plan, KEPT);
   OT_NO_UNROLL
-  for (uint32_t line = ot_thread(); plan->sides[LINES].target && line < plan->sides[LINES].count;
+  for (uint32_t line = ot_thread(); plan->sides[KEPT].target && line < plan->sides[KEPT].count;
        line += TEAM) {
     OT_LOCAL chunk *to = (OT_LOCAL chunk *)t->accumulators + line;
-    end_copy(to, begin_copy(to, target_of(&lines, t, line), false));
+    end_copy(to, begin_copy(to, target_of(&kept, t, line), false));
   }
 }
 
@@ -82,38 +82,38 @@ OT_INLINE accumulator fetched_accumulator(ot_dtype t, const tile *tl, uint32_t l
    its last tile, it is only this thread's share. */
 OT_INLINE accumulator shared_accumulator(ot_dtype t, const tile *tl, const group *g, uint32_t line,
                                          accumulator x) {
-  OT_LOCAL uint64_t *kept = tl->accumulators + KEPT_ACCUMULATORS;
-  uint32_t place = OT_HAS_LANES ? ot_thread() : line;
+  OT_LOCAL uint64_t *held = tl->accumulators + KEPT_ACCUMULATORS;
+  uint32_t place = OT_SIMT ? ot_thread() : line;
   if (is_revisited(tl))
-    return get_accumulator(ONLINE_SOFTMAX, t, kept, PLACES, place);
+    return get_accumulator(ONLINE_SOFTMAX, t, held, PLACES, place);
   if (!is_first(tl))
-    x = reducer_combine(ONLINE_SOFTMAX, t, get_accumulator(ONLINE_SOFTMAX, t, kept, PLACES, place),
+    x = reducer_combine(ONLINE_SOFTMAX, t, get_accumulator(ONLINE_SOFTMAX, t, held, PLACES, place),
                         x);
   if (is_last(tl))
     x = combine_group(ONLINE_SOFTMAX, t, g, tl->accumulators, x, FOR_EVERY_MEMBER);
   if (!is_first(tl) || !is_last(tl))
-    put_accumulator(ONLINE_SOFTMAX, t, kept, PLACES, place, x);
+    put_accumulator(ONLINE_SOFTMAX, t, held, PLACES, place, x);
   return x;
 }
 
 /* A thread has whole lines of at most `most` elements, and keeps each in registers. */
 OT_INLINE void short_softmax_lines(ot_dtype t, ot_dtype reads, uint32_t most,
-                                   line_plan_pointer plan, const tile *tl) {
-  numbering lines = numbering_of(plan, LINES), positions = numbering_of(plan, POSITIONS);
-  uint32_t count = plan->sides[LINES].count, length = plan->sides[POSITIONS].count;
+                                   reduce_plan_pointer plan, const tile *tl) {
+  numbering kept = numbering_of(plan, KEPT), reduced = numbering_of(plan, REDUCED);
+  uint32_t count = plan->sides[KEPT].count, length = plan->sides[REDUCED].count;
   uint32_t first_from = tile_start(plan, tl, INPUT), first_to = tile_start(plan, tl, OUTPUT);
   bool takes_log = plan->reducer.finalize & TAKES_LOG;
   OT_NO_UNROLL
   for (uint32_t line = ot_thread(); line < count; line += TEAM) {
-    uint32_t from = offset_of(&lines, INPUT, first_from, line),
-             to = offset_of(&lines, OUTPUT, first_to, line);
+    uint32_t from = offset_of(&kept, INPUT, first_from, line),
+             to = offset_of(&kept, OUTPUT, first_to, line);
     uint64_t gaps[MAX_BLOCK], powers[MAX_BLOCK];
     max_accumulator max = max_start(t);
     EACH_UP_TO (j, most) {
       gaps[j] = max_start(t).value;
       if (j <= most / 2 || j < length)
         gaps[j] = input_of(t, AS_IS, reads,
-                           read_element(tl, from + j * positions.step[INPUT], dtype_size(reads)), 0,
+                           read_element(tl, from + j * reduced.step[INPUT], dtype_size(reads)), 0,
                            (input_change){0})
                       .real;
       max = max_combine_numbers(t, max, (max_accumulator){gaps[j]});
@@ -128,23 +128,23 @@ OT_INLINE void short_softmax_lines(ot_dtype t, ot_dtype reads, uint32_t most,
     EACH_UP_TO (j, most)
       if (j <= most / 2 || j < length)
         write_element(
-            tl, to + j * positions.step[OUTPUT], dtype_size(reads),
+            tl, to + j * reduced.step[OUTPUT], dtype_size(reads),
             rounded(t, reads, takes_log ? minus(t, gaps[j], scale) : times(t, powers[j], scale)));
   }
 }
 
-OT_INLINE void softmax_lines(ot_dtype t, ot_dtype reads, line_plan_pointer plan, const tile *tl) {
+OT_INLINE void softmax_lines(ot_dtype t, ot_dtype reads, reduce_plan_pointer plan, const tile *tl) {
   group g = find_group(plan->group_shift, plan->group_bits);
-  strand s = interleaved_strand(plan, tl, &g);
-  numbering lines = numbering_of(plan, LINES);
-  uint32_t count = plan->sides[LINES].count, from = tile_start(plan, tl, INPUT),
+  thread_share s = find_share(plan, tl, &g);
+  numbering kept = numbering_of(plan, KEPT);
+  uint32_t count = plan->sides[KEPT].count, from = tile_start(plan, tl, INPUT),
            to = tile_start(plan, tl, OUTPUT);
-  bool has_accumulators = plan->sides[LINES].target, takes_log = plan->reducer.finalize & TAKES_LOG;
+  bool has_accumulators = plan->sides[KEPT].target, takes_log = plan->reducer.finalize & TAKES_LOG;
   bool shares = !has_accumulators && (g.bits || !is_first(tl) || !is_last(tl));
-  s.positions.digit_count = 1;
+  s.reduced.digit_count = 1;
   EACH_LINE (line, g, count) {
     bool has_elements = line < count && s.first < s.end;
-    s.start = offset_of(&lines, INPUT, from, line);
+    s.start = offset_of(&kept, INPUT, from, line);
     accumulator x = reducer_start(ONLINE_SOFTMAX, t);
     if (has_elements && !is_revisited(tl))
       x = has_accumulators ? fetched_accumulator(t, tl, line)
@@ -154,15 +154,14 @@ OT_INLINE void softmax_lines(ot_dtype t, ot_dtype reads, line_plan_pointer plan,
     if (!has_elements || !(is_last(tl) || is_revisited(tl)))
       continue;
     if (takes_log)
-      normalise_strand(t, reads, true, &s, offset_of(&lines, OUTPUT, to, line), x.online_softmax);
+      normalise_share(t, reads, true, &s, offset_of(&kept, OUTPUT, to, line), x.online_softmax);
     else
-      normalise_strand(t, reads, false, &s, offset_of(&lines, OUTPUT, to, line), x.online_softmax);
+      normalise_share(t, reads, false, &s, offset_of(&kept, OUTPUT, to, line), x.online_softmax);
   }
 }
 
-OT_INLINE void softmax_of(ot_dtype t, ot_dtype reads, line_plan_pointer plan, const tile *tl) {
-  uint32_t length =
-      plan->group_bits || plan->position_blocks > 1 ? 0 : plan->sides[POSITIONS].count;
+OT_INLINE void softmax_of(ot_dtype t, ot_dtype reads, reduce_plan_pointer plan, const tile *tl) {
+  uint32_t length = plan->group_bits || plan->reduced_blocks > 1 ? 0 : plan->sides[REDUCED].count;
   if (length < 2 || length > MAX_BLOCK)
     softmax_lines(t, reads, plan, tl);
   else if (length == 2)
@@ -173,7 +172,7 @@ OT_INLINE void softmax_of(ot_dtype t, ot_dtype reads, line_plan_pointer plan, co
     short_softmax_lines(t, reads, 8, plan, tl);
 }
 
-OT_INLINE void softmax_tile(ot_dtype reads, line_plan_pointer plan, const tile *t) {
+OT_INLINE void softmax_tile(ot_dtype reads, reduce_plan_pointer plan, const tile *t) {
   switch (reads) {
   case OT_F16: softmax_of(OT_F32, OT_F16, plan, t); break;
   case OT_BF16: softmax_of(OT_F32, OT_BF16, plan, t); break;

@@ -9,43 +9,45 @@
 
 #include <string.h>
 
-static bool takes_lone_rule(const line_work *w, const tiling *t) {
-  return w->stream->is_lone && element_count(&w->f->e.shape) >= MIN_LONE_BYTES / t->size[INPUT];
+static bool takes_cpu_rule(const reduce_work *w, const reduce_tiling *t) {
+  return !w->stream->is_simt &&
+         element_count(&w->f->e.shape) >= MIN_UNCACHED_BYTES / t->size[INPUT];
 }
 
-static const line_rule *find_rule(const line_work *w, const tiling *t) {
-  if (takes_lone_rule(w, t))
-    return t->job == REDUCE ? &lone_reduce_rule : &lone_scan_rule;
-  int64_t inner = t->size[INPUT], reduced = count_all(t, POSITIONS), outer = count_all(t, LINES);
-  for (const line_axis *a = t->axes; a < t->axes + t->rank && a->side == LINES; a++) {
+static const reduce_rule *find_rule(const reduce_work *w, const reduce_tiling *t) {
+  if (takes_cpu_rule(w, t))
+    return t->job == REDUCE ? &cpu_reduce_rule : &cpu_scan_rule;
+  int64_t inner = t->size[INPUT], reduced = count_all(t, REDUCED), outer = count_all(t, KEPT);
+  for (const tile_axis *a = t->axes; a < t->axes + t->rank && a->side == KEPT; a++) {
     inner *= a->dim;
     outer /= a->dim;
   }
-  const line_rule *rule = t->job == REDUCE ? reduce_rules : scan_rules;
+  const reduce_rule *rule = t->job == REDUCE ? reduce_rules : scan_rules;
   while (outer < rule->outer || reduced < rule->reduced || inner < rule->inner_bytes)
     rule++;
   return rule;
 }
 
-static tile_rows patch_rows_of(const tiling *t) {
-  for (const line_axis *a = t->axes; a < t->axes + t->rank; a++)
+static tile_rows patch_rows_of(const reduce_tiling *t) {
+  for (const tile_axis *a = t->axes; a < t->axes + t->rank; a++)
     if (a->patch_rows && a->extent >= PATCH_HEIGHT)
-      return (tile_rows){a->pitch[INPUT], ceil_div(t->mirrors[INPUT].bytes, a->pitch[INPUT])};
+      return (tile_rows){a->pitch[INPUT], ceil_div(t->shared[INPUT].bytes, a->pitch[INPUT])};
   return (tile_rows){0, 0};
 }
 
-static bool run(const line_work *w, const tiling *t, line_launch *launch, const char *strategy) {
-  line_plan *plan = &launch->plan;
-  int64_t teams = plan->line_blocks.value * ceil_div(plan->position_blocks, plan->tiles_per_team);
+static bool run(const reduce_work *w, const reduce_tiling *t, reduce_launch *launch,
+                const char *strategy) {
+  reduce_plan *plan = &launch->plan;
+  int64_t teams = plan->kept_blocks.value * ceil_div(plan->reduced_blocks, plan->tiles_per_team);
   buffer detail = {0};
   if (wants_detail(w->stream))
-    buffer_print(&detail, "%s, %u lines x %u; ", strategy, plan->sides[LINES].count,
-                 plan->sides[POSITIONS].count);
-  bool is_fused = launch->kernel == &interpreted_lines_kernel;
+    buffer_print(&detail, "%s, %u lines x %u; ", strategy, plan->sides[KEPT].count,
+                 plan->sides[REDUCED].count);
+  bool is_fused = launch->kernel == &interpreted_reduce_kernel;
   if (wants_detail(w->stream) && !is_fused)
     describe_expression(&w->f->e, &detail);
-  bool done = is_fused ? launch_fused_lines(w->stream, w->f, plan, teams, patch_rows_of(t),
-                                            detail.data, w->error)
+  bool done = is_fused ? launch_fused_reduction(w->stream, w->f, plan, teams, patch_rows_of(t),
+                                                detail.data, w->error)
                        : stream_launch(w->stream, launch->kernel, teams, plan, plan->bytes,
                                        detail.data, w->error);
   buffer_free(&detail);
@@ -53,20 +55,20 @@ static bool run(const line_work *w, const tiling *t, line_launch *launch, const 
 }
 
 /* How many teams share each line of a reduction. */
-static int64_t count_parts(const tiling *t, const line_rule *rule) {
-  int64_t blocks = count_blocks(t, POSITIONS), line_blocks = count_blocks(t, LINES);
-  if (blocks <= (line_blocks >= MIN_UNSPLIT_TEAMS ? MAX_CHAIN : MAX_UNSPLIT_TILES))
+static int64_t count_parts(const reduce_tiling *t, const reduce_rule *rule) {
+  int64_t blocks = count_blocks(t, REDUCED), kept_blocks = count_blocks(t, KEPT);
+  if (blocks <= (kept_blocks >= MIN_UNSPLIT_TEAMS ? MAX_CHAIN : MAX_UNSPLIT_TILES))
     return 1;
-  return ceil_div(blocks, min_i64(MAX_CHAIN, ceil_div(blocks * line_blocks, rule->teams)));
+  return ceil_div(blocks, min_i64(MAX_CHAIN, ceil_div(blocks * kept_blocks, rule->teams)));
 }
 
-static const reducer *reducer_of(const line_work *w, int i) {
+static const reducer *reducer_of(const reduce_work *w, int i) {
   return i ? &w->further[i - 1].reducer : &w->op.reducer;
 }
 
-static bool merge_parts(const line_work *w, int i, merge_plan merge, const block *accumulators,
+static bool merge_parts(const reduce_work *w, int i, merge_plan merge, const block *accumulators,
                         int64_t parts) {
-  line_work one = *w;
+  reduce_work one = *w;
   one.op.reducer = *reducer_of(w, i);
   one.target.address = i ? w->further[i - 1].target : w->target.address;
   for (uint32_t axis = 0; axis < merge.rank; axis++)
@@ -75,20 +77,21 @@ static bool merge_parts(const line_work *w, int i, merge_plan merge, const block
   return launch_merge(&one, &merge, accumulators, parts);
 }
 
-static bool reduce_in_parts(const line_work *w, tiling *t, line_launch *launch, int64_t parts) {
+static bool reduce_in_parts(const reduce_work *w, reduce_tiling *t, reduce_launch *launch,
+                            int64_t parts) {
   merge_plan merge = {0};
   int64_t lines = 1, size = accumulator_bytes(&w->op.reducer);
-  for (line_axis *a = t->axes; a < t->axes + t->rank; a++)
-    if (a->side == LINES) {
+  for (tile_axis *a = t->axes; a < t->axes + t->rank; a++)
+    if (a->side == KEPT) {
       add_merge_axis(&merge, a->dim, a->target_stride);
       a->target_stride = lines * size;
       lines *= a->dim;
     }
-  line_plan *plan = &launch->plan;
+  reduce_plan *plan = &launch->plan;
   fill_plan(t, plan);
-  plan->tiles_per_team = (uint32_t)ceil_div(plan->position_blocks, parts);
+  plan->tiles_per_team = (uint32_t)ceil_div(plan->reduced_blocks, parts);
   plan->part_stride = (uint64_t)(lines * size);
-  parts = ceil_div(plan->position_blocks, plan->tiles_per_team);
+  parts = ceil_div(plan->reduced_blocks, plan->tiles_per_team);
   block *accumulators[MAX_REDUCERS] = {NULL};
   int count = w->f->e.output_count;
   bool done = true;
@@ -98,7 +101,7 @@ static bool reduce_in_parts(const line_work *w, tiling *t, line_launch *launch, 
     accumulators[i] =
         pool_acquire(w->stream, (size_t)(parts * lines * accumulator_bytes(r)), w->error);
     if ((done = accumulators[i]))
-      *(i ? &plan->further[i - 1].target : &plan->sides[LINES].target) =
+      *(i ? &plan->further[i - 1].target : &plan->sides[KEPT].target) =
           (uintptr_t)accumulators[i]->data;
   }
   done = done && run(w, t, launch, "split");
@@ -109,19 +112,19 @@ static bool reduce_in_parts(const line_work *w, tiling *t, line_launch *launch, 
   return done;
 }
 
-/* The bytes of the totals of one block of positions. */
-static int64_t totals_stride(const line_work *w, const tiling *t) {
-  return count_blocks(t, LINES) * count_in_tile(t, LINES) * (int64_t)sizeof(uint64_t) *
+/* The bytes of the totals of one block of the reduced axes. */
+static int64_t totals_stride(const reduce_work *w, const reduce_tiling *t) {
+  return count_blocks(t, KEPT) * count_in_tile(t, KEPT) * (int64_t)sizeof(uint64_t) *
          accumulator_halves((reducer_kind)w->op.reducer.kind, w->op.reducer.accumulator_dtype);
 }
 
-static bool scan_looking_back(const line_work *w, const tiling *t, line_launch *launch) {
+static bool scan_looking_back(const reduce_work *w, const reduce_tiling *t, reduce_launch *launch) {
   enum { TICKET_BYTES = 128 };
-  line_plan *plan = &launch->plan;
+  reduce_plan *plan = &launch->plan;
   plan->radix_bits = (uint32_t)min_i64(max_i64(plan->group_bits, MIN_RADIX_BITS), MAX_RADIX_BITS);
   plan->part_stride = (uint64_t)totals_stride(w, t);
   size_t bytes = TICKET_BYTES;
-  for (uint32_t totals = plan->position_blocks - 1; totals; totals >>= plan->radix_bits) {
+  for (uint32_t totals = plan->reduced_blocks - 1; totals; totals >>= plan->radix_bits) {
     plan->levels[plan->level_count++] = bytes;
     bytes += totals * plan->part_stride;
   }
@@ -137,33 +140,33 @@ static bool scan_looking_back(const line_work *w, const tiling *t, line_launch *
   return done;
 }
 
-int64_t count_lines(const line_work *w) {
+int64_t count_lines(const reduce_work *w) {
   int64_t count = 1;
   for (int axis = 0; axis < w->f->e.shape.rank; axis++)
-    count *= is_position_axis(&w->op, axis) ? 1 : w->f->e.shape.dims[axis];
+    count *= is_reduced_axis(&w->op, axis) ? 1 : w->f->e.shape.dims[axis];
   return count;
 }
 
-line_work keeping_accumulators(const line_work *w, uint64_t address) {
-  line_work reduction = *w;
+reduce_work keeping_accumulators(const reduce_work *w, uint64_t address) {
+  reduce_work reduction = *w;
   reduction.op.job = REDUCE;
   reduction.op.reducer.finalize = KEEPS_ACCUMULATOR;
   reduction.target.address = address;
   int64_t stride = accumulator_bytes(&w->op.reducer);
   for (int axis = w->f->e.shape.rank - 1; axis >= 0; axis--)
-    if (!is_position_axis(&w->op, axis)) {
+    if (!is_reduced_axis(&w->op, axis)) {
       reduction.target.strides[axis] = stride;
       stride *= w->f->e.shape.dims[axis];
     }
   return reduction;
 }
 
-static bool softmax_in_two_passes(const line_work *w) {
+static bool softmax_in_two_passes(const reduce_work *w) {
   block *accumulators = pool_acquire(
       w->stream, (size_t)(count_lines(w) * accumulator_bytes(&w->op.reducer)), w->error);
   if (!accumulators)
     return false;
-  line_work first = keeping_accumulators(w, (uintptr_t)accumulators->data), second = *w;
+  reduce_work first = keeping_accumulators(w, (uintptr_t)accumulators->data), second = *w;
   second.target = first.target;
   bool done = launch_strategy(&first) && launch_strategy(&second);
   pool_release(w->stream, accumulators);
@@ -171,13 +174,14 @@ static bool softmax_in_two_passes(const line_work *w) {
 }
 
 /* Whether each team of a scan or a softmax goes along the whole of its lines. */
-static bool walks_lines(const line_work *w, const tiling *t, int64_t min_teams) {
-  return !w->target.address && count_blocks(t, LINES) >= min_teams &&
-         count_blocks(t, POSITIONS) <= (t->job == SCAN ? MAX_CHAIN * MAX_CHAIN : MAX_CHAIN);
+static bool walks_lines(const reduce_work *w, const reduce_tiling *t, int64_t min_teams) {
+  return !w->target.address && count_blocks(t, KEPT) >= min_teams &&
+         count_blocks(t, REDUCED) <= (t->job == SCAN ? MAX_CHAIN * MAX_CHAIN : MAX_CHAIN);
 }
 
-static int64_t temporary_bytes(const line_work *w, const tiling *t, const line_rule *rule) {
-  int64_t blocks = count_blocks(t, POSITIONS),
+static int64_t temporary_bytes(const reduce_work *w, const reduce_tiling *t,
+                               const reduce_rule *rule) {
+  int64_t blocks = count_blocks(t, REDUCED),
           parts = t->job == REDUCE ? count_parts(t, rule) : blocks;
   if (parts == 1 || (t->job == SOFTMAX && w->target.address))
     return 0;
@@ -187,28 +191,28 @@ static int64_t temporary_bytes(const line_work *w, const tiling *t, const line_r
   int64_t bytes = 0;
   for (int i = 0; i < w->f->e.output_count; i++)
     bytes += accumulator_bytes(reducer_of(w, i));
-  return count_all(t, LINES) * bytes * (t->job == REDUCE ? parts : 1) / 7 * 8;
+  return count_all(t, KEPT) * bytes * (t->job == REDUCE ? parts : 1) / 7 * 8;
 }
 
 /* A run that starts inside a sector shares it, so such runs should be longer. */
-static bool has_misaligned_rows(const tiling *t) {
+static bool has_misaligned_rows(const reduce_tiling *t) {
   uint64_t bits = 0;
   for (int i = 1; i < t->rank && t->job != REDUCE; i++)
     bits |= (uint64_t)t->axes[t->output_order[i]].stride[OUTPUT];
   return (bits | t->address[OUTPUT]) % 32;
 }
 
-/* Returns whether the teams walk their lines. Shorter runs leave more room for positions, and so
-   need fewer accumulators. */
-static bool choose_within_memory(const line_work *w, tiling *t, const line_rule *rule) {
+/* Returns whether the teams walk their lines. Shorter runs leave more room for the reduced axes,
+   and so need fewer accumulators. */
+static bool choose_within_memory(const reduce_work *w, reduce_tiling *t, const reduce_rule *rule) {
   int64_t size = t->size[INPUT] + (t->job == REDUCE ? 0 : t->size[OUTPUT]),
           factor = 1 + has_misaligned_rows(t);
   int64_t allowed =
       max_i64(FREE_TEMPORARY_BYTES, element_count(&w->f->e.shape) / TEMPORARY_SHARE * size);
   bool fetches_accumulators = t->job == SOFTMAX && w->target.address;
   tile_wishes wishes = {factor * rule->whole_run_bytes, factor * rule->run_bytes,
-                        takes_lone_rule(w, t) ? LONE_LINES
-                                              : t->threads * (fetches_accumulators ? 2 : 1),
+                        takes_cpu_rule(w, t) ? CPU_ACCUMULATORS
+                                             : t->threads * (fetches_accumulators ? 2 : 1),
                         fetches_accumulators};
   for (;; wishes.run_bytes /= 2) {
     choose_tile(t, &wishes);
@@ -222,13 +226,13 @@ static bool choose_within_memory(const line_work *w, tiling *t, const line_rule 
   }
 }
 
-bool launch_strategy(const line_work *w) {
-  line_launch launch;
-  tiling t;
-  start_line_launch(w, &launch, &t);
-  const line_rule *rule = find_rule(w, &t);
+bool launch_strategy(const reduce_work *w) {
+  reduce_launch launch;
+  reduce_tiling t;
+  start_reduce_launch(w, &launch, &t);
+  const reduce_rule *rule = find_rule(w, &t);
   bool walks = choose_within_memory(w, &t, rule);
-  int64_t blocks = count_blocks(&t, POSITIONS), parts = count_parts(&t, rule);
+  int64_t blocks = count_blocks(&t, REDUCED), parts = count_parts(&t, rule);
   if (t.job == REDUCE && parts > 1)
     return reduce_in_parts(w, &t, &launch, parts);
   if (t.job == SOFTMAX && blocks > 1 && !walks && !w->target.address)

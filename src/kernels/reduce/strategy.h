@@ -3,7 +3,7 @@
 
 #include "kernels/reduce/work.h"
 
-bool launch_strategy(const line_work *w);
+bool launch_strategy(const reduce_work *w);
 /* The same work as a reduction that leaves an accumulator for each line, in row-major order. */
-line_work keeping_accumulators(const line_work *w, uint64_t address);
-int64_t count_lines(const line_work *w);
+reduce_work keeping_accumulators(const reduce_work *w, uint64_t address);
+int64_t count_lines(const reduce_work *w);

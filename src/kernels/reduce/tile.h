@@ -22,20 +22,20 @@ enum { MAX_BLOCK = 8 };
 
 #pragma omp begin declare target
 
-typedef const OT_CONSTANT line_plan *line_plan_pointer;
+typedef const OT_CONSTANT reduce_plan *reduce_plan_pointer;
 
 typedef struct {
   uint64_t address[TENSORS], target[SIDES];
-  uint32_t missing; /* steps of the axis that the end of the positions cuts */
-  uint32_t line_block, position_block;
+  uint32_t missing; /* steps of the axis that the end of the reduced axes cuts */
+  uint32_t kept_block, reduced_block;
   uint32_t turn; /* which of the team's tiles this is, as the flags below */
 } __attribute__((aligned(16))) tile_place;
 
 /* A softmax comes back over its tiles after the last. The final turn is the last of all. */
 enum { FIRST_TURN = 1, LAST_TURN = 2, REVISIT = 4, FINAL_TURN = 8 };
 
-/* An accumulator is kept for each thread or, by a lone thread, for each line. */
-enum { PLACES = OT_HAS_LANES ? THREADS : LONE_LINES };
+/* An accumulator is kept for each thread or, by a CPU thread, for each line. */
+enum { PLACES = OT_SIMT ? THREADS : CPU_ACCUMULATORS };
 /* Where a scan or a softmax keeps accumulators, after those of two words that it exchanges. */
 enum { KEPT_ACCUMULATORS = 2 * PLACES };
 
@@ -57,20 +57,20 @@ OT_INLINE bool is_first(const tile *t) { return t->at.turn & FIRST_TURN; }
 OT_INLINE bool is_last(const tile *t) { return t->at.turn & LAST_TURN; }
 OT_INLINE bool is_revisited(const tile *t) { return t->at.turn & REVISIT; }
 
-OT_INLINE uint32_t position_count(line_plan_pointer plan, const tile *t) {
-  return plan->sides[POSITIONS].count - t->at.missing * plan->sides[POSITIONS].cut;
+OT_INLINE uint32_t reduced_in_tile(reduce_plan_pointer plan, const tile *t) {
+  return plan->sides[REDUCED].count - t->at.missing * plan->sides[REDUCED].cut;
 }
 
 /* A side's first digit in registers, and the others in the plan. Lines often have two, and keep the
    second too, which is all zeros if there is none. */
 typedef struct {
-  line_plan_pointer plan;
+  reduce_plan_pointer plan;
   uint32_t which, digit_count, target_digits, step[TENSORS];
   uint64_t target_step;
   uint32_t second_inverse, second_step[TENSORS];
 } numbering;
 
-OT_INLINE numbering numbering_of(line_plan_pointer plan, uint32_t which) {
+OT_INLINE numbering numbering_of(reduce_plan_pointer plan, uint32_t which) {
   const OT_CONSTANT digit *first = &plan->tables[0].digits[which],
                           *second = &plan->tables[1].digits[which];
   return (numbering){plan,
@@ -88,10 +88,10 @@ OT_INLINE void find_offsets(const numbering *n, uint32_t tensor, uint32_t start,
                             uint32_t spacing, uint32_t count, uint32_t *offsets) {
   EACH_UP_TO (j, count)
     offsets[j] = j ? offsets[j - 1] + spacing * n->step[tensor] : start + first * n->step[tensor];
-  EACH_UP_TO (j, n->which == LINES ? count : 0)
+  EACH_UP_TO (j, n->which == KEPT ? count : 0)
     offsets[j] += divide_small(first + j * spacing, n->second_inverse) * n->second_step[tensor];
   OT_NO_UNROLL
-  for (uint32_t i = n->which == LINES ? 2 : 1; __builtin_expect(i < n->digit_count, 0); i++) {
+  for (uint32_t i = n->which == KEPT ? 2 : 1; __builtin_expect(i < n->digit_count, 0); i++) {
     const OT_CONSTANT digit *d = &n->plan->tables[i].digits[n->which];
     EACH_UP_TO (j, count)
       offsets[j] +=
@@ -115,15 +115,15 @@ OT_INLINE uint64_t target_of(const numbering *n, const tile *t, uint32_t index) 
   return target;
 }
 
-OT_INLINE uint64_t result_address(const numbering *lines, const tile *t, uint32_t line) {
+OT_INLINE uint64_t result_address(const numbering *kept, const tile *t, uint32_t line) {
   const target_rebase *r = &t->rebase;
-  return ((target_of(lines, t, line) - r->from) >> r->from_shift << r->to_shift) + r->to;
+  return ((target_of(kept, t, line) - r->from) >> r->from_shift << r->to_shift) + r->to;
 }
 
 /* The offset in shared memory of the tile's first element. */
-OT_INLINE uint32_t tile_start(line_plan_pointer plan, const tile *t, uint32_t tensor) {
+OT_INLINE uint32_t tile_start(reduce_plan_pointer plan, const tile *t, uint32_t tensor) {
   uint32_t skew = (uint32_t)t->at.address[tensor] % CHUNK_BYTES;
-  return tensor == INPUT ? skew : plan->mirrors[OUTPUT].at + skew;
+  return tensor == INPUT ? skew : plan->shared[OUTPUT].at + skew;
 }
 
 #define IN_TILE(type, t, offset) (*(OT_LOCAL type *)((t)->memory + (offset)))

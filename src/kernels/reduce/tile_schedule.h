@@ -6,19 +6,19 @@
 
 typedef struct {
   tile_place places[2]; /* of this turn and of the next, alternately */
-  tile_place lines;     /* of the first position */
+  tile_place origin;    /* at the first reduced index */
   uint32_t first, last, next;
-} itinerary;
+} tile_schedule;
 
 #pragma omp begin declare target
 
-OT_INLINE void move_to_block(line_plan_pointer plan, uint32_t which, uint32_t block,
+OT_INLINE void move_to_block(reduce_plan_pointer plan, uint32_t which, uint32_t block,
                              tile_place *p) {
   OT_NO_UNROLL
   for (uint32_t i = 0; i < plan->sides[which].axis_count; i++) {
     const OT_CONSTANT grid_axis *axis = &plan->tables[i].axes[which];
-    int64_t start = (int64_t)((uint64_t)peel(&block, &axis->blocks) * axis->extent);
-    if (which == LINES || !plan->sides[which].cut)
+    int64_t start = (int64_t)((uint64_t)divmod(&block, &axis->blocks) * axis->extent);
+    if (which == KEPT || !plan->sides[which].cut)
       start = min_i64(start, axis->last);
     else if (start > axis->last)
       p->missing = (uint32_t)(start - axis->last);
@@ -31,46 +31,46 @@ OT_INLINE void move_to_block(line_plan_pointer plan, uint32_t which, uint32_t bl
 /* Field by field, since a copy of the whole would go through private memory. */
 #define COPY_PLACE(to, from)                                                                       \
   ((to).address[INPUT] = (from).address[INPUT], (to).address[OUTPUT] = (from).address[OUTPUT],     \
-   (to).target[LINES] = (from).target[LINES], (to).target[POSITIONS] = (from).target[POSITIONS],   \
-   (to).missing = (from).missing, (to).line_block = (from).line_block,                             \
-   (to).position_block = (from).position_block, (to).turn = (from).turn)
+   (to).target[KEPT] = (from).target[KEPT], (to).target[REDUCED] = (from).target[REDUCED],         \
+   (to).missing = (from).missing, (to).kept_block = (from).kept_block,                             \
+   (to).reduced_block = (from).reduced_block, (to).turn = (from).turn)
 
 /* A softmax starts at the end, so that the tile that it reads only once is whole. It revisits its
    latest tiles first, while they are in the cache. */
-OT_INLINE void plan_turn(line_job job, line_plan_pointer plan, OT_LOCAL itinerary *trip,
+OT_INLINE void plan_turn(reduce_job job, reduce_plan_pointer plan, OT_LOCAL tile_schedule *schedule,
                          uint32_t which) {
-  uint32_t turn = trip->next++, first = trip->first, last = trip->last;
+  uint32_t turn = schedule->next++, first = schedule->first, last = schedule->last;
   tile_place p;
-  COPY_PLACE(p, trip->lines);
-  p.position_block = turn > last ? 2 * last - turn : turn;
+  COPY_PLACE(p, schedule->origin);
+  p.reduced_block = turn > last ? 2 * last - turn : turn;
   p.turn = (turn == first ? FIRST_TURN : 0) | (turn == last ? LAST_TURN : 0) |
            (turn > last ? REVISIT : 0) |
            (turn == (job == SOFTMAX ? 2 * last - first : last) ? FINAL_TURN : 0);
   bool reverses = job == SOFTMAX || (job == SCAN && plan->flags & OT_REVERSE);
-  move_to_block(plan, POSITIONS,
-                reverses ? plan->position_blocks - 1 - p.position_block : p.position_block, &p);
-  COPY_PLACE(trip->places[which], p);
+  move_to_block(plan, REDUCED,
+                reverses ? plan->reduced_blocks - 1 - p.reduced_block : p.reduced_block, &p);
+  COPY_PLACE(schedule->places[which], p);
 }
 
 /* A scan that looks back takes its tile by ticket: see look_back.h. */
-OT_INLINE void start_trip(line_job job, line_plan_pointer plan, uint32_t team,
-                          OT_LOCAL itinerary *trip) {
+OT_INLINE void start_schedule(reduce_job job, reduce_plan_pointer plan, uint32_t team,
+                              OT_LOCAL tile_schedule *schedule) {
   uint32_t part = job == SCAN && plan->ticket ? ot_increment(plan->ticket) : team;
-  tile_place p = {.address = {plan->mirrors[INPUT].address, plan->mirrors[OUTPUT].address},
-                  .target = {plan->sides[LINES].target, plan->sides[POSITIONS].target},
-                  .line_block = peel(&part, &plan->line_blocks),
+  tile_place p = {.address = {plan->shared[INPUT].address, plan->shared[OUTPUT].address},
+                  .target = {plan->sides[KEPT].target, plan->sides[REDUCED].target},
+                  .kept_block = divmod(&part, &plan->kept_blocks),
                   .turn = FIRST_TURN | LAST_TURN | FINAL_TURN};
-  move_to_block(plan, LINES, p.line_block, &p);
-  if (job == REARRANGE || plan->position_blocks == 1) {
-    COPY_PLACE(trip->places[0], p);
+  move_to_block(plan, KEPT, p.kept_block, &p);
+  if (job == REARRANGE || plan->reduced_blocks == 1) {
+    COPY_PLACE(schedule->places[0], p);
     return;
   }
   if (job == REDUCE)
-    p.target[LINES] += part * plan->part_stride;
-  COPY_PLACE(trip->lines, p);
-  trip->next = trip->first = part * plan->tiles_per_team;
-  trip->last = min_u32((part + 1) * plan->tiles_per_team, plan->position_blocks) - 1;
-  plan_turn(job, plan, trip, 0);
+    p.target[KEPT] += part * plan->part_stride;
+  COPY_PLACE(schedule->origin, p);
+  schedule->next = schedule->first = part * plan->tiles_per_team;
+  schedule->last = min_u32((part + 1) * plan->tiles_per_team, plan->reduced_blocks) - 1;
+  plan_turn(job, plan, schedule, 0);
 }
 
 #pragma omp end declare target

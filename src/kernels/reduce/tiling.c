@@ -3,32 +3,32 @@
 
 #include <string.h>
 
-line_axis *axis_in_order(tiling *t, int tensor, int i) {
+tile_axis *axis_in_order(reduce_tiling *t, int tensor, int i) {
   return &t->axes[tensor == INPUT ? i : t->output_order[i]];
 }
 
-int64_t count_in_tile(const tiling *t, int side) {
+int64_t count_in_tile(const reduce_tiling *t, int side) {
   int64_t count = 1;
-  for (const line_axis *a = t->axes; a < t->axes + t->rank; a++)
+  for (const tile_axis *a = t->axes; a < t->axes + t->rank; a++)
     count *= a->side == side ? a->extent : 1;
   return count;
 }
 
-int64_t count_blocks(const tiling *t, int side) {
+int64_t count_blocks(const reduce_tiling *t, int side) {
   int64_t count = 1;
-  for (const line_axis *a = t->axes; a < t->axes + t->rank; a++)
+  for (const tile_axis *a = t->axes; a < t->axes + t->rank; a++)
     count *= a->side == side ? ceil_div(a->dim, a->extent) : 1;
   return count;
 }
 
-int64_t count_all(const tiling *t, int side) {
+int64_t count_all(const reduce_tiling *t, int side) {
   int64_t count = 1;
-  for (const line_axis *a = t->axes; a < t->axes + t->rank; a++)
+  for (const tile_axis *a = t->axes; a < t->axes + t->rank; a++)
     count *= a->side == side ? a->dim : 1;
   return count;
 }
 
-static bool continues(const line_axis *inner, const line_axis *outer) {
+static bool continues(const tile_axis *inner, const tile_axis *outer) {
   return inner->side == outer->side && inner->is_flipped == outer->is_flipped &&
          !must_be_whole(inner) && !must_be_whole(outer) && !outer->patch_rows &&
          outer->stride[INPUT] == inner->stride[INPUT] * inner->dim &&
@@ -38,15 +38,15 @@ static bool continues(const line_axis *inner, const line_axis *outer) {
 
 /* Padding after each cache line of very short lines spreads them over the banks as well as padding
    after each one, and leaves the copy its whole cache lines. */
-static void bundle_short_lines(tiling *t) {
-  line_axis *a = &t->axes[1];
-  if (t->rank != 2 || t->axes[0].side != POSITIONS || a->side != LINES || a->patch_rows ||
+static void bundle_short_lines(reduce_tiling *t) {
+  tile_axis *a = &t->axes[1];
+  if (t->rank != 2 || t->axes[0].side != REDUCED || a->side != KEPT || a->patch_rows ||
       (a->stride[INPUT] != 32 && a->stride[INPUT] != 64))
     return;
   int64_t bundle = 128 / a->stride[INPUT];
   if (a->dim % bundle || a->dim == bundle)
     return;
-  t->axes[t->rank++] = (line_axis){.side = LINES,
+  t->axes[t->rank++] = (tile_axis){.side = KEPT,
                                    .dim = a->dim / bundle,
                                    .stride = {128, a->stride[OUTPUT] * bundle},
                                    .target_stride = a->target_stride * bundle};
@@ -54,19 +54,19 @@ static void bundle_short_lines(tiling *t) {
   a->is_bundle = true;
 }
 
-/* A tile has a part of only one axis of positions. To leave room for a patch of the second, the
+/* A tile has a part of only one reduced axis. To leave room for a patch of the second, the
    first becomes two, if its length has a factor that suits. */
-static void split_for_patches(tiling *t) {
-  line_axis *first = &t->axes[0], *second = &t->axes[1];
-  if (t->rank < 2 || t->rank == OT_MAX_RANK || first->side != POSITIONS ||
-      second->side != POSITIONS || !second->patch_rows)
+static void split_for_patches(reduce_tiling *t) {
+  tile_axis *first = &t->axes[0], *second = &t->axes[1];
+  if (t->rank < 2 || t->rank == OT_MAX_RANK || first->side != REDUCED || second->side != REDUCED ||
+      !second->patch_rows)
     return;
   int64_t most = t->max_input_bytes / t->size[INPUT] / second->patch_rows * 8 / 9;
   for (int64_t columns = most & -CHUNK_BYTES; first->dim > most && columns > most / 8;
        columns -= CHUNK_BYTES / 4)
     if (first->dim % columns == 0) {
       memmove(second + 2, second + 1, (size_t)(t->rank++ - 2) * sizeof *second);
-      second[1] = (line_axis){.side = POSITIONS,
+      second[1] = (tile_axis){.side = REDUCED,
                               .dim = first->dim / columns,
                               .stride = {first->stride[INPUT] * columns},
                               .target_stride = first->target_stride * columns};
@@ -76,19 +76,19 @@ static void split_for_patches(tiling *t) {
 
 /* Whether a reduction has short lines, of which neighbours in the input are not so in the output.
  */
-static bool scatters_many_results(tiling *t) {
-  const line_axis *first[TENSORS] = {NULL, NULL};
+static bool scatters_many_results(reduce_tiling *t) {
+  const tile_axis *first[TENSORS] = {NULL, NULL};
   for (int tensor = INPUT; tensor < TENSORS; tensor++)
     for (int i = t->rank; i--;)
       first[tensor] =
-          axis_in_order(t, tensor, i)->side == LINES ? axis_in_order(t, tensor, i) : first[tensor];
-  return first[INPUT] != first[OUTPUT] && count_all(t, POSITIONS) <= MAX_SHORT_LINE;
+          axis_in_order(t, tensor, i)->side == KEPT ? axis_in_order(t, tensor, i) : first[tensor];
+  return first[INPUT] != first[OUTPUT] && count_all(t, REDUCED) <= MAX_SHORT_LINE;
 }
 
-void order_axes(tiling *t) {
+void order_axes(reduce_tiling *t) {
   int count = t->rank;
   t->rank = 0;
-  for (const line_axis *a = t->axes; a < t->axes + count; a++)
+  for (const tile_axis *a = t->axes; a < t->axes + count; a++)
     if (t->rank && continues(&t->axes[t->rank - 1], a))
       t->axes[t->rank - 1].dim *= a->dim;
     else
@@ -117,11 +117,11 @@ static bool crowds_banks(int64_t pitch) {
 
 /* An input's run may take in small gaps. Short rows that would start in the same bank each get a
    run, and so a pitch, of their own. */
-static void find_run(tiling *t, int tensor, mirror_size *m) {
-  bool has_positions = false;
+static void find_run(reduce_tiling *t, int tensor, shared_size *m) {
+  bool has_reduced = false;
   m->run = t->size[tensor];
   for (m->run_axes = 0; m->run_axes < t->rank; m->run_axes++) {
-    line_axis *a = axis_in_order(t, tensor, m->run_axes);
+    tile_axis *a = axis_in_order(t, tensor, m->run_axes);
     int64_t stride = a->stride[tensor];
     a->pitch[tensor] = 0;
     if (extent_in(a, tensor) == 1 || !stride)
@@ -129,41 +129,41 @@ static void find_run(tiling *t, int tensor, mirror_size *m) {
     bool is_adjacent =
         tensor == INPUT ? stride > 0 && stride <= m->run + CHUNK_BYTES : stride == m->run;
     /* Eight lanes in a bank are few enough for elements of four bytes. */
-    bool conflicts = a->side == LINES && has_positions && !a->is_bundle
+    bool conflicts = a->side == KEPT && has_reduced && !a->is_bundle
                          ? stride % (t->size[tensor] < 4 ? 32 : 64) == 0
                          : (t->transposes || t->job == REARRANGE) && stride % 64 == 0;
     if (!is_adjacent || (conflicts && stride <= MAX_PADDED_LINE) ||
-        (a->side == LINES && has_positions && crowds_banks(stride)))
+        (a->side == KEPT && has_reduced && crowds_banks(stride)))
       return;
-    has_positions |= a->side == POSITIONS;
+    has_reduced |= a->side == REDUCED;
     a->pitch[tensor] = stride;
     m->run += (extent_in(a, tensor) - 1) * stride;
   }
 }
 
 /* Of every run's first byte, up to a chunk. */
-static int64_t run_alignment(tiling *t, int tensor, const mirror_size *m) {
+static int64_t run_alignment(reduce_tiling *t, int tensor, const shared_size *m) {
   uint64_t bits = t->address[tensor] | CHUNK_BYTES;
   for (int i = 0; i < t->rank; i++) {
-    const line_axis *a = axis_in_order(t, tensor, i);
+    const tile_axis *a = axis_in_order(t, tensor, i);
     uint64_t steps = i >= m->run_axes ? 1 : a->extent < a->dim ? (uint64_t)(a->extent | a->dim) : 0;
     bits |= steps * (uint64_t)a->stride[tensor];
   }
   return (int64_t)(bits & -bits);
 }
 
-static void lay_mirror(tiling *t, int tensor) {
-  mirror_size *m = &t->mirrors[tensor];
+static void lay_shared_tile(reduce_tiling *t, int tensor) {
+  shared_size *m = &t->shared[tensor];
   find_run(t, tensor, m);
   int64_t alignment = run_alignment(t, tensor, m), span = m->run;
   for (int i = m->run_axes; i < t->rank; i++) {
-    line_axis *a = axis_in_order(t, tensor, i);
+    tile_axis *a = axis_in_order(t, tensor, i);
     /* No chunk may hold parts of two runs. */
     int64_t pitch = round_up(span, alignment) + CHUNK_BYTES - alignment;
     pitch += (a->stride[tensor] - pitch) & (CHUNK_BYTES - 1);
-    if (pitch % 32 == 0 && (t->transposes || (a->side == LINES && pitch <= MAX_PADDED_LINE)))
+    if (pitch % 32 == 0 && (t->transposes || (a->side == KEPT && pitch <= MAX_PADDED_LINE)))
       pitch += CHUNK_BYTES;
-    while (a->side == LINES && crowds_banks(pitch))
+    while (a->side == KEPT && crowds_banks(pitch))
       pitch += CHUNK_BYTES;
     a->pitch[tensor] = extent_in(a, tensor) > 1 && a->stride[tensor] ? pitch : 0;
     span += (extent_in(a, tensor) - 1) * a->pitch[tensor];
@@ -171,14 +171,14 @@ static void lay_mirror(tiling *t, int tensor) {
   m->bytes = round_up(span + CHUNK_BYTES - alignment, CHUNK_BYTES);
 }
 
-int64_t lay_tile(tiling *t) {
-  lay_mirror(t, INPUT);
+int64_t lay_tile(reduce_tiling *t) {
+  lay_shared_tile(t, INPUT);
   if (t->job == REDUCE)
-    return t->mirrors[INPUT].bytes;
-  lay_mirror(t, OUTPUT);
-  bool shares = t->may_share_mirror;
-  for (const line_axis *a = t->axes; a < t->axes + t->rank; a++)
+    return t->shared[INPUT].bytes;
+  lay_shared_tile(t, OUTPUT);
+  bool shares = t->may_share_tile;
+  for (const tile_axis *a = t->axes; a < t->axes + t->rank; a++)
     shares = shares && a->pitch[INPUT] == a->pitch[OUTPUT];
-  t->output_at = shares ? 0 : t->mirrors[INPUT].bytes;
-  return max_i64(t->mirrors[INPUT].bytes, t->output_at + t->mirrors[OUTPUT].bytes);
+  t->output_at = shares ? 0 : t->shared[INPUT].bytes;
+  return max_i64(t->shared[INPUT].bytes, t->output_at + t->shared[OUTPUT].bytes);
 }

@@ -5,7 +5,7 @@
 #include "kernels/reduce/plan.h"
 #include "line_tuning.h"
 
-/* Strides and pitches are in bytes. The pitch is the stride in a mirror. */
+/* Strides and pitches are in bytes. The pitch is the stride in a shared tile. */
 typedef struct {
   int side;
   int64_t dim, extent;
@@ -16,46 +16,46 @@ typedef struct {
   /* For REARRANGE. The input's stride is positive even if the axis is flipped. */
   bool is_flipped;
   int64_t shift, margins[2];
-} line_axis;
+} tile_axis;
 
 typedef struct {
   int64_t run, bytes;
   int run_axes; /* so many, in the tensor's order, are inside a run or have no pitch */
-} mirror_size;
+} shared_size;
 
 typedef struct {
-  line_job job;
+  reduce_job job;
   int rank;
-  line_axis axes[OT_MAX_RANK];   /* in the input's order, innermost first */
+  tile_axis axes[OT_MAX_RANK];   /* in the input's order, innermost first */
   int output_order[OT_MAX_RANK]; /* the same for the output, or for a reduction's targets */
   uint64_t address[TENSORS];
   int64_t size[TENSORS]; /* of an element */
   bool transposes;       /* the two orders differ, and that matters */
-  bool may_share_mirror; /* if the pitches agree */
+  bool may_share_tile;   /* if the pitches agree */
   int64_t threads, max_input_bytes, max_bytes;
 
   /* What lay_tile sets, beside the pitches. */
-  mirror_size mirrors[TENSORS];
+  shared_size shared[TENSORS];
   int64_t output_at;
-} tiling;
+} reduce_tiling;
 
-static inline bool must_be_whole(const line_axis *a) {
+static inline bool must_be_whole(const tile_axis *a) {
   return a->shift || a->margins[0] || a->margins[1];
 }
 
-static inline int64_t extent_in(const line_axis *a, int tensor) {
+static inline int64_t extent_in(const tile_axis *a, int tensor) {
   return a->extent + (tensor == OUTPUT ? a->margins[0] + a->margins[1] : 0);
 }
 
 /* Merges the axes that continue each other, and finds the output's order. */
-void order_axes(tiling *t);
+void order_axes(reduce_tiling *t);
 /* Lays out a tile of the axes' extents, and returns its bytes. */
-int64_t lay_tile(tiling *t);
+int64_t lay_tile(reduce_tiling *t);
 
-line_axis *axis_in_order(tiling *t, int tensor, int i);
-int64_t count_in_tile(const tiling *t, int side);
-int64_t count_blocks(const tiling *t, int side);
-int64_t count_all(const tiling *t, int side);
+tile_axis *axis_in_order(reduce_tiling *t, int tensor, int i);
+int64_t count_in_tile(const reduce_tiling *t, int side);
+int64_t count_blocks(const reduce_tiling *t, int side);
+int64_t count_all(const reduce_tiling *t, int side);
 
 static inline int64_t round_up(int64_t n, int64_t power_of_two) {
   return (n + power_of_two - 1) & -power_of_two;

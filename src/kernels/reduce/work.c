@@ -11,7 +11,7 @@ enum { MAX_LINES_WITH_STATES = 1 << 16 };
 /* Halving the lines must leave about so many side by side. */
 enum { MIN_ADJACENT_LINES = 64 };
 
-bool can_fuse_lines(const line_op *op, const layout *shape) {
+bool can_fuse_reduction(const reduce_op *op, const layout *shape) {
   if (op->job == REDUCE)
     return true;
   int64_t inner = 1;
@@ -27,48 +27,48 @@ static void move_inputs(expression *e, int axis, int64_t steps) {
 }
 
 /* `second` differs from `first` only in where its results go. */
-static bool launch_halves(const line_work *first, line_work second, int axis) {
+static bool launch_halves(const reduce_work *first, reduce_work second, int axis) {
   expression *e = &first->f->e;
   int64_t dim = e->shape.dims[axis], half = aligned_half(dim);
   second.output.address += (uint64_t)(half * second.output.strides[axis]);
-  *(is_position_axis(&second.op, axis) ? &second.first_index : &second.target.address) +=
+  *(is_reduced_axis(&second.op, axis) ? &second.first_index : &second.target.address) +=
       (uint64_t)(half * second.target.strides[axis]);
   e->shape.dims[axis] = half;
-  bool done = launch_lines(first);
+  bool done = launch_reduction(first);
   e->shape.dims[axis] = dim - half;
   move_inputs(e, axis, half);
-  done = done && launch_lines(&second);
+  done = done && launch_reduction(&second);
   move_inputs(e, axis, -half);
   e->shape.dims[axis] = dim;
   return done;
 }
 
-static bool halve_positions(const line_work *w, int axis) {
+static bool halve_reduced_axis(const reduce_work *w, int axis) {
   size_t bytes = (size_t)(count_lines(w) * accumulator_bytes(&w->op.reducer));
   block *accumulators = pool_acquire(w->stream, 2 * bytes, w->error);
   if (!accumulators)
     return false;
   merge_plan merge = {0};
   for (int other = w->f->e.shape.rank; other--;)
-    if (!is_position_axis(&w->op, other))
+    if (!is_reduced_axis(&w->op, other))
       add_merge_axis(&merge, w->f->e.shape.dims[other], w->target.strides[other]);
-  line_work first = keeping_accumulators(w, (uintptr_t)accumulators->data);
+  reduce_work first = keeping_accumulators(w, (uintptr_t)accumulators->data);
   bool done = launch_halves(&first, keeping_accumulators(w, first.target.address + bytes), axis) &&
               launch_merge(w, &merge, accumulators, 2);
   pool_release(w->stream, accumulators);
   return done;
 }
 
-bool launch_lines(const line_work *w) {
+bool launch_reduction(const reduce_work *w) {
   if (element_count(&w->f->e.shape) <=
       (needs_formula(w) ? MAX_FORMULA_ELEMENTS : MAX_TENSOR_ELEMENTS))
     return launch_strategy(w);
   int axes[OT_MAX_RANK];
   for (int i = order_in_memory(&w->f->e, axes); i--;) {
-    if (!is_position_axis(&w->op, axes[i]))
+    if (!is_reduced_axis(&w->op, axes[i]))
       return launch_halves(w, *w, axes[i]);
     if (w->op.job == REDUCE && count_lines(w) <= MAX_LINES_WITH_STATES)
-      return halve_positions(w, axes[i]);
+      return halve_reduced_axis(w, axes[i]);
   }
   return fail(w->error, OT_BAD_ARGUMENT, "an axis of %s is too long to scan",
               format_dims(&w->f->e.shape).text);

@@ -6,11 +6,11 @@
 #include "stream.h"
 
 typedef struct {
-  line_job job;
+  reduce_job job;
   uint32_t flags;
-  uint32_t axes; /* a bit for each axis of positions */
+  uint32_t axes; /* a bit for each reduced axis */
   reducer reducer;
-} line_op;
+} reduce_op;
 
 /* Has a stride for each axis of the expression. */
 typedef struct {
@@ -22,22 +22,23 @@ typedef struct {
   stream *stream;
   failure *error;
   formula *f; /* with an output for each reducer, whose destination is unused */
-  line_op op;
+  reduce_op op;
   placement output; /* of a scan or a softmax, in bytes */
-  /* Of each line's result or accumulator, in bytes. Along the other axes, it numbers positions. */
+  /* Of each line's result or accumulator, in bytes. Along the other axes, it numbers a line's
+   * elements. */
   placement target;
   uint64_t first_index;
   /* For the other outputs of a reduction: see can_share_pass. Their shifts are set at the launch.
    */
   further_reducer further[MAX_REDUCERS - 1];
-} line_work;
+} reduce_work;
 
-static inline bool is_position_axis(const line_op *op, int axis) {
+static inline bool is_reduced_axis(const reduce_op *op, int axis) {
   __builtin_assume(axis >= 0 && axis < OT_MAX_RANK);
   return op->axes >> axis & 1;
 }
 
 /* The expression must not be empty. */
-bool launch_lines(const line_work *w);
+bool launch_reduction(const reduce_work *w);
 /* False for the few scans that are too long for a formula's indices. */
-bool can_fuse_lines(const line_op *op, const layout *shape);
+bool can_fuse_reduction(const reduce_op *op, const layout *shape);

@@ -36,7 +36,7 @@ enum { OT_CUSTOM_THREADS = 256, OT_CUSTOM_SERIAL_ITEMS = 256 };
 /* clang-format on */
 
 #pragma omp begin declare target
-OT_INLINE int ot_runs_on_lanes(void) { return OT_HAS_LANES; }
+OT_INLINE int ot_is_simt(void) { return OT_SIMT; }
 #pragma omp end declare target
 
 OT_INLINE bool ot_regions_reach(int device) {
@@ -47,7 +47,7 @@ OT_INLINE bool ot_regions_reach(int device) {
   int arrived = 0;
 #pragma omp target teams distribute parallel for device(device) map(tofrom : arrived)
   for (int i = 0; i < 1; i++)
-    arrived = ot_runs_on_lanes();
+    arrived = ot_is_simt();
   __atomic_fetch_or(&reached, arrived ? bit : 0, __ATOMIC_RELAXED);
   return arrived;
 }

@@ -36,7 +36,7 @@ OT_RARELY_CALLED OT_F(reduced) OT_F(reduce_any)(OT_REAL x) {
 
 /* For x >= 0. Lanes can skip the general reduction, which a vectorised loop has to run anyway. */
 OT_INLINE OT_F(reduced) OT_F(reduce)(OT_REAL x) {
-  if (!OT_HAS_LANES || __builtin_expect(x > OT_PICK(0x1p16F, 0x1p30), 0))
+  if (!OT_SIMT || __builtin_expect(x > OT_PICK(0x1p16F, 0x1p30), 0))
     return OT_F(reduce_any)(x);
   OT_REAL rounded = OT_FMA(x, OT_K(2 / OT_PI), OT_ROUNDER), n = OT_ROUNDER - rounded;
   OT_REAL angle = OT_FMA(n, OT_K(OT_PI / 2), x);

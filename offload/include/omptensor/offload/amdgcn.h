@@ -4,7 +4,7 @@
 
 #define OT_VENDOR OT_VENDOR_AMD
 #define OT_END_INTERLEAVING __builtin_amdgcn_sched_barrier(0)
-#define OT_HAS_LANES 1
+#define OT_SIMT 1
 #define OT_WAVE ((uint32_t)__AMDGCN_WAVEFRONT_SIZE__)
 #define OT_GLOBAL __attribute__((address_space(1)))
 #define OT_CONSTANT __attribute__((address_space(4)))

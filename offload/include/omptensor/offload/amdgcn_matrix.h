@@ -17,14 +17,14 @@ OT_INLINE void ot_wave_barrier(void) {
 #if defined(__gfx90a__) || defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__)
 #define OT_UNIT OT_UNIT_MFMA
 
-OT_INLINE void ot_matrix_instruction(ot_form form, const ot_fragment *left,
+OT_INLINE void ot_matrix_instruction(ot_mma_type type, const ot_fragment *left,
                                      const ot_fragment *right, ot_fragment *sums) {
   typedef OT_VECTOR(uint32_t, 2) words;
   typedef OT_VECTOR(_Float16, 4) halves;
   typedef OT_VECTOR(short, 4) shorts;
   typedef OT_VECTOR(float, 4) singles;
   typedef OT_VECTOR(double, 4) doubles;
-  if (form == OT_FORM_F64) {
+  if (type == OT_MMA_F64) {
     doubles d = OT_GATHER4(sums->doubles);
     d = __builtin_amdgcn_mfma_f64_16x16x4f64(left->doubles[0], right->doubles[0], d, 0, 0, 0);
     OT_ALWAYS_UNROLL
@@ -34,9 +34,9 @@ OT_INLINE void ot_matrix_instruction(ot_form form, const ot_fragment *left,
   }
   singles d = OT_GATHER4(sums->singles);
   words a = {left->words[0], left->words[1]}, b = {right->words[0], right->words[1]};
-  if (form == OT_FORM_F16)
+  if (type == OT_MMA_F16)
     d = __builtin_amdgcn_mfma_f32_16x16x16f16((halves)a, (halves)b, d, 0, 0, 0);
-  else if (form == OT_FORM_BF16)
+  else if (type == OT_MMA_BF16)
     d = __builtin_amdgcn_mfma_f32_16x16x16bf16_1k((shorts)a, (shorts)b, d, 0, 0, 0);
   else
     d = __builtin_amdgcn_mfma_f32_16x16x4f32(left->singles[0], right->singles[0], d, 0, 0, 0);
@@ -48,7 +48,7 @@ OT_INLINE void ot_matrix_instruction(ot_form form, const ot_fragment *left,
 #elif defined(__GFX11__) && __AMDGCN_WAVEFRONT_SIZE__ == 32
 #define OT_UNIT OT_UNIT_WMMA
 
-OT_INLINE void ot_matrix_instruction(ot_form form, const ot_fragment *left,
+OT_INLINE void ot_matrix_instruction(ot_mma_type type, const ot_fragment *left,
                                      const ot_fragment *right, ot_fragment *sums) {
   typedef OT_VECTOR(uint32_t, 8) words;
   typedef OT_VECTOR(_Float16, 16) halves;
@@ -56,7 +56,7 @@ OT_INLINE void ot_matrix_instruction(ot_form form, const ot_fragment *left,
   typedef OT_VECTOR(float, 8) singles;
   words a = OT_GATHER8(left->words), b = OT_GATHER8(right->words);
   singles d = OT_GATHER8(sums->singles);
-  if (form == OT_FORM_F16)
+  if (type == OT_MMA_F16)
     d = __builtin_amdgcn_wmma_f32_16x16x16_f16_w32((halves)a, (halves)b, d);
   else
     d = __builtin_amdgcn_wmma_f32_16x16x16_bf16_w32((shorts)a, (shorts)b, d);

@@ -46,7 +46,7 @@ OT_INLINE uint32_t ot_increment(uint64_t address) {
 
 #include <sched.h>
 
-#define OT_HAS_LANES 0
+#define OT_SIMT 0
 #define OT_WAVE 1U
 /* Automatic, since teams run side by side. The analyser cannot follow what fills it. */
 #ifdef __clang_analyzer__

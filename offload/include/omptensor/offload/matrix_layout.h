@@ -16,50 +16,50 @@
 #endif
 #define OT_EACH_SLOT(slot, count) OT_EACH_BELOW (slot, count, OT_FRAGMENT_SLOTS)
 
-/* A lone thread keeps a row of sums in registers over several depths. */
-enum { OT_PLAIN_DEPTH = OT_HAS_LANES ? 1 : 8 };
+/* A CPU thread keeps a row of sums in registers over several k. */
+enum { OT_PLAIN_K = OT_SIMT ? 1 : 8 };
 
-/* In an operand, `column` is the depth. */
+/* In an operand, `column` is k. */
 typedef struct {
   uint32_t row, column;
 } ot_position;
 
 #pragma omp begin declare target
 
-OT_INLINE bool ot_is_half_form(ot_form form) { return form <= OT_FORM_BF16; }
+OT_INLINE bool ot_is_half_mma(ot_mma_type type) { return type <= OT_MMA_BF16; }
 
-OT_INLINE ot_unit ot_form_unit(ot_form form) {
-  if (form >= OT_FORM_U32 || (OT_UNIT == OT_UNIT_MMA && form == OT_FORM_F32) ||
-      (OT_UNIT == OT_UNIT_WMMA && !ot_is_half_form(form)))
+OT_INLINE ot_unit ot_mma_unit(ot_mma_type type) {
+  if (type >= OT_MMA_U32 || (OT_UNIT == OT_UNIT_MMA && type == OT_MMA_F32) ||
+      (OT_UNIT == OT_UNIT_WMMA && !ot_is_half_mma(type)))
     return OT_UNIT_PLAIN;
   return OT_UNIT;
 }
 
-OT_INLINE bool ot_is_mma(ot_form form) {
-  return ot_form_unit(form) == OT_UNIT_MMA || ot_form_unit(form) == OT_UNIT_MMA_WIDE;
+OT_INLINE bool ot_is_mma(ot_mma_type type) {
+  return ot_mma_unit(type) == OT_UNIT_MMA || ot_mma_unit(type) == OT_UNIT_MMA_WIDE;
 }
 
 /* Of an element in a shared tile. The plain unit takes halves as f32. */
-OT_INLINE uint32_t ot_form_size(ot_form form) {
-  if (ot_is_half_form(form) && ot_form_unit(form) != OT_UNIT_PLAIN)
+OT_INLINE uint32_t ot_mma_size(ot_mma_type type) {
+  if (ot_is_half_mma(type) && ot_mma_unit(type) != OT_UNIT_PLAIN)
     return 2;
-  return form == OT_FORM_F64 || form == OT_FORM_U64 ? 8 : 4;
+  return type == OT_MMA_F64 || type == OT_MMA_U64 ? 8 : 4;
 }
 
 /* The wide unit multiplies f32 as f64, which is exact, and quicker than fma. */
-OT_INLINE uint32_t ot_sum_size(ot_form form) {
-  return ot_form_size(form) == 8 || (form == OT_FORM_F32 && ot_is_mma(form)) ? 8 : 4;
+OT_INLINE uint32_t ot_sum_size(ot_mma_type type) {
+  return ot_mma_size(type) == 8 || (type == OT_MMA_F32 && ot_is_mma(type)) ? 8 : 4;
 }
 
-OT_INLINE uint32_t ot_form_depth(ot_form form) {
-  if (ot_form_unit(form) == OT_UNIT_PLAIN)
-    return OT_PLAIN_DEPTH;
-  return ot_is_half_form(form) ? 16 : ot_is_mma(form) ? 8 : 4;
+OT_INLINE uint32_t ot_mma_k(ot_mma_type type) {
+  if (ot_mma_unit(type) == OT_UNIT_PLAIN)
+    return OT_PLAIN_K;
+  return ot_is_half_mma(type) ? 16 : ot_is_mma(type) ? 8 : 4;
 }
 
 /* On the plain unit a lane sums a block of so many rows (left) by so many columns (right). */
 OT_INLINE uint32_t ot_plain_share(ot_side side) {
-  return !OT_HAS_LANES ? OT_TILE : side == OT_RIGHT && OT_WAVE == 32 ? 2 : OT_WAVE == 32 ? 4 : 2;
+  return !OT_SIMT ? OT_TILE : side == OT_RIGHT && OT_WAVE == 32 ? 2 : OT_WAVE == 32 ? 4 : 2;
 }
 
 OT_INLINE uint32_t ot_plain_first(ot_side side, uint32_t lane) {
@@ -67,22 +67,22 @@ OT_INLINE uint32_t ot_plain_first(ot_side side, uint32_t lane) {
   return ot_plain_share(side) * (side == OT_LEFT ? lane / across : lane % across);
 }
 
-OT_INLINE uint32_t ot_operand_slots(ot_form form, ot_side side) {
-  switch (ot_form_unit(form)) {
-  case OT_UNIT_PLAIN: return ot_plain_share(side) * OT_PLAIN_DEPTH;
-  case OT_UNIT_MFMA: return ot_is_half_form(form) ? 2 : 1;
+OT_INLINE uint32_t ot_operand_slots(ot_mma_type type, ot_side side) {
+  switch (ot_mma_unit(type)) {
+  case OT_UNIT_PLAIN: return ot_plain_share(side) * OT_PLAIN_K;
+  case OT_UNIT_MFMA: return ot_is_half_mma(type) ? 2 : 1;
   case OT_UNIT_WMMA: return 8;
   default: return 4;
   }
 }
 
-OT_INLINE ot_position ot_operand_position(ot_form form, ot_side side, uint32_t lane,
+OT_INLINE ot_position ot_operand_position(ot_mma_type type, ot_side side, uint32_t lane,
                                           uint32_t slot) {
-  uint32_t per_slot = ot_is_half_form(form) ? 2 : 1, share = ot_plain_share(side);
-  switch (ot_form_unit(form)) {
+  uint32_t per_slot = ot_is_half_mma(type) ? 2 : 1, share = ot_plain_share(side);
+  switch (ot_mma_unit(type)) {
   case OT_UNIT_PLAIN: return (ot_position){ot_plain_first(side, lane) + slot % share, slot / share};
   case OT_UNIT_MFMA:
-    return (ot_position){lane % 16, (lane / 16 * ot_operand_slots(form, side) + slot) * per_slot};
+    return (ot_position){lane % 16, (lane / 16 * ot_operand_slots(type, side) + slot) * per_slot};
   case OT_UNIT_WMMA: return (ot_position){lane % 16, slot * per_slot};
   default: {
     /* The right operand is two instructions' worth, each in neighbouring slots. */
@@ -95,14 +95,14 @@ OT_INLINE ot_position ot_operand_position(ot_form form, ot_side side, uint32_t l
 
 OT_INLINE uint32_t ot_sum_slots(void) { return OT_TILE * OT_TILE / OT_WAVE; }
 
-OT_INLINE ot_position ot_sum_position(ot_form form, uint32_t lane, uint32_t slot) {
+OT_INLINE ot_position ot_sum_position(ot_mma_type type, uint32_t lane, uint32_t slot) {
   uint32_t share = ot_plain_share(OT_RIGHT);
-  switch (ot_form_unit(form)) {
+  switch (ot_mma_unit(type)) {
   case OT_UNIT_PLAIN:
     return (ot_position){ot_plain_first(OT_LEFT, lane) + slot / share,
                          ot_plain_first(OT_RIGHT, lane) + slot % share};
   case OT_UNIT_MFMA:
-    return (ot_position){form == OT_FORM_F64 ? lane / 16 + 4 * slot : lane / 16 * 4 + slot,
+    return (ot_position){type == OT_MMA_F64 ? lane / 16 + 4 * slot : lane / 16 * 4 + slot,
                          lane % 16};
   case OT_UNIT_WMMA: return (ot_position){2 * slot + lane / 16, lane % 16};
   default:
@@ -111,7 +111,7 @@ OT_INLINE ot_position ot_sum_position(ot_form form, uint32_t lane, uint32_t slot
 }
 
 /* Fused, except on a CPU that would do that in software. */
-#if defined(__x86_64__) && !defined(__FMA__) && !OT_HAS_LANES
+#if defined(__x86_64__) && !defined(__FMA__) && !OT_SIMT
 OT_INLINE float ot_multiply_add_f32(float a, float b, float c) { return a * b + c; }
 OT_INLINE double ot_multiply_add_f64(double a, double b, double c) { return a * b + c; }
 #else

@@ -3,7 +3,7 @@
 #define OMPTENSOR_OFFLOAD_NVPTX_H
 
 #define OT_VENDOR OT_VENDOR_NVIDIA
-#define OT_HAS_LANES 1
+#define OT_SIMT 1
 #define OT_WAVE 32U
 #define OT_GLOBAL __attribute__((address_space(1)))
 #define OT_LOCAL __attribute__((address_space(3)))

@@ -57,17 +57,17 @@ OT_INLINE void ot_mma_tf32(const uint32_t *a, const uint32_t *b, float *d) {
   OT_MMA("m16n8k8.row.col.f32.tf32.tf32.f32", "r", x, y, "+f", d);
 }
 
-OT_INLINE void ot_matrix_instruction(ot_form form, const ot_fragment *left,
+OT_INLINE void ot_matrix_instruction(ot_mma_type type, const ot_fragment *left,
                                      const ot_fragment *right, ot_fragment *sums) {
   OT_ALWAYS_UNROLL
   for (int half = 0; half < 2; half++) {
     const uint32_t *b = right->words + 2 * half;
     float *d = sums->singles + 4 * half;
-    if (form == OT_FORM_F16)
+    if (type == OT_MMA_F16)
       OT_MMA("m16n8k16.row.col.f32.f16.f16.f32", "r", left->words, b, "+f", d);
-    else if (form == OT_FORM_BF16)
+    else if (type == OT_MMA_BF16)
       OT_MMA("m16n8k16.row.col.f32.bf16.bf16.f32", "r", left->words, b, "+f", d);
-    else if (form == OT_FORM_TF32)
+    else if (type == OT_MMA_TF32)
       ot_mma_tf32(left->words, b, d);
     else
       ot_mma_f64(left->doubles, right->doubles + 2 * half, sums->doubles + 4 * half);

@@ -1,6 +1,6 @@
 /* What a kernel needs from its machine. Each target's file defines the same names:
 
-     OT_HAS_LANES          1 where a team is many threads, 0 where it is one
+     OT_SIMT          1 where a team is many threads, 0 where it is one
      OT_WAVE               lanes in a wave: 1, 32 or 64
      OT_GLOBAL             qualifies device memory
      OT_CONSTANT           qualifies device memory that all lanes read and no kernel writes. A file
@@ -60,13 +60,13 @@ enum { OT_VENDOR_NONE, OT_VENDOR_NVIDIA, OT_VENDOR_AMD };
 #endif
 
 /* Lanes keep arrays in registers only if every index is a constant; one thread vectorises. */
-#if OT_HAS_LANES
+#if OT_SIMT
 #define OT_UNROLL OT_ALWAYS_UNROLL
 #else
 #define OT_UNROLL
 #endif
 
 /* The size of a team that was launched with `threads`. */
-#define OT_TEAM_SIZE(threads) (OT_HAS_LANES ? (threads) : 1)
+#define OT_TEAM_SIZE(threads) (OT_SIMT ? (threads) : 1)
 
 #endif

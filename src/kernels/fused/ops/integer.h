@@ -22,7 +22,7 @@ OT_INLINE uint64_t divide_magnitudes(ot_dtype t, uint64_t a, uint64_t b) {
   if (dtype_size(t) == 8)
     return a / b;
   if (dtype_size(t) == 4)
-    return OT_HAS_LANES ? (uint32_t)a / (uint32_t)b : (uint32_t)((double)(uint32_t)a / (uint32_t)b);
+    return OT_SIMT ? (uint32_t)a / (uint32_t)b : (uint32_t)((double)(uint32_t)a / (uint32_t)b);
   return (uint32_t)(int32_t)(((float)(int32_t)a + 0.5F) * ot_fast_reciprocal((float)(int32_t)b));
 }
 

@@ -1,11 +1,11 @@
-/* Each lane takes one column, with the same fold_block as on a GPU. A narrow sheet is read as a
-   wide one, with several rows end to end, whose lanes are then merged as a group's are. What lies
-   between its rows is merged too, in lanes that nothing reads. */
+/* Each lane takes one column, with the same fold_block as on a GPU. A few columns are read as many,
+   with several rows end to end, whose lanes are then merged as a group's are. What lies between
+   their rows is merged too, in lanes that nothing reads. */
 #include "kernels/reduce/cpu/columns.h"
 #include "kernels/cpu.h"
 #include "line_tuning.h"
 
-enum { THREADS = LINE_THREADS, TEAM = 1, IS_FUSED = false };
+enum { THREADS = REDUCE_THREADS, TEAM = 1, IS_FUSED = false };
 
 #include "kernels/reduce/fold.h"
 
@@ -23,7 +23,7 @@ enum { ROWS_A_TURN = 4, MAX_ROWS = 16 * ROWS_A_TURN, MIN_WIDTH = 16, MIN_ELEMENT
 #define LOOP_CODE(input, dtype, kind) (PAIR_CODE(kind, dtype) * 8 + (uint32_t)(input))
 
 OT_INLINE void set_column_accumulator(reducer_kind kind, ot_dtype t,
-                                      sheet_accumulators *accumulators, size_t i, accumulator x) {
+                                      column_accumulators *accumulators, size_t i, accumulator x) {
   set_element_at(accumulators->values, dtype_size(t), i, from_bits(running_value(kind, x).real));
   if (kind == ARGMAX)
     accumulators->rows[i] = (uint32_t)x.argmax.index;
@@ -42,15 +42,15 @@ typedef struct {
 /* `count` is 1 or ROWS_A_TURN. */
 OT_INLINE INLINES_ITS_CALLS void add_rows(reducer_kind kind, input_kind input, ot_dtype reads,
                                           wide_row w, uint32_t count,
-                                          sheet_accumulators *restrict accumulators) {
+                                          column_accumulators *restrict accumulators) {
   ot_dtype t = accumulator_dtype(kind, input, reads);
   /* Such rows may be the tensor's own memory. */
   if (w.joined > 1)
     prefetch_run((uintptr_t)w.first + PREFETCH_DISTANCE, count * w.pitch);
-  numbering rows = {.which = POSITIONS, .digit_count = 1, .step = {(uint32_t)w.pitch}};
+  numbering rows = {.which = REDUCED, .digit_count = 1, .step = {(uint32_t)w.pitch}};
   EACH_IN_VECTORS (lane, w.width) {
     tile column = {.memory = w.first + lane * dtype_size(reads)};
-    strand s = {.tile = &column, .positions = rows, .spacing = 1, .mask = w.mask};
+    thread_share s = {.tile = &column, .reduced = rows, .spacing = 1, .mask = w.mask};
     accumulator x =
         fold_block(kind, t, input, reads, &s, (input_change){.scale = real_of(t, 1)}, 0, count);
     if (kind == ARGMAX)
@@ -61,8 +61,8 @@ OT_INLINE INLINES_ITS_CALLS void add_rows(reducer_kind kind, input_kind input, o
   }
 }
 
-OT_INLINE void combine_halves(reducer_kind kind, ot_dtype t, const sheet *s, uint32_t joined,
-                              sheet_accumulators *accumulators) {
+OT_INLINE void combine_halves(reducer_kind kind, ot_dtype t, const columns *s, uint32_t joined,
+                              column_accumulators *accumulators) {
   for (uint32_t half = joined / 2; half; half /= 2) {
     size_t upper = (size_t)half * s->period;
     EACH_IN_VECTORS (i, upper) {
@@ -77,17 +77,17 @@ OT_INLINE void combine_halves(reducer_kind kind, ot_dtype t, const sheet *s, uin
 }
 
 /* Enough to fill some vectors, and to keep each chain of merges short. A power of two. */
-static uint32_t rows_to_join(const sheet *s) {
+static uint32_t rows_to_join(const columns *s) {
   uint32_t joined = 1;
-  while (s->period <= 2 * s->width && 2 * joined * s->period <= SHEET_WIDTH &&
+  while (s->period <= 2 * s->width && 2 * joined * s->period <= MAX_COLUMNS &&
          2 * joined * ROWS_A_TURN <= s->rows &&
          (joined * s->period < 2 * MIN_WIDTH || joined * MAX_ROWS < s->rows))
     joined *= 2;
   return joined;
 }
 
-OT_INLINE void fold_columns(reducer_kind kind, input_kind input, ot_dtype reads, uint64_t mask,
-                            const sheet *s, char *first, sheet_accumulators *accumulators) {
+OT_INLINE void fold_columns_as(reducer_kind kind, input_kind input, ot_dtype reads, uint64_t mask,
+                               const columns *s, char *first, column_accumulators *accumulators) {
   ot_dtype t = accumulator_dtype(kind, input, reads);
   uint32_t joined = rows_to_join(s);
   wide_row w = {first,
@@ -111,7 +111,7 @@ OT_INLINE void fold_columns(reducer_kind kind, input_kind input, ot_dtype reads,
   combine_halves(kind, t, s, joined, accumulators);
 }
 
-bool suits_vectors(reducer_kind kind, input_kind input, ot_dtype reads, const sheet *s) {
+bool suits_vectors(reducer_kind kind, input_kind input, ot_dtype reads, const columns *s) {
   if (s->period < s->width || s->rows * s->width < MIN_ELEMENTS)
     return false;
   uint32_t joined = rows_to_join(s);
@@ -123,11 +123,11 @@ bool suits_vectors(reducer_kind kind, input_kind input, ot_dtype reads, const sh
   }
 }
 
-void fold_sheet(reducer_kind kind, input_kind input, ot_dtype reads, uint64_t mask, const sheet *s,
-                char *first, sheet_accumulators *accumulators) {
+void fold_columns(reducer_kind kind, input_kind input, ot_dtype reads, uint64_t mask,
+                  const columns *s, char *first, column_accumulators *accumulators) {
 #define RUN_LOOP(input, dtype, kind)                                                               \
   case LOOP_CODE(input, dtype, kind):                                                              \
-    fold_columns(kind, input, dtype, mask, s, first, accumulators);                                \
+    fold_columns_as(kind, input, dtype, mask, s, first, accumulators);                             \
     break;
   switch (LOOP_CODE(input, reads, kind)) {
     EACH_VECTOR_LOOP(RUN_LOOP)

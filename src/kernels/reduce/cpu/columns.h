@@ -1,6 +1,6 @@
-/* How a lone thread plays the lanes of a reduction, as the elements of vectors. A sheet is lines
-   that lie side by side, or one line, whose positions are evenly spaced rows. These loops are in a
-   file of their own, so that the kernels that reduce share one build of them. */
+/* How a CPU thread plays the lanes of a reduction, as the elements of vectors. Columns are lines
+   that lie side by side, or one line, in evenly spaced rows. These loops are in a file of their
+   own, so that the kernels that reduce share one build of them. */
 #pragma once
 
 #include "kernels/cpu.h"
@@ -8,25 +8,25 @@
 #include "line_tuning.h"
 #include "tuning.h"
 
-/* A team has room for the accumulator of each of a sheet's lines. */
-enum { SHEET_WIDTH = LONE_LINES };
+/* A team has room for the accumulator of each column. */
+enum { MAX_COLUMNS = CPU_ACCUMULATORS };
 
 typedef struct {
   uint32_t rows, period; /* the elements from one row to the next */
-  uint32_t width;        /* its lines, up to SHEET_WIDTH */
-} sheet;
+  uint32_t width;        /* its lines, up to MAX_COLUMNS */
+} columns;
 
 /* Values are packed at the accumulator's size. */
 typedef struct {
-  _Alignas(HOST_CACHE_LINE) uint64_t values[SHEET_WIDTH];
+  _Alignas(HOST_CACHE_LINE) uint64_t values[MAX_COLUMNS];
   union {
-    uint32_t rows[SHEET_WIDTH];     /* of an ARGMAX */
-    int32_t exponents[SHEET_WIDTH]; /* of a PRODUCT */
+    uint32_t rows[MAX_COLUMNS];     /* of an ARGMAX */
+    int32_t exponents[MAX_COLUMNS]; /* of a PRODUCT */
   };
-} sheet_accumulators;
+} column_accumulators;
 
 OT_INLINE accumulator column_accumulator(reducer_kind kind, ot_dtype t,
-                                         const sheet_accumulators *accumulators, size_t i) {
+                                         const column_accumulators *accumulators, size_t i) {
   accumulator x = accumulator_of(
       kind, (scalar_parts){.real = element_at(accumulators->values, dtype_size(t), i).low},
       kind == ARGMAX ? accumulators->rows[i] : 0);
@@ -35,8 +35,8 @@ OT_INLINE accumulator column_accumulator(reducer_kind kind, ot_dtype t,
   return x;
 }
 
-/* False for a reducer with no vector loop, and for a sheet that would waste most of each vector. */
-bool suits_vectors(reducer_kind kind, input_kind input, ot_dtype reads, const sheet *s);
+/* False for a reducer with no vector loop, and for columns that would waste most of each vector. */
+bool suits_vectors(reducer_kind kind, input_kind input, ot_dtype reads, const columns *s);
 /* Gives the accumulator of each line. `first` is the first element. */
-void fold_sheet(reducer_kind kind, input_kind input, ot_dtype reads, uint64_t mask, const sheet *s,
-                char *first, sheet_accumulators *accumulators);
+void fold_columns(reducer_kind kind, input_kind input, ot_dtype reads, uint64_t mask,
+                  const columns *s, char *first, column_accumulators *accumulators);

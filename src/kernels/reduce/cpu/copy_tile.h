@@ -1,4 +1,4 @@
-/* How a lone thread copies a tile: run after run. */
+/* How a CPU thread copies a tile: run after run. */
 #pragma once
 
 #include "kernels/cpu.h"
@@ -10,14 +10,14 @@ typedef struct {
   uint32_t indices[OT_MAX_RANK];
 } run_cursor;
 
-OT_INLINE run_cursor first_run(line_plan_pointer plan, const tile *t, uint32_t tensor) {
+OT_INLINE run_cursor first_run(reduce_plan_pointer plan, const tile *t, uint32_t tensor) {
   return (run_cursor){
       t->at.address[tensor], tile_start(plan, t, tensor), find_runs(plan, t, tensor).run, {0}};
 }
 
 /* False after the last. */
-OT_INLINE bool next_run(line_plan_pointer plan, const tile *t, uint32_t tensor, run_cursor *run) {
-  for (uint32_t i = plan->mirrors[tensor].axis_count; i--;) {
+OT_INLINE bool next_run(reduce_plan_pointer plan, const tile *t, uint32_t tensor, run_cursor *run) {
+  for (uint32_t i = plan->shared[tensor].axis_count; i--;) {
     const run_axis *axis = &plan->tables[i].runs[tensor];
     uint32_t last = axis->extent - t->at.missing * axis->is_cut - 1;
     int64_t steps = run->indices[i] < last ? 1 : -(int64_t)last;
@@ -30,9 +30,9 @@ OT_INLINE bool next_run(line_plan_pointer plan, const tile *t, uint32_t tensor, 
   return false;
 }
 
-OT_INLINE void copy_runs(line_plan_pointer plan, const tile *t, uint32_t tensor) {
-  uint64_t all_bytes = (uint64_t)plan->line_blocks.value * plan->position_blocks *
-                       plan->mirrors[tensor].chunks * CHUNK_BYTES;
+OT_INLINE void copy_runs(reduce_plan_pointer plan, const tile *t, uint32_t tensor) {
+  uint64_t all_bytes = (uint64_t)plan->kept_blocks.value * plan->reduced_blocks *
+                       plan->shared[tensor].chunks * CHUNK_BYTES;
   run_cursor run = first_run(plan, t, tensor);
   do
     if (tensor == INPUT)
@@ -42,5 +42,5 @@ OT_INLINE void copy_runs(line_plan_pointer plan, const tile *t, uint32_t tensor)
   while (next_run(plan, t, tensor, &run));
 }
 
-OT_INLINE void load_tile(line_plan_pointer plan, const tile *t) { copy_runs(plan, t, INPUT); }
-OT_INLINE void store_tile(line_plan_pointer plan, const tile *t) { copy_runs(plan, t, OUTPUT); }
+OT_INLINE void load_tile(reduce_plan_pointer plan, const tile *t) { copy_runs(plan, t, INPUT); }
+OT_INLINE void store_tile(reduce_plan_pointer plan, const tile *t) { copy_runs(plan, t, OUTPUT); }

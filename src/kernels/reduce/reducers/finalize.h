@@ -7,13 +7,13 @@
 typedef struct {
   uint32_t steps, size;
   ot_dtype gives;
-  uint64_t mask, operand;
+  uint64_t mask, finalize_with;
 } finalizer;
 
 #pragma omp begin declare target
 
 OT_INLINE finalizer read_finalizer(const OT_CONSTANT reducer *r) {
-  return (finalizer){r->finalize, dtype_size(r->gives), r->gives, r->mask, r->operand};
+  return (finalizer){r->finalize, dtype_size(r->gives), r->gives, r->mask, r->finalize_with};
 }
 
 /* `x` is one part of what the reducer finished with. */
@@ -22,10 +22,10 @@ OT_INLINE uint64_t finalize(reducer_kind kind, ot_dtype t, const finalizer *f, u
   if (kind == MAXIMUM)
     return x ^ f->mask;
   if (kind == SUM && !is_floating(t))
-    return f->steps & COMPARES ? x >= f->operand : x;
+    return f->steps & COMPARES ? x >= f->finalize_with : x;
   if (kind == SCALED_SUM || kind == WELFORD) {
     if (f->steps & DIVIDES)
-      x = over(t, pinned_scalar(t, x), f->operand);
+      x = over(t, pinned_scalar(t, x), f->finalize_with);
     if (f->steps & ROOTS) {
       x = square_root(t, pinned_scalar(t, x));
       exponent >>= 1;

@@ -34,8 +34,9 @@ typedef struct {
   ot_dtype
       reads; /* has the elements' size, and stands for every dtype that gives the same inputs */
   ot_dtype gives;
-  uint64_t mask;    /* for KEYED; for NONZERO, the bits that count */
-  uint64_t operand; /* the least count that COMPARES true; or the divisor, as it is accumulated */
+  uint64_t mask; /* for KEYED; for NONZERO, the bits that count */
+  uint64_t
+      finalize_with; /* the least count that COMPARES true; or the divisor, as it is accumulated */
 } reducer;
 
 enum { MAX_ACCUMULATOR_WORDS = 4, PACKED_REDUCER_BITS = 16 };

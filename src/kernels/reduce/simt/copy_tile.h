@@ -14,12 +14,12 @@ OT_INLINE chunk load_inside(uint64_t address, uint64_t begin, uint64_t end) {
 }
 
 /* A chunk at either end of the tensor may reach outside it. */
-OT_INLINE void load_chunks(line_plan_pointer plan, const tile *t, bool is_near_an_end) {
+OT_INLINE void load_chunks(reduce_plan_pointer plan, const tile *t, bool is_near_an_end) {
   OT_LOCAL chunk *chunks = &IN_TILE(chunk, t, 0);
   runs r = find_runs(plan, t, INPUT);
   OT_NO_UNROLL
   for (uint32_t first = ot_thread(); first < r.chunks; first += CHUNKS * TEAM) {
-    mirrored_chunk found[CHUNKS];
+    tile_chunk found[CHUNKS];
     chunk incoming[CHUNKS] = {0};
     find_chunks(plan, t, INPUT, &r, first, found);
     EACH_CHUNK (c) {
@@ -38,8 +38,8 @@ OT_INLINE void load_chunks(line_plan_pointer plan, const tile *t, bool is_near_a
   }
 }
 
-/* For a mirror that is one run. */
-OT_INLINE void load_run(line_plan_pointer plan, const tile *t) {
+/* For a shared tile that is one run. */
+OT_INLINE void load_run(reduce_plan_pointer plan, const tile *t) {
   runs r = find_runs(plan, t, INPUT);
   OT_NO_UNROLL
   for (uint32_t at = ot_thread() * CHUNK_BYTES, end = r.skew + r.run; at < end;
@@ -57,10 +57,10 @@ OT_INLINE void load_run(line_plan_pointer plan, const tile *t) {
 }
 
 /* await_copies and a barrier must follow. */
-OT_INLINE void load_tile(line_plan_pointer plan, const tile *t) {
+OT_INLINE void load_tile(reduce_plan_pointer plan, const tile *t) {
   if (t->at.address[INPUT] - plan->first_inner >= plan->inner_range)
     load_chunks(plan, t, true);
-  else if (plan->mirrors[INPUT].axis_count)
+  else if (plan->shared[INPUT].axis_count)
     load_chunks(plan, t, false);
   else
     load_run(plan, t);
@@ -93,10 +93,10 @@ OT_INLINE void store_part(uint64_t address, chunk value, int32_t begin, int32_t 
   }
 }
 
-OT_INLINE void store_tile(line_plan_pointer plan, const tile *t) {
-  const OT_LOCAL chunk *chunks = &IN_TILE(chunk, t, plan->mirrors[OUTPUT].at);
+OT_INLINE void store_tile(reduce_plan_pointer plan, const tile *t) {
+  const OT_LOCAL chunk *chunks = &IN_TILE(chunk, t, plan->shared[OUTPUT].at);
   runs r = find_runs(plan, t, OUTPUT);
-  uint32_t unit = plan->mirrors[OUTPUT].unit;
+  uint32_t unit = plan->shared[OUTPUT].unit;
   if (!r.axis_count && (r.skew | r.run) % CHUNK_BYTES == 0) {
     _Pragma("unroll 4") for (uint32_t c = ot_thread(); c < r.run / CHUNK_BYTES; c += TEAM)
         AT(chunk, r.address + (uint64_t)c * CHUNK_BYTES) = chunks[c];
@@ -104,7 +104,7 @@ OT_INLINE void store_tile(line_plan_pointer plan, const tile *t) {
   }
   OT_NO_UNROLL
   for (uint32_t first = ot_thread(); first < r.chunks; first += CHUNKS * TEAM) {
-    mirrored_chunk found[CHUNKS];
+    tile_chunk found[CHUNKS];
     find_chunks(plan, t, OUTPUT, &r, first, found);
     EACH_CHUNK (c) {
       int32_t begin = LAST_BYTE - (int32_t)found[c].last;
