@@ -47,14 +47,15 @@ function(omptensor_add_kernels name result)
     target_link_libraries(${target} PRIVATE omptensor_internal)
     target_compile_options(${target} PRIVATE ${OMPTENSOR_WARNINGS} ${arg_FLAGS}
                            "SHELL:-Xarch_host -march=${OMPTENSOR_HOST_ARCH}" ${arg_COMPILE_FLAGS}
-                           "SHELL:${OMPTENSOR_INLINING}" ${OMPTENSOR_${target}_FLAGS})
+                           "SHELL:${OMPTENSOR_INLINING}")
     set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}/${stem}.o)
     file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
     set(ptx_arch none)
     if(arg_FOR_GPUS AND OMPTENSOR_BUILT_ARCHS)
       set(ptx_arch ${OMPTENSOR_PTX_ARCH})
       add_dependencies(${target} omptensor_names_plugin)
-      target_compile_options(${target} PRIVATE -fpass-plugin=${OMPTENSOR_NAMES_PLUGIN})
+      omptensor_register_flags(limits ${source})
+      target_compile_options(${target} PRIVATE ${limits} -fpass-plugin=${OMPTENSOR_NAMES_PLUGIN})
     endif()
     if(NOT ptx_arch STREQUAL none)
       target_compile_options(${target} PRIVATE

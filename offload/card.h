@@ -3,6 +3,7 @@
 
 #include "driver.h"
 #include "images.h"
+#include "tuning.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -15,7 +16,8 @@ typedef enum { COMPILER_UNTRIED, COMPILER_TRUSTED, COMPILER_DISTRUSTED } compile
 
 typedef struct card {
   const driver *driver; /* NULL if it did not start */
-  int vendor, ordinal, multiprocessors;
+  int vendor, ordinal;
+  resources resources;
   bool is_integrated;
   char name[160];
   char arch[16];               /* what the run-time compiler makes code for */

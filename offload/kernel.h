@@ -10,6 +10,13 @@
    in the kernel would cost it registers. Profilers show NAME_region as omptensor_NAME. */
 typedef void region_function(const void *plan, uint32_t first_tile, int teams, int threads);
 
+/* A bare region has no launch bounds, so a compiler would trade resident teams for registers.
+   Either of these, on a line of its own in a kernel file, limits them; the build reads it there.
+   The first is for a target that lets a thread have a count, and the second for one that divides
+   them among the waves of a SIMD. */
+#define CAP_REGISTERS(count) _Static_assert((count) <= 255, "a thread has no more")
+#define KEEP_WAVES_RESIDENT(count) _Static_assert((count) <= 8, "a SIMD holds no more")
+
 typedef struct {
   const char *name;
   region_function *region;

@@ -39,7 +39,8 @@ static bool open_gpu(stream *s, long number, failure *error) {
   s->is_gpu = s->is_simt = true;
   s->ranges = c->driver->ranges.push ? &c->driver->ranges : NULL;
   s->vendor = c->vendor;
-  s->pipeline_teams = c->has_gemm_override && !s->has_portable_products ? c->multiprocessors : 0;
+  s->tuning = choose_tuning(c->vendor, &c->resources);
+  s->has_gemm_override = c->has_gemm_override && !s->has_portable_products;
   snprintf(s->arch, sizeof s->arch, "%s", c->arch);
   snprintf(s->name, sizeof s->name, "gpu:%ld %s, %s launches", number, c->name,
            stock ? "stock" : "queued");
@@ -61,7 +62,7 @@ static bool open_device(stream *s, const char *device, failure *error) {
   if (!strcmp(device, "cpu") || (automatic && should_use_cpu())) {
     s->backend = &cpu_backend;
     s->is_simt = host_is_simt;
-    s->vendor = host_vendor();
+    s->tuning = choose_tuning(host_vendor(), NULL);
     snprintf(s->name, sizeof s->name, "cpu");
     snprintf(s->arch, sizeof s->arch, "cpu");
     return true;

@@ -6,6 +6,7 @@
 #include "plan_cache.h"
 #include "pool.h"
 #include "shared_memory.h"
+#include "tuning.h"
 
 #include <linux/limits.h>
 #include <omptensor/extend.h>
@@ -28,7 +29,8 @@ typedef struct stream {
   bool is_simt; /* a team is many threads, as on a GPU and in the lane emulator */
   const struct profiler_ranges *ranges; /* NULL unless a profiler is present */
   bool has_portable_products;           /* neither an override nor CBLAS may be used */
-  int pipeline_teams;                   /* that run at once; 0 without an override */
+  bool has_gemm_override;               /* and may use it */
+  tuning tuning;
   char name[192];
   failure lost;    /* set once the device has failed */
   int lost_result; /* the driver's, then */

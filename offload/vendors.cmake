@@ -64,17 +64,8 @@ if(OMPTENSOR_NVIDIA_ARCHS)
       message(FATAL_ERROR "${arch} is not supported: choose from sm_80 to sm_90a.")
     endif()
   endforeach()
-  # Bare regions have no launch bounds, and ptxas would trade resident teams for registers.
-  foreach(limit interleave=48 one_op=48 interpreted=128 reduce=96 scan=96 softmax=96 rearrange=80
-          convolve=64 gather=64 direct=64 small_tile=128 sm90_gemm=168
-          matrices_f32=96 matrices_f64=168)
-    string(REGEX MATCH "(.*)=(.*)" limit ${limit})
-    set(OMPTENSOR_kernels_${CMAKE_MATCH_1}_kernel_FLAGS "SHELL:-Xcuda-ptxas -maxrregcount=${CMAKE_MATCH_2}")
-  endforeach()
   if(cuda_version VERSION_GREATER_EQUAL 12.3)
-    foreach(kernel probe sm90_gemm)
-      list(APPEND OMPTENSOR_kernels_${kernel}_kernel_FLAGS -DOMPTENSOR_ASSEMBLER_HAS_WGMMA)
-    endforeach()
+    list(APPEND OMPTENSOR_KERNEL_FLAGS -DOMPTENSOR_ASSEMBLER_HAS_WGMMA)
   endif()
 endif()
 
@@ -94,20 +85,30 @@ if(OMPTENSOR_AMD_ARCHS)
     endif()
   endforeach()
   # A bare region has no launch bounds: without these AMD plans for 1,024 threads, and spills.
-  set(OMPTENSOR_KERNEL_FLAGS -Xclang -default-function-attr
+  list(APPEND OMPTENSOR_KERNEL_FLAGS -Xclang -default-function-attr
       -Xclang amdgpu-flat-work-group-size=1,256)
-  # Allowed more than 256 registers, a small tile would keep its sums in the accumulation ones.
-  list(APPEND OMPTENSOR_kernels_small_tile_kernel_FLAGS
-       "SHELL:-Xclang -default-function-attr -Xclang amdgpu-waves-per-eu=2")
-  # The interpreter's rarest functions would take so many registers that few waves could run.
-  foreach(attribute amdgpu-waves-per-eu=4 amdgpu-num-vgpr=128)
-    list(APPEND OMPTENSOR_kernels_interpreted_kernel_FLAGS
-         "SHELL:-Xclang -default-function-attr -Xclang ${attribute}")
-  endforeach()
   # Hoisted constants and paired floats cost registers, and these kernels wait on memory.
   set(OMPTENSOR_KERNEL_LINK_FLAGS -Wl,--offload-opt=-disable-machine-licm
       -Wl,--offload-opt=-vectorize-slp=false)
 endif()
+
+# Sets <result> to the flags for the limits that a kernel file states: see kernel.h.
+function(omptensor_register_flags result source)
+  file(READ ${source} text)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  set(flags)
+  if(OMPTENSOR_NVIDIA_ARCHS AND text MATCHES "\nCAP_REGISTERS\\(([0-9]+)")
+    list(APPEND flags "SHELL:-Xcuda-ptxas -maxrregcount=${CMAKE_MATCH_1}")
+  endif()
+  if(OMPTENSOR_AMD_ARCHS AND text MATCHES "\nKEEP_WAVES_RESIDENT\\(([0-9]+)")
+    # The first binds only kernels, and the second what they call.
+    math(EXPR registers "512 / ${CMAKE_MATCH_1}")
+    foreach(attribute amdgpu-waves-per-eu=${CMAKE_MATCH_1} amdgpu-num-vgpr=${registers})
+      list(APPEND flags "SHELL:-Xclang -default-function-attr -Xclang ${attribute}")
+    endforeach()
+  endif()
+  set(${result} ${flags} PARENT_SCOPE)
+endfunction()
 
 set(OMPTENSOR_BUILT_ARCHS ${OMPTENSOR_NVIDIA_ARCHS} ${OMPTENSOR_AMD_ARCHS})
 # PTX for an 'a' architecture runs on no later card.

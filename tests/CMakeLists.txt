@@ -7,7 +7,7 @@ target_include_directories(test_support INTERFACE . ${root}/include ${root}/offl
 target_link_libraries(test_support INTERFACE ${CMOCKA_LIBRARY} m)
 
 file(GLOB suite_files CONFIGURE_DEPENDS api/*_test.c schedule/*_test.c graph/*_test.c kernels/*_test.c)
-file(GLOB harness_files CONFIGURE_DEPENDS harness/*.c)
+file(GLOB harness_files CONFIGURE_DEPENDS harness/*.c ${root}/offload/tuning.c ${root}/offload/*/*_tuning.c)
 add_library(harness OBJECT ${harness_files})
 target_link_libraries(harness PUBLIC test_support)
 # Checking the references' own accesses would take most of a sanitized run. Their memory is from the
@@ -18,6 +18,10 @@ target_link_libraries(cases PUBLIC test_support)
 list(TRANSFORM suite_files REPLACE "^.*/(.*)_test\\.c$" "\\1" OUTPUT_VARIABLE suites)
 # This one chooses the form of each kernel itself, and so needs a device that can compile.
 list(REMOVE_ITEM suites forms)
+
+add_executable(base-tests base/axes_test.c ${root}/src/base/axes.c)
+target_include_directories(base-tests PRIVATE ${root}/src)
+target_link_libraries(base-tests PRIVATE harness omptensor_shared)
 
 add_executable(omptensor-tests)
 target_link_libraries(omptensor-tests PRIVATE cases harness omptensor_shared)
@@ -58,6 +62,7 @@ function(add_compiled_suites suites name program label)
 endfunction()
 
 set(build ${PROJECT_BINARY_DIR})
+add_c_suites(axes base base-tests cpu OMPTENSOR_DEVICE=cpu)
 if(OMPTENSOR_SANITIZE)
   add_suites(sanitized omptensor-tests cpu ${build} OMPTENSOR_DEVICE=cpu OMPTENSOR_POOL=exact)
   add_product_suites(sanitized-portable omptensor-tests cpu OMPTENSOR_DEVICE=cpu OMPTENSOR_POOL=exact

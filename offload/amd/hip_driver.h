@@ -4,7 +4,7 @@
 
 #include "driver.h"
 
-enum { HIP_INTEGRATED = 16, HIP_MULTIPROCESSORS = 63 };
+enum { HIP_INTEGRATED = 16, HIP_MULTIPROCESSORS = 63, HIP_TEAM_SHARED_BYTES = 74 };
 
 #define HIP_FUNCTIONS(X)                                                                           \
   X(hipGetDevice, int *ordinal)                                                                    \

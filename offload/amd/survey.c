@@ -55,7 +55,9 @@ static int attribute_of(const card *c, int attribute) {
 static void describe_card(card *c, int ordinal) {
   c->driver = &hip_driver;
   c->ordinal = ordinal;
-  c->multiprocessors = attribute_of(c, HIP_MULTIPROCESSORS);
+  /* One team may take all the shared memory of a compute unit. */
+  c->resources =
+      (resources){attribute_of(c, HIP_MULTIPROCESSORS), attribute_of(c, HIP_TEAM_SHARED_BYTES)};
   read_arch(c);
   char name[96] = "";
   handled(&hip_driver, hip_driver.call.card_name(name, sizeof name - 1, ordinal));

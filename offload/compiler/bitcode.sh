@@ -11,9 +11,10 @@ trap 'rm -f "$output.part"' EXIT
 # Each op becomes one function with no calls. Vectorising waits until its loop is known.
 ops_pipeline='thinlto-pre-link<O2>'
 ops_inlining=10000000
-# A shell's loops and branches fold at run time, so it is only tidied.
+# A shell's loops and branches fold at run time, so it is only tidied, and loses what only prebuilt
+# kernels reach.
 simplify='sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg'
-shells_pipeline="function(lower-expect,$simplify),cgscc(inline,function-attrs,function($simplify)),globaldce"
+shells_pipeline="function(lower-expect,sroa),ipsccp,function($simplify),globaldce,cgscc(inline,function-attrs,function($simplify)),globaldce"
 shells_inlining=50
 
 optimise() {

@@ -1,6 +1,6 @@
 #include "backend.h"
 #include "cpu/loader.h"
-#include "tuning.h"
+#include "kernel_shapes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +12,7 @@ static void *allocate(stream *s, size_t bytes) {
   (void)s;
   bool huge = bytes >= 2 * (size_t)HUGE_PAGE;
   void *data;
-  if (posix_memalign(&data, huge ? HUGE_PAGE : HOST_CACHE_LINE, bytes))
+  if (posix_memalign(&data, huge ? HUGE_PAGE : CPU_CACHE_LINE, bytes))
     return NULL;
   if (huge)
     madvise(data, bytes, MADV_HUGEPAGE);

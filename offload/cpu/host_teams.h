@@ -13,7 +13,7 @@ extern const int host_max_teams;
 /* Whether the kernels were compiled with OT_SIMT. */
 extern const bool host_is_simt;
 
-/* The vendor whose tile sizes the plans take. */
+/* The vendor whose tuning the plans take. */
 int host_vendor(void);
 
 /* The team that the calling body runs as. */

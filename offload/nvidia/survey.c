@@ -33,7 +33,8 @@ static int attribute_of(const card *c, int attribute) {
 static void describe_card(card *c, int ordinal) {
   c->driver = &cuda_driver;
   c->ordinal = ordinal;
-  c->multiprocessors = attribute_of(c, CUDA_MULTIPROCESSORS);
+  c->resources =
+      (resources){attribute_of(c, CUDA_MULTIPROCESSORS), attribute_of(c, CUDA_SHARED_BYTES)};
   c->is_integrated = attribute_of(c, CUDA_INTEGRATED);
   int sm = 10 * attribute_of(c, CUDA_CAPABILITY_MAJOR) + attribute_of(c, CUDA_CAPABILITY_MINOR);
   char name[96] = "";

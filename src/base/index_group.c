@@ -1,5 +1,5 @@
 #include "base/index_group.h"
-#include "base/layout.h"
+#include "base/axes.h"
 
 #include <string.h>
 
@@ -19,32 +19,12 @@ int64_t group_count(const index_group *g) {
 }
 
 void order_group(index_group *g, int tensor) {
-  for (int i = 1; i < g->rank; i++) {
-    group_axis axis = g->axes[i];
-    int at = i;
-    for (; at && stride_rank(g->axes[at - 1].strides[tensor]) > stride_rank(axis.strides[tensor]);
-         at--)
-      g->axes[at] = g->axes[at - 1];
-    g->axes[at] = axis;
-  }
-}
-
-static bool continues(const group_axis *inner, const group_axis *outer, uint32_t tensors) {
-  for (int t = 0; t < GROUP_TENSORS; t++)
-    if (tensors >> t & 1 &&
-        (uint64_t)outer->strides[t] != (uint64_t)inner->strides[t] * inner->size.value)
-      return false;
-  return true;
+  sort_axes(AXIS_ARRAY(g->axes, size.value, strides), (int)g->rank, tensor);
 }
 
 void merge_group(index_group *g, uint32_t tensors) {
-  int kept = 0;
-  for (int i = 0; i < g->rank; i++)
-    if (kept && continues(&g->axes[kept - 1], &g->axes[i], tensors))
-      g->axes[kept - 1].size.value *= g->axes[i].size.value;
-    else
-      g->axes[kept++] = g->axes[i];
-  g->rank = kept;
+  g->rank = merge_axes(AXIS_ARRAY(g->axes, size.value, strides), (int)g->rank,
+                       (merge_rule){.tensors = GROUP_TENSORS, .ignored = ~tensors});
 }
 
 void seal_group(index_group *g) {

@@ -134,15 +134,16 @@ bool may_repeat_elements(const layout *l) {
 }
 
 int order_by_strides(const layout *shape, const int64_t *strides, int *axes) {
-  int count = 0;
-  for (int axis = shape->rank; axis--;) {
-    if (shape->dims[axis] == 1)
-      continue;
-    int at = count++;
-    for (; strides && at && stride_rank(strides[axes[at - 1]]) > stride_rank(strides[axis]); at--)
-      axes[at] = axes[at - 1];
-    axes[at] = axis;
-  }
+  int count = 0, longer[OT_MAX_RANK];
+  int64_t keys[OT_MAX_RANK];
+  for (int axis = shape->rank; axis--;)
+    if (shape->dims[axis] != 1) {
+      keys[count] = strides ? strides[axis] : 0;
+      longer[count++] = axis;
+    }
+  find_axis_order(keys, count, axes);
+  for (int i = 0; i < count; i++)
+    axes[i] = longer[axes[i]];
   return count;
 }
 

@@ -1,6 +1,8 @@
 /* Shapes and strides, with no storage attached. */
 #pragma once
 
+#include "base/axes.h"
+
 #include <omptensor/types.h>
 #include <stdbool.h>
 
@@ -41,11 +43,6 @@ bool broadcast_layout(const layout *l, const layout *shape, layout *result);
 bool reshape_layout(const layout *l, layout *result);
 /* False only where the strides prove that every index has an element of its own. */
 bool may_repeat_elements(const layout *l);
-
-/* Sorts strides by size, with 0 last. */
-static inline uint64_t stride_rank(int64_t stride) {
-  return (uint64_t)(stride < 0 ? -stride : stride) - 1;
-}
 
 /* The axes of `shape` that are longer than 1, innermost first by `strides` or, if that is NULL, in
    row-major order. Returns their number. */

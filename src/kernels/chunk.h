@@ -12,11 +12,6 @@ typedef uint64_t aliased_u64 __attribute__((may_alias));
 typedef uint32_t aliased_u32 __attribute__((may_alias));
 typedef uint16_t aliased_u16 __attribute__((may_alias));
 
-/* A kernel defines CHUNKS, the number that a thread handles at once. */
-#define EACH_CHUNK(c)                                                                              \
-  OT_UNROLL                                                                                        \
-  for (size_t(c) = 0; (c) < CHUNKS; (c)++)
-
 #define AT(type, address) (*(OT_GLOBAL type *)(uintptr_t)(address))
 /* A kernel's view of its plan, or of a table `offset` bytes into it. */
 #define IN_PLAN(type, plan, offset)                                                                \

@@ -2,11 +2,11 @@
    plain arrays, which the compiler turns into its widest vectors. */
 #pragma once
 
+#include "kernel_shapes.h"
 #include "kernels/chunk.h"
-#include "tuning.h"
 
 /* For an array that such loops go through, so that no vector straddles two cache lines. */
-#define VECTOR_ALIGNED _Alignas(OT_SIMT ? CHUNK_BYTES : HOST_CACHE_LINE)
+#define VECTOR_ALIGNED _Alignas(OT_SIMT ? CHUNK_BYTES : CPU_CACHE_LINE)
 
 /* For a function with calls in nested loops, which the inlining threshold does not reach. */
 #if OT_SIMT
@@ -22,7 +22,7 @@
 
 /* The address need not be valid. */
 OT_INLINE void prefetch_run(uint64_t address, size_t bytes) {
-  for (size_t at = 0; at < bytes; at += HOST_CACHE_LINE)
+  for (size_t at = 0; at < bytes; at += CPU_CACHE_LINE)
     __builtin_prefetch(&AT(char, address + at));
 }
 
@@ -44,7 +44,7 @@ OT_INLINE void write_run(uint64_t address, const char *from, size_t bytes, bool 
     __builtin_memcpy(&AT(char, address), from, bytes);
     return;
   }
-  size_t head = -address % HOST_CACHE_LINE, tail = (address + bytes) % HOST_CACHE_LINE;
+  size_t head = -address % CPU_CACHE_LINE, tail = (address + bytes) % CPU_CACHE_LINE;
   if (head)
     __builtin_memcpy(&AT(char, address), from, head);
   stream_chunks(address + head, from + head, (bytes - head - tail) / CHUNK_BYTES);

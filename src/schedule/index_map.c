@@ -15,16 +15,20 @@ bool same_map(const index_map *a, const index_map *b, const layout *shape) {
 }
 
 /* The same elements in the same order on the fewest axes, innermost first. */
-static void merge_axes(const layout *l, layout *merged) {
-  merged->rank = 0;
-  for (int axis = l->rank; axis--;) {
-    int last = merged->rank - 1;
-    if (l->dims[axis] == 1)
-      continue;
-    if (last >= 0 && l->strides[axis] == merged->strides[last] * merged->dims[last])
-      merged->dims[last] *= l->dims[axis];
-    else
-      insert_axis(merged, merged->rank, l->dims[axis], l->strides[axis]);
+static void merge_layout(const layout *l, layout *merged) {
+  struct {
+    int64_t dim, stride;
+  } axes[OT_MAX_RANK];
+  int rank = 0;
+  for (int axis = l->rank; axis--;)
+    if (l->dims[axis] != 1) {
+      axes[rank].dim = l->dims[axis];
+      axes[rank++].stride = l->strides[axis];
+    }
+  merged->rank = merge_axes(AXIS_ARRAY(axes, dim, stride), rank, (merge_rule){.tensors = 1});
+  for (int i = 0; i < merged->rank; i++) {
+    merged->dims[i] = axes[i].dim;
+    merged->strides[i] = axes[i].stride;
   }
 }
 
@@ -41,7 +45,7 @@ static void unravel(int64_t position, const layout *merged, int64_t *index) {
 bool compose_maps(const layout *shape, const index_map *outer, const layout *input,
                   index_map *result) {
   layout merged;
-  merge_axes(input, &merged);
+  merge_layout(input, &merged);
   int64_t start[OT_MAX_RANK], low[OT_MAX_RANK], high[OT_MAX_RANK], next[OT_MAX_RANK];
   unravel(outer->offset, &merged, start);
   *result = (index_map){.offset = input->offset};

@@ -1,6 +1,6 @@
 /* Views, copies, tile, pad and roll, against index arithmetic on the host. */
 #include "harness/number.h"
-#include "tuning.h"
+#include "harness/tuned.h"
 
 #include <string.h>
 
@@ -211,8 +211,8 @@ TEST(SMALL, transpositions_choose_their_kernel) {
       {OT_F32, DIMS(65, 63), {1, 0}, "interleave_to_pieces_4"},
       {OT_F32, DIMS(65, 64), {1, 0}, "interleave_to_whole_4"},
       {OT_C128, DIMS(19, 21), {1, 0}, "interleave_to_whole_4"},
-      {OT_U8, DIMS(2, MIN_INTERLEAVED_BYTES / 2), {1, 0}, "interleave"},
-      {OT_U8, DIMS(2, MIN_INTERLEAVED_BYTES / 2 - 1), {1, 0}, "map"},
+      {OT_U8, DIMS(2, tuned().copy.min_interleaved_bytes / 2), {1, 0}, "interleave"},
+      {OT_U8, DIMS(2, tuned().copy.min_interleaved_bytes / 2 - 1), {1, 0}, "map"},
       {OT_U8, DIMS(5, 6, MAX_INTERLEAVED_RUN), {1, 0, 2}, "interleave"},
       {OT_U8, DIMS(5, 6, MAX_INTERLEAVED_RUN + 1), {1, 0, 2}, "strided"},
       {OT_U8, DIMS(3, 4, 15), {1, 0, 2}, "map"},

@@ -1,7 +1,7 @@
 /* concat, pack, split and unpack. Each case cuts a random whole into pieces on the host, and then
    checks both directions. */
 #include "harness/array.h"
-#include "tuning.h"
+#include "harness/tuned.h"
 
 #include <string.h>
 
@@ -205,12 +205,15 @@ TEST(SMALL, both_sides_of_each_threshold) {
   const struct {
     int64_t rows, width;
     const char *kernel;
-  } table[] = {
-      {9, MAX_INTERLEAVED_WIDTH, "interleave"},     {9, MAX_INTERLEAVED_WIDTH + 1, "strided"},
-      {MIN_INTERLEAVED_BYTES / 2, 1, "interleave"}, {MIN_INTERLEAVED_BYTES / 2 - 1, 1, "strided"},
-      {5, MIN_UNALIGNED_RUN - 1, "strided"},        {5, MIN_UNALIGNED_RUN, "strided"},
-      {1, STRIDED_TILE_ITEMS * 16 - 16, "strided"}, {1, STRIDED_TILE_ITEMS * 16, "strided"},
-      {1, STRIDED_TILE_ITEMS * 16 + 1, "strided"}};
+  } table[] = {{9, MAX_INTERLEAVED_WIDTH, "interleave"},
+               {9, MAX_INTERLEAVED_WIDTH + 1, "strided"},
+               {tuned().copy.min_interleaved_bytes / 2, 1, "interleave"},
+               {tuned().copy.min_interleaved_bytes / 2 - 1, 1, "strided"},
+               {5, tuned().copy.min_unaligned_run - 1, "strided"},
+               {5, tuned().copy.min_unaligned_run, "strided"},
+               {1, STRIDED_TILE_ITEMS * 16 - 16, "strided"},
+               {1, STRIDED_TILE_ITEMS * 16, "strided"},
+               {1, STRIDED_TILE_ITEMS * 16 + 1, "strided"}};
   EACH(row, table) {
     join_case c = concat_case(OT_U8, SHAPE(row->rows, 0), 1, 2, row->width, row->width);
     c.kernel = row->kernel;
@@ -232,7 +235,7 @@ TEST(NORMAL, rows_around_a_interleave_tile) {
 
 TEST(NORMAL, narrow_pieces_beside_wide_ones_get_a_launch_once_they_are_large) {
   for (int large = 0; large < 2; large++) {
-    int64_t rows = MIN_OWN_LAUNCH_BYTES / 256 - !large;
+    int64_t rows = tuned().copy.min_own_launch_bytes / 256 - !large;
     ot_tensor *narrow = ot_empty(s, OT_U8, OT_LIST(rows, 128));
     ot_tensor *wide = ot_empty(s, OT_U8, OT_LIST(rows, 600));
     int64_t before = ot_queue_counter(q, OT_LAUNCHES);

@@ -5,6 +5,7 @@
 #include "harness/asserts.h"
 
 #include <dlfcn.h>
+#include <omptensor/offload/primitives.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,6 +53,22 @@ static void hidden_cards_are_not_there(void **state) {
   }
 }
 
+static void tuning_follows_what_the_card_says(void **state) {
+  tuning h100 = choose_tuning(OT_VENDOR_NVIDIA, &(resources){132, 228 << 10});
+  tuning half = choose_tuning(OT_VENDOR_NVIDIA, &(resources){66, 228 << 10});
+  tuning cramped = choose_tuning(OT_VENDOR_NVIDIA, &(resources){132, 100 << 10});
+  assert_int_equal(h100.reduce.min_tiles, nvidia_tuning().reduce.min_tiles);
+  assert_int_equal(h100.gemm.direct_lanes, nvidia_tuning().gemm.direct_lanes);
+  assert_int_equal(half.resources.multiprocessors, 66);
+  assert_int_equal(2 * half.reduce.scan_rules[0].teams, h100.reduce.scan_rules[0].teams);
+  assert_int_equal(2 * half.gemm.direct_lanes, h100.gemm.direct_lanes);
+  /* Two teams fit, where five did. */
+  assert_int_equal(5 * cramped.reduce.min_walking_teams, 2 * h100.reduce.min_walking_teams);
+  assert_int_equal(cramped.gemm.direct_lanes, h100.gemm.direct_lanes);
+  assert_true(choose_tuning(OT_VENDOR_AMD, &(resources){304, 64 << 10}).reduce.tile_bytes <
+              32 << 10);
+}
+
 int main(void) {
   /* A real driver would be found before the mock. */
   if (dlopen("libcuda.so.1", RTLD_LAZY) || open_hip_library())
@@ -59,6 +76,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(a_missing_driver_is_named),
                                      cmocka_unit_test(hip_is_found_under_rocm_path),
                                      cmocka_unit_test(a_driver_that_does_not_start_is_reported),
-                                     cmocka_unit_test(hidden_cards_are_not_there)};
+                                     cmocka_unit_test(hidden_cards_are_not_there),
+                                     cmocka_unit_test(tuning_follows_what_the_card_says)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

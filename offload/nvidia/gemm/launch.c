@@ -21,13 +21,14 @@ static bool suits(const product *p) {
 
 /* One team stays on each multiprocessor. */
 static bool launch(const product_work *w, ot_mma_type type, const tiled_plan *tiled) {
-  sm90_plan plan = {.teams = min_u32(tiled->tiles, (uint32_t)w->stream->pipeline_teams),
-                    .tiled = *tiled};
+  sm90_plan plan = {
+      .teams = min_u32(tiled->tiles, (uint32_t)w->stream->tuning.resources.multiprocessors),
+      .tiled = *tiled};
   return make_tensor_maps(w, &plan) &&
          launch_planned(w, &sm90_gemm_kernels[type], plan.teams, &plan, sizeof plan, &tiled->split);
 }
 
 const gemm_override *find_gemm_override(const stream *s) {
   static const gemm_override sm90 = {suits, fits_tma, tiles, launch};
-  return s->pipeline_teams ? &sm90 : NULL;
+  return s->has_gemm_override ? &sm90 : NULL;
 }

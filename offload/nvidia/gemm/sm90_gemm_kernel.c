@@ -6,6 +6,8 @@
 #include "nvidia/gemm/plan.h"
 #include "nvidia/gemm/sm90.h"
 
+CAP_REGISTERS(168);
+
 #pragma omp begin declare target
 #if HAS_GEMM_OVERRIDE
 

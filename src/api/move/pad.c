@@ -34,7 +34,8 @@ static bool run_pad(const node *n, const view *destination, failure *error) {
   const displacement *before = n->parameters;
   view x = view_of(n->inputs[0]), value = view_of(n->inputs[1]), inside = *destination;
   copy_batch batch = {.stream = &n->queue->stream, .error = error};
-  for (int axis = 0, first_short = first_short_axis(destination); axis < x.layout.rank; axis++) {
+  for (int axis = 0, first_short = first_short_axis(&batch, destination); axis < x.layout.rank;
+       axis++) {
     if (axis == first_short && pad_in_tiles(&batch, &x, &value, inside, before, axis))
       return finish_batch(&batch);
     int64_t end = before->by[axis] + x.layout.dims[axis];

@@ -14,7 +14,7 @@ static void add_rolled(copy_batch *batch, const view *from, const view *to,
     add_views(batch, from, to);
     return;
   }
-  if (axis >= first_short_axis(to)) {
+  if (axis >= first_short_axis(batch, to)) {
     axis_change changes[OT_MAX_RANK] = {0};
     for (int inner = axis; inner < from->layout.rank; inner++)
       changes[inner].shift = shift->by[inner];

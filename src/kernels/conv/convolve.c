@@ -1,15 +1,13 @@
 #include "kernels/conv/convolve.h"
 #include "kernels/conv/launch.h"
 
-#include <stdlib.h>
-
 /* An axis with no window that lies inside one with stride 1 only spreads that one's taps. */
-static bool absorb(convolve_axis *inner, const convolve_axis *outer, int64_t size) {
+static bool absorb(void *inner_axis, const void *outer_axis, const void *longest_folded) {
+  convolve_axis *inner = inner_axis;
+  const convolve_axis *outer = outer_axis;
   int64_t n = inner->length;
   if (inner->taps > 1 || inner->before || inner->stride > 1 || inner->positions != n ||
-      outer->stride > 1 || outer->input_stride != inner->input_stride * n ||
-      outer->result_stride != inner->result_stride * n || !n ||
-      (outer->taps > 1 && n * size > MAX_FOLDED_BYTES) ||
+      outer->stride > 1 || !n || (outer->taps > 1 && n > *(const int64_t *)longest_folded) ||
       max_i64(outer->taps * outer->dilation, outer->before) > MAX_ELEMENTS / n)
     return false;
   convolve_axis joined = *outer;
@@ -21,17 +19,6 @@ static bool absorb(convolve_axis *inner, const convolve_axis *outer, int64_t siz
   joined.result_stride = inner->result_stride;
   *inner = joined;
   return true;
-}
-
-/* Keeps the result's innermost axis first. */
-static void insert_in_order(convolve_plan *plan, const convolve_axis *axis) {
-  uint32_t at = plan->rank++;
-  for (; at && (plan->axes[at - 1].positions == 1 ||
-                (axis->positions > 1 &&
-                 llabs(plan->axes[at - 1].result_stride) > llabs(axis->result_stride)));
-       at--)
-    plan->axes[at] = plan->axes[at - 1];
-  plan->axes[at] = *axis;
 }
 
 bool convolve(stream *s, const window *w, const view *x, view kernel, const view *destination,
@@ -46,24 +33,30 @@ bool convolve(stream *s, const window *w, const view *x, view kernel, const view
                         .kernel = (uintptr_t)first_element(&kernel),
                         .result = (uintptr_t)first_element(destination),
                         .dtype = x->dtype};
-  for (int axis = 0; axis < x->layout.rank; axis++) {
+  int rank = x->layout.rank, order[OT_MAX_RANK];
+  int64_t result_strides[OT_MAX_RANK];
+  for (int i = 0; i < rank; i++)
+    result_strides[i] =
+        w->along[rank - 1 - i].positions > 1 ? destination->layout.strides[rank - 1 - i] : 0;
+  find_axis_order(result_strides, rank, order);
+  for (int i = 0; i < rank; i++) {
+    int axis = rank - 1 - order[i];
     const sliding *a = &w->along[axis];
     if (x->layout.dims[axis] != 1 || a->before || a->after)
-      insert_in_order(&plan,
-                      &(convolve_axis){.length = x->layout.dims[axis],
-                                       .positions = a->positions,
-                                       .taps = a->size,
-                                       .stride = a->stride,
-                                       .dilation = a->dilation,
-                                       .before = a->before,
-                                       .input_stride = x->layout.strides[axis] * size,
-                                       .kernel_stride = kernel_strides[axis] * size,
-                                       .result_stride = destination->layout.strides[axis] * size});
+      plan.axes[plan.rank++] =
+          (convolve_axis){.length = x->layout.dims[axis],
+                          .positions = a->positions,
+                          .taps = a->size,
+                          .stride = a->stride,
+                          .dilation = a->dilation,
+                          .before = a->before,
+                          .input_stride = x->layout.strides[axis] * size,
+                          .kernel_stride = kernel_strides[axis] * size,
+                          .result_stride = destination->layout.strides[axis] * size};
   }
-  uint32_t kept = 0;
-  for (uint32_t i = 0; i < plan.rank; i++)
-    if (!kept || !absorb(&plan.axes[kept - 1], &plan.axes[i], size))
-      plan.axes[kept++] = plan.axes[i];
-  plan.rank = kept;
+  enum { INPUT, KERNEL, RESULT, TENSORS };
+  int64_t longest_folded = s->tuning.conv.max_folded_bytes / size;
+  plan.rank = (uint32_t)merge_axes(AXIS_ARRAY(plan.axes, length, input_stride), (int)plan.rank,
+                                   (merge_rule){TENSORS, 1 << KERNEL, absorb, &longest_folded});
   return launch_convolution(s, &plan, error);
 }

@@ -1,16 +1,18 @@
-/* See convolve_plan.h. */
-#include "kernels/conv/halo_tile.h"
-#include "kernels/conv/run.h"
+/* See plan.h. */
+#include "kernels/conv/plan.h"
 
-enum { THREADS_TO_PLAY = CONVOLVE_THREADS / CONVOLVE_TEAM };
+#if OT_SIMT
+#include "kernels/conv/simt/run.h"
+#else
+#include "kernels/conv/cpu/run.h"
+#endif
+
+CAP_REGISTERS(64);
 
 typedef struct {
   _Alignas(128) char halo[HALO_TILE_BYTES(OT_VENDOR)];
   char blocks[CONVOLVE_BLOCK_BYTES];
   axis_part parts[OT_MAX_RANK];
-#if !OT_SIMT
-  VECTOR_ALIGNED char sums[CONVOLVE_THREADS * CONVOLVE_RUN_BYTES];
-#endif
 } convolve_memory;
 
 #pragma omp begin declare target
@@ -69,8 +71,8 @@ OT_INLINE uint32_t first_position(const OT_CONSTANT halo_side *side, uint32_t th
 }
 
 /* A thread with no result at all reads from the corner. */
-OT_INLINE void start_run(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
-                         OT_LOCAL convolve_memory *memory, uint32_t thread, run *r) {
+OT_INLINE void start_run(ot_dtype t, const OT_CONSTANT convolve_plan *plan, uint32_t thread,
+                         thread_runs *all, run *r) {
   bool is_inside = true;
   r->place = 0;
   OT_UNROLL
@@ -80,14 +82,7 @@ OT_INLINE void start_run(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
     r->place += position < plan->axes[i].tile ? position * pitch : 0;
     is_inside &= position < plan->axes[i].tile;
   }
-#if OT_SIMT
-  (void)memory, (void)is_inside;
-#else
-  r->sums = memory->sums + ((size_t)thread * CONVOLVE_RUN_BYTES << plan->cpu.lane_bits);
-  r->length = is_inside ? plan->axes[plan->cpu.across].tile : 0;
-  r->spacing = plan->sides[plan->cpu.across].position_pitch;
-#endif
-  clear_run(t, r);
+  clear_run(t, plan, thread, is_inside, all);
 }
 
 OT_INLINE void store_run(ot_dtype t, const OT_CONSTANT convolve_plan *plan,
@@ -113,20 +108,20 @@ OT_INLINE void bank_sums(ot_dtype t, const OT_CONSTANT convolve_plan *plan, uint
   bool is_last = pass + 1 == plan->passes;
   if (!is_last && (pass + 1) & (plan->passes_a_sum - 1))
     return;
-  uint32_t place = team * CONVOLVE_THREADS + (OT_SIMT ? thread : thread << plan->cpu.lane_bits);
+  uint32_t place = team * CONVOLVE_THREADS + (thread << joined_lane_bits(plan));
   bank_run(t, plan->totals + (uint64_t)place * CONVOLVE_RUN_BYTES, pass < plan->passes_a_sum,
            is_last, r);
 }
 
-/* A CPU thread plays each row of a team's lanes in turn. */
 OT_INLINE INLINES_ITS_CALLS void convolve_tile(ot_dtype t, const void *argument, uint32_t team) {
   OT_SHARED convolve_memory memory;
   OT_SIZED_BY_VENDOR(memory.halo, HALO_TILE_BYTES);
   const OT_CONSTANT convolve_plan *plan = IN_PLAN(convolve_plan, argument, 0);
-  run runs[THREADS_TO_PLAY];
-  uint32_t played = OT_SIMT ? 1 : CONVOLVE_THREADS >> plan->cpu.lane_bits;
+  thread_runs all;
+  run *runs = all.runs;
+  uint32_t played = runs_a_thread(plan);
   for (uint32_t i = 0; i < played; i++)
-    start_run(t, plan, &memory, ot_thread() + i, &runs[i]);
+    start_run(t, plan, ot_thread() + i, &all, &runs[i]);
   OT_NO_UNROLL
   for (uint32_t pass = 0; pass < plan->passes; pass++) {
     for (uint32_t i = ot_thread(); i < plan->rank; i += CONVOLVE_TEAM)

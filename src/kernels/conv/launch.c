@@ -1,8 +1,13 @@
 #include "kernels/conv/launch.h"
+#include "kernel_shapes.h"
 #include "kernels/conv/tiling.h"
-#include "tuning.h"
 
 #include <stdio.h>
+
+enum {
+  CONVOLVE_RUNNING_TAPS = 1024,    /* the most in one running sum, which bounds the error */
+  CONVOLVE_TEAMS_WITH_TOTALS = 960 /* they take 15 MiB */
+};
 
 static void describe_sides(convolve_plan *plan, const conv_tiling *t) {
   const arrangement *threads = &t->threads;
@@ -93,9 +98,9 @@ static bool launch_tiles(stream *s, convolve_plan *plan, int64_t tiles, const ch
 }
 
 bool launch_convolution(stream *s, convolve_plan *plan, failure *error) {
-  plan->halo_bytes = HALO_TILE_BYTES(s->vendor);
+  plan->halo_bytes = (uint32_t)s->tuning.conv.halo_bytes;
   plan->cpu.is_used = !s->is_simt;
-  conv_tiling t = choose_convolve_tiling(plan);
+  conv_tiling t = choose_convolve_tiling(&s->tuning.conv, plan);
   describe_sides(plan, &t);
   if (!s->is_simt)
     join_lanes(plan, &t.threads);

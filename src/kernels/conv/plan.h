@@ -4,8 +4,8 @@
 #pragma once
 
 #include "base/divisor.h"
-#include "contract_tuning.h"
 #include "kernel.h"
+#include "kernel_shapes.h"
 #include "kernels/chunk.h"
 
 enum { HALO_AXES = 3, BLOCK_SLOTS = 8 /* the weights, and last their place and count */ };

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { THREAD_BITS = __builtin_ctz(CONVOLVE_THREADS), WAVE_BITS = 5, SECTOR_BYTES = 32 };
+enum { THREAD_BITS = __builtin_ctz(CONVOLVE_THREADS), WAVE_BITS = 5 };
 
 static void swap_axes(convolve_plan *plan, uint32_t i, uint32_t j) {
   convolve_axis axis = plan->axes[i];
@@ -133,17 +133,19 @@ static bool fit_taps(const convolve_plan *plan, conv_tiling *t) {
 }
 
 /* In cycles, with eight results to a vector. */
-static int64_t estimate_cpu_pass(const conv_tiling *t) {
+static double estimate_cpu_pass(const conv_tuning *tuned, const conv_tiling *t) {
   int64_t results = t->tile[0] * t->tile[1] * t->tile[2],
           rows = results / t->tile[t->threads.across];
   int64_t halo_rows = t->units[1] * t->units[2];
-  return CONVOLVE_PASS_COST + (halo_rows + rows) * CONVOLVE_CPU_ROW_COST +
-         halo_rows * t->units[0] * (t->is_chunked ? 2 : 8) +
-         t->blocks * (rows * CONVOLVE_CPU_LOOP_COST + results * (t->block_taps + 3) / 16);
+  int64_t moving = halo_rows * t->units[0] * (t->is_chunked ? 2 : 8),
+          summing = t->blocks * (results * (t->block_taps + 3) / 16);
+  return tuned->pass_cost + (double)(halo_rows + rows) * tuned->row_cost +
+         (double)(t->blocks * rows) * tuned->loop_cost + (double)(moving + summing);
 }
 
 /* In instructions of one thread. */
-static double estimate_cost(const convolve_plan *plan, const conv_tiling *t) {
+static double estimate_cost(const conv_tuning *tuned, const convolve_plan *plan,
+                            const conv_tiling *t) {
   double tiles = 1, passes = 1, results = 1, size = dtype_size(plan->dtype);
   for (int i = 0; i < HALO_AXES; i++) {
     tiles *= (double)ceil_div(plan->axes[i].positions, t->tile[i]);
@@ -151,21 +153,22 @@ static double estimate_cost(const convolve_plan *plan, const conv_tiling *t) {
     results *= (double)t->tile[i];
   }
   if (plan->cpu.is_used)
-    return tiles * passes * (double)estimate_cpu_pass(t);
-  const double unit_cost = CONVOLVE_UNIT_COST, byte_cost = CONVOLVE_BYTE_COST,
-               pass_cost = CONVOLVE_PASS_COST;
-  const double sector_cost = SECTOR_BYTES * CONVOLVE_BYTE_COST, threads = CONVOLVE_THREADS;
+    return tiles * passes * estimate_cpu_pass(tuned, t);
+  const double sector_cost = (int)SECTOR_BYTES * tuned->byte_cost, threads = CONVOLVE_THREADS;
   double run = run_length(plan->dtype), taps = (double)t->block_taps;
   double rows = (double)(t->units[1] * t->units[2]), units = rows * (double)t->units[0];
-  double loading = units * (unit_cost + byte_cost * (t->is_chunked ? (int)CHUNK_BYTES : size)) +
-                   rows * sector_cost;
-  double summing = threads * (pass_cost + (double)t->blocks * (run * taps + 3 * (run + taps)));
+  double loading =
+      units * (tuned->unit_cost + tuned->byte_cost * (t->is_chunked ? (int)CHUNK_BYTES : size)) +
+      rows * sector_cost;
+  double summing =
+      threads * (tuned->pass_cost + (double)t->blocks * (run * taps + 3 * (run + taps)));
   double stores = results / (double)min_i64(t->tile[t->threads.across],
                                             1 << t->threads.bits[t->threads.across]);
   return tiles * (passes * (loading + summing) + stores * 2 * sector_cost);
 }
 
-static void consider(const convolve_plan *plan, const arrangement *threads, conv_tiling *best) {
+static void consider(const conv_tuning *tuned, const convolve_plan *plan,
+                     const arrangement *threads, conv_tiling *best) {
   conv_tiling t = {.threads = *threads};
   int run = plan->cpu.is_used ? threads->across : threads->run;
   for (int i = 0; i < HALO_AXES; i++)
@@ -173,7 +176,7 @@ static void consider(const convolve_plan *plan, const arrangement *threads, conv
                                                      << threads->bits[i]);
   if (!fit_taps(plan, &t))
     return;
-  t.cost = estimate_cost(plan, &t);
+  t.cost = estimate_cost(tuned, plan, &t);
   if (best->cost == 0 || t.cost < best->cost)
     *best = t;
 }
@@ -184,7 +187,7 @@ static uint32_t bits_for(int64_t count) {
 
 /* The run's axis takes the threads that the other two leave. Narrow tiles come last, since only
    a halo tile that is full of padding needs them. */
-conv_tiling choose_convolve_tiling(convolve_plan *plan) {
+conv_tiling choose_convolve_tiling(const conv_tuning *tuned, convolve_plan *plan) {
   int across = choose_halo_axes(plan);
   conv_tiling best = {.tile = {1, 1, 1}, .block_taps = 1, .pass_taps = {1, 1, 1}};
   uint32_t widest = bits_for(plan->axes[across].positions);
@@ -200,7 +203,7 @@ conv_tiling choose_convolve_tiling(convolve_plan *plan) {
         threads.bits[across] = bits;
         threads.bits[third] = share;
         threads.bits[second] = left - share;
-        consider(plan, &threads, &best);
+        consider(tuned, plan, &threads, &best);
       }
     }
   return best;

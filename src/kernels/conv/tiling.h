@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/conv/plan.h"
+#include "tuning.h"
 
 /* Lanes go along axis `across`. Threads have 2^bits[i] positions on axis i, and runs on one, along
    which taps come in blocks. A CPU thread's runs go across, wherever its blocks go. */
@@ -20,4 +21,4 @@ typedef struct {
 } conv_tiling;
 
 /* Also moves the three axes of the halo tile to the front of the plan. */
-conv_tiling choose_convolve_tiling(convolve_plan *plan);
+conv_tiling choose_convolve_tiling(const conv_tuning *tuned, convolve_plan *plan);

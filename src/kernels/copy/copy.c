@@ -1,9 +1,9 @@
 #include "kernels/copy/copy.h"
+#include "kernel_shapes.h"
 #include "kernels/chunk.h"
 #include "kernels/copy/interleave.h"
 #include "kernels/copy/rearrange.h"
 #include "kernels/copy/strided_kernel.h"
-#include "tuning.h"
 
 #include <string.h>
 
@@ -36,7 +36,7 @@ static void append_piece(copy_batch *batch, const strided_copy *c) {
     buffer_append(&batch->plan, &(strided_plan){0}, sizeof(strided_plan));
   uint32_t unit = copy_alignment(c, CHUNK_BYTES);
   int64_t steps = c->run / unit;
-  if (unit < CHUNK_BYTES && c->run >= MIN_UNALIGNED_RUN) {
+  if (unit < CHUNK_BYTES && c->run >= batch->stream->tuning.copy.min_unaligned_run) {
     steps = ceil_div(c->run + CHUNK_BYTES - unit, CHUNK_BYTES);
     unit = 0;
   }
@@ -59,34 +59,43 @@ static void append_piece(copy_batch *batch, const strided_copy *c) {
   batch->piece_count++;
 }
 
+/* A copy that is cut along its outermost axis, or along its run if it has none. */
+typedef struct {
+  copy_batch *batch;
+  strided_copy copy;
+} long_copy;
+
+static void append_in_halves(copy_batch *batch, const strided_copy *c);
+
+static bool append_half(void *work) {
+  const long_copy *whole = work;
+  strided_copy half = whole->copy;
+  simplify_copy(&half);
+  append_in_halves(whole->batch, &half);
+  return true;
+}
+
+static void advance_copy(void *work, int64_t steps) {
+  strided_copy *c = &((long_copy *)work)->copy;
+  copy_axis outer = c->rank ? c->axes[c->rank - 1] : (copy_axis){c->run, 1, 1};
+  c->from += (uint64_t)(steps * outer.from_stride);
+  c->to += (uint64_t)(steps * outer.to_stride);
+}
+
 static void append_in_halves(copy_batch *batch, const strided_copy *c) {
   if (copy_bytes(c) <= max_piece_bytes) {
     append_piece(batch, c);
     return;
   }
-  strided_copy first = *c, second = *c;
-  if (c->rank) {
-    copy_axis outer = c->axes[c->rank - 1];
-    int64_t half = outer.size / 2;
-    first.axes[c->rank - 1].size = half;
-    second.axes[c->rank - 1].size -= half;
-    second.from += (uint64_t)(half * outer.from_stride);
-    second.to += (uint64_t)(half * outer.to_stride);
-  } else {
-    first.run = c->run / 2 & ~(int64_t)4095;
-    second.run -= first.run;
-    second.from += (uint64_t)first.run;
-    second.to += (uint64_t)first.run;
-  }
-  simplify_copy(&first);
-  simplify_copy(&second);
-  append_in_halves(batch, &first);
-  append_in_halves(batch, &second);
+  long_copy whole = {batch, *c};
+  run_in_halves(c->rank ? &whole.copy.axes[c->rank - 1].size : &whole.copy.run,
+                (halving){append_half, advance_copy, &whole});
 }
 
 /* A CPU thread copies the runs of a tile much faster than the chunks of the interleave kernel. */
 static bool prefers_interleave(const stream *s, const strided_copy *c) {
-  return interleaves_well(c) && (s->is_simt || copy_bytes(c) < MIN_OWN_LAUNCH_BYTES);
+  return interleaves_well(&s->tuning.copy, c) &&
+         (s->is_simt || copy_bytes(c) < s->tuning.copy.min_own_launch_bytes);
 }
 
 static void add_copy_alone_from(copy_batch *batch, strided_copy *c, int64_t min_own_bytes) {
@@ -94,12 +103,13 @@ static void add_copy_alone_from(copy_batch *batch, strided_copy *c, int64_t min_
   if (!bytes || batch->failed)
     return;
   simplify_copy(c);
+  const copy_tuning *tuned = &batch->stream->tuning.copy;
   bool is_alone = bytes >= min_own_bytes;
   tiled_outcome tiled = TILED_DECLINED;
-  if (is_alone && copy_transposes(c) &&
-      (prefers_interleave(batch->stream, c) || !suits_rearranging(c)))
+  if (is_alone && copy_transposes(tuned, c) &&
+      (prefers_interleave(batch->stream, c) || !suits_rearranging(tuned, c)))
     batch->failed = !interleave_copy(batch->stream, c, batch->error);
-  else if (is_alone && suits_rearranging(c) &&
+  else if (is_alone && suits_rearranging(tuned, c) &&
            (tiled = rearrange_copy(batch->stream, c, batch->error)) != TILED_DECLINED)
     batch->failed = tiled == TILED_FAILED;
   else
@@ -107,7 +117,7 @@ static void add_copy_alone_from(copy_batch *batch, strided_copy *c, int64_t min_
 }
 
 void add_copy(copy_batch *batch, strided_copy *c) {
-  add_copy_alone_from(batch, c, MIN_OWN_LAUNCH_BYTES);
+  add_copy_alone_from(batch, c, batch->stream->tuning.copy.min_own_launch_bytes);
 }
 
 void add_views(copy_batch *batch, const view *from, const view *to) {

@@ -1,18 +1,18 @@
 #include "kernels/copy/displace.h"
 #include "base/dtype.h"
-#include "line_tuning.h"
+#include "kernel_shapes.h"
 
 void narrow(view *v, int axis, int64_t start, int64_t length) {
   v->layout.offset += start * v->layout.strides[axis];
   v->layout.dims[axis] = length;
 }
 
-int first_short_axis(const view *v) {
+int first_short_axis(const copy_batch *batch, const view *v) {
   int axis = v->layout.rank;
   int64_t bytes = dtype_size(v->dtype);
-  if (element_count(&v->layout) * bytes < MIN_TILED_BYTES)
+  if (element_count(&v->layout) * bytes < batch->stream->tuning.copy.min_tiled_bytes)
     return axis;
-  while (axis && (bytes *= v->layout.dims[axis - 1]) <= MAX_TILED_ROW)
+  while (axis && (bytes *= v->layout.dims[axis - 1]) <= batch->stream->tuning.copy.max_tiled_row)
     axis--;
   return axis;
 }

@@ -11,7 +11,7 @@ typedef struct {
 
 void narrow(view *v, int axis, int64_t start, int64_t length);
 /* The first of the inner axes whose rows are so short that cutting them up would waste sectors. */
-int first_short_axis(const view *v);
+int first_short_axis(const copy_batch *batch, const view *v);
 /* False if the batch is to take this part itself. */
 bool add_in_tiles(copy_batch *batch, const view *from, const view *to, const axis_change *changes,
                   const char *filler);

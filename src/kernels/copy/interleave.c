@@ -68,10 +68,10 @@ static int reading_axis(const strided_copy *c) {
   return 0;
 }
 
-bool copy_transposes(const strided_copy *c) {
+bool copy_transposes(const copy_tuning *tuned, const strided_copy *c) {
   int reading = reading_axis(c);
   return reading && c->axes[0].to_stride == c->run && c->run <= MAX_INTERLEAVED_RUN &&
-         c->run * c->axes[0].size * c->axes[reading].size >= MIN_INTERLEAVED_BYTES;
+         c->run * c->axes[0].size * c->axes[reading].size >= tuned->min_interleaved_bytes;
 }
 
 /* Short rows must follow each other. */
@@ -80,9 +80,9 @@ static bool makes_long_runs(int64_t width, int64_t pitch) {
                         : width >= MIN_GROUP_BYTES && pitch % CHUNK_BYTES == 0;
 }
 
-bool interleaves_well(const strided_copy *c) {
+bool interleaves_well(const copy_tuning *tuned, const strided_copy *c) {
   copy_axis writing = c->axes[0], reading = c->axes[reading_axis(c)];
-  return copy_bytes(c) < MIN_OWN_LAUNCH_BYTES ||
+  return copy_bytes(c) < tuned->min_own_launch_bytes ||
          (c->run * writing.size * reading.size >= 4 * TILE_BYTES &&
           makes_long_runs(c->run * reading.size, writing.from_stride) &&
           makes_long_runs(c->run * writing.size, reading.to_stride));

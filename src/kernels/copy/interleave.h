@@ -5,9 +5,9 @@
 #include "stream.h"
 
 /* Whether a simplified copy reads along one axis and writes along another, in short runs. */
-bool copy_transposes(const strided_copy *c);
+bool copy_transposes(const copy_tuning *tuned, const strided_copy *c);
 /* Whether such a copy is small, or fills its tiles and has long, aligned runs on both sides. */
-bool interleaves_well(const strided_copy *c);
+bool interleaves_well(const copy_tuning *tuned, const strided_copy *c);
 bool interleave_copy(stream *s, const strided_copy *c, failure *error);
 
 /* A dense matrix of `width` bytes a row, which belongs `offset` bytes into the whole's rows. */

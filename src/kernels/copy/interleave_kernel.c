@@ -1,6 +1,8 @@
 #include "kernels/copy/interleave_kernel.h"
 #include "kernels/copy/unaligned.h"
 
+CAP_REGISTERS(48);
+
 enum {
   TEAM = OT_TEAM_SIZE(INTERLEAVE_THREADS),
   BATCH = INTERLEAVE_TILE_CHUNKS / INTERLEAVE_THREADS

@@ -4,9 +4,9 @@
 #pragma once
 
 #include "base/divisor.h"
+#include "kernel_shapes.h"
 #include "kernels/copy/strided_copy.h"
 #include "kernels/copy/strided_kernel.h"
-#include "tuning.h"
 
 /* Room for a tile whose rows are padded. */
 enum { INTERLEAVE_TILE_CAPACITY = INTERLEAVE_TILE_CHUNKS * 20 };

@@ -6,14 +6,15 @@
 
 /* Sees the whole as rows that hold the axis and all after it. `step` is the bytes for each index
    of the axis. False if the strides do not allow that, or the interleave kernel would not pay. */
-static bool as_matrix(const view *whole, int axis, whole_matrix *matrix, int64_t *step) {
+static bool as_matrix(const copy_tuning *tuned, const view *whole, int axis, whole_matrix *matrix,
+                      int64_t *step) {
   const layout *l = &whole->layout;
   layout shape = {.rank = 2, .dims = {1, 1}}, flat;
   for (int i = 0; i < l->rank; i++)
     shape.dims[i >= axis] *= l->dims[i];
   flat = shape;
   int64_t size = dtype_size(whole->dtype);
-  if (shape.dims[0] < 4 || element_count(l) * size < MIN_INTERLEAVED_BYTES ||
+  if (shape.dims[0] < 4 || element_count(l) * size < tuned->min_interleaved_bytes ||
       !reshape_layout(l, &flat) || flat.strides[1] != 1)
     return false;
   *matrix = (whole_matrix){(uintptr_t)first_element(whole), shape.dims[0], flat.strides[0] * size,
@@ -29,7 +30,8 @@ static bool is_narrow(const piece *p, int64_t step) {
 
 /* The interleave kernel takes the narrow pieces if they are all there is, or enough for a launch of
  * their own. */
-static int64_t count_interleaved(const piece *pieces, int64_t count, int64_t rows, int64_t step) {
+static int64_t count_interleaved(const copy_tuning *tuned, const piece *pieces, int64_t count,
+                                 int64_t rows, int64_t step) {
   int64_t narrows = 0, others = 0, bytes = 0;
   for (int64_t i = 0; i < count; i++) {
     bool narrow = is_narrow(&pieces[i], step);
@@ -37,7 +39,7 @@ static int64_t count_interleaved(const piece *pieces, int64_t count, int64_t row
     others += !narrow && pieces[i].first && pieces[i].length;
     bytes += narrow ? pieces[i].length * step * rows : 0;
   }
-  return !others || bytes >= MIN_OWN_LAUNCH_BYTES ? narrows : 0;
+  return !others || bytes >= tuned->min_own_launch_bytes ? narrows : 0;
 }
 
 static void add_piece(copy_batch *batch, interleave_direction direction, const view *whole,
@@ -60,8 +62,8 @@ bool move_pieces(stream *s, interleave_direction direction, const view *whole, i
                  const piece *pieces, int64_t count, failure *error) {
   whole_matrix matrix;
   int64_t step = 0, interleaved = 0, taken = 0;
-  if (as_matrix(whole, axis, &matrix, &step))
-    interleaved = count_interleaved(pieces, count, matrix.rows, step);
+  if (as_matrix(&s->tuning.copy, whole, axis, &matrix, &step))
+    interleaved = count_interleaved(&s->tuning.copy, pieces, count, matrix.rows, step);
   narrow_piece *narrows = interleaved ? malloc((size_t)interleaved * sizeof *narrows) : NULL;
   if (interleaved && !narrows)
     return fail_host_memory(error);

@@ -20,12 +20,13 @@ static int64_t source_stretch(const strided_copy *c) {
   return bytes * repeats;
 }
 
-bool suits_rearranging(const strided_copy *c) {
+bool suits_rearranging(const copy_tuning *tuned, const strided_copy *c) {
   int64_t written = c->run;
   for (int i = 0; i < c->rank && c->axes[i].to_stride == written; i++)
     written *= c->axes[i].size;
-  return c->rank < OT_MAX_RANK && c->run < MAX_TILED_RUN && copy_bytes(c) >= MIN_TILED_BYTES &&
-         written >= 2 * MAX_TILED_RUN && source_stretch(c) >= 2 * MAX_TILED_RUN;
+  return c->rank < OT_MAX_RANK && c->run < tuned->max_tiled_run &&
+         copy_bytes(c) >= tuned->min_tiled_bytes && written >= 2 * tuned->max_tiled_run &&
+         source_stretch(c) >= 2 * tuned->max_tiled_run;
 }
 
 static void add_axis(reduce_tiling *t, int64_t dim, int64_t from_stride, int64_t to_stride,
@@ -40,10 +41,7 @@ static void add_axis(reduce_tiling *t, int64_t dim, int64_t from_stride, int64_t
     return;
   t->address[INPUT] += (uint64_t)(a.is_flipped ? (dim - 1) * from_stride : 0);
   t->address[OUTPUT] -= (uint64_t)(a.margins[0] * to_stride);
-  int at = t->rank++;
-  for (; at && stride_rank(t->axes[at - 1].stride[INPUT]) > stride_rank(a.stride[INPUT]); at--)
-    t->axes[at] = t->axes[at - 1];
-  t->axes[at] = a;
+  t->axes[t->rank++] = a;
 }
 
 static tiled_outcome launch_tiles(stream *s, reduce_tiling *t, int64_t unit, reduce_plan *plan,
@@ -51,10 +49,13 @@ static tiled_outcome launch_tiles(stream *s, reduce_tiling *t, int64_t unit, red
   t->job = REARRANGE;
   t->size[INPUT] = t->size[OUTPUT] = unit;
   t->threads = rearrange_kernel.threads;
-  t->max_input_bytes = t->max_bytes = REDUCE_TILE_BYTES(s->vendor);
+  t->tuned = &s->tuning.reduce;
+  t->max_input_bytes = t->max_bytes = t->tuned->tile_bytes;
   t->may_share_tile = false;
+  sort_axes(AXIS_ARRAY(t->axes, dim, stride), t->rank, INPUT);
   order_axes(t);
-  if (!choose_tile(t, &(tile_wishes){REARRANGE_RUN, REARRANGE_RUN, 0, false}) ||
+  if (!choose_tile(t, &(tile_wishes){s->tuning.copy.rearranged_run, s->tuning.copy.rearranged_run,
+                                     0, false}) ||
       count_blocks(t, KEPT) > INT32_MAX)
     return TILED_DECLINED;
   fill_plan(t, plan);

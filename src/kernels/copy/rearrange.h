@@ -13,7 +13,7 @@ typedef struct {
 typedef enum { TILED_DONE, TILED_FAILED, TILED_DECLINED } tiled_outcome;
 
 /* Whether a simplified copy has short runs, but long stretches of memory on both sides. */
-bool suits_rearranging(const strided_copy *c);
+bool suits_rearranging(const copy_tuning *tuned, const strided_copy *c);
 tiled_outcome rearrange_copy(stream *s, const strided_copy *c, failure *error);
 /* `changes` has an entry for each axis. `filler` is the address of the margins' value, or NULL. */
 tiled_outcome rearrange_view(stream *s, const view *from, const view *to,

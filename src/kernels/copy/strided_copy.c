@@ -1,6 +1,8 @@
 #include "kernels/copy/strided_copy.h"
 #include "base/dtype.h"
 
+#include <string.h>
+
 void copy_between(const view *from, const view *to, strided_copy *c) {
   int64_t size = dtype_size(to->dtype);
   c->from = (uintptr_t)first_element(from);
@@ -12,39 +14,32 @@ void copy_between(const view *from, const view *to, strided_copy *c) {
                                 to->layout.strides[axis] * size};
 }
 
-static void sort_axes(strided_copy *c) {
-  int sorted = 0;
-  for (int i = 0; i < c->rank; i++) {
+/* Drops the axes of size 1, and turns round those that the destination has backwards. */
+static void straighten_axes(strided_copy *c) {
+  int count = c->rank;
+  c->rank = 0;
+  for (int i = 0; i < count; i++) {
     copy_axis axis = c->axes[i];
-    if (axis.size == 1)
-      continue;
     if (axis.to_stride < 0) {
       c->from += (uint64_t)(axis.from_stride * (axis.size - 1));
       c->to += (uint64_t)(axis.to_stride * (axis.size - 1));
       axis = (copy_axis){axis.size, -axis.from_stride, -axis.to_stride};
     }
-    int at = sorted++;
-    for (; at > 0 && c->axes[at - 1].to_stride > axis.to_stride; at--)
-      c->axes[at] = c->axes[at - 1];
-    c->axes[at] = axis;
+    if (axis.size != 1)
+      c->axes[c->rank++] = axis;
   }
-  c->rank = sorted;
 }
 
 void simplify_copy(strided_copy *c) {
-  sort_axes(c);
-  int kept = 0;
-  for (int i = 0; i < c->rank; i++) {
-    copy_axis axis = c->axes[i], *inner = kept ? &c->axes[kept - 1] : NULL;
-    if (!inner && axis.from_stride == c->run && axis.to_stride == c->run)
-      c->run *= axis.size;
-    else if (inner && axis.from_stride == inner->from_stride * inner->size &&
-             axis.to_stride == inner->to_stride * inner->size)
-      inner->size *= axis.size;
-    else
-      c->axes[kept++] = axis;
+  enum { FROM, TO, BOTH };
+  axis_array axes = AXIS_ARRAY(c->axes, size, from_stride);
+  straighten_axes(c);
+  sort_axes(axes, c->rank, TO);
+  c->rank = merge_axes(axes, c->rank, (merge_rule){.tensors = BOTH});
+  if (c->rank && c->axes[0].from_stride == c->run && c->axes[0].to_stride == c->run) {
+    c->run *= c->axes[0].size;
+    memmove(c->axes, c->axes + 1, (size_t)--c->rank * sizeof *c->axes);
   }
-  c->rank = kept;
 }
 
 void reverse_copy(strided_copy *c) {

@@ -1,6 +1,6 @@
 #include "kernels/copy/strided_kernel.h"
+#include "kernel_shapes.h"
 #include "kernels/copy/unaligned.h"
-#include "tuning.h"
 
 enum { TEAM = OT_TEAM_SIZE(STRIDED_THREADS), BATCH = STRIDED_TILE_ITEMS / STRIDED_THREADS };
 

@@ -1,5 +1,5 @@
 #include "kernels/fused/form.h"
-#include "fused_tuning.h"
+#include "kernel_shapes.h"
 #include "kernels/fused/geometry.h"
 #include "kernels/fused/print_ir.h"
 #include "kernels/fused/trial.h"
@@ -7,10 +7,15 @@
 
 #include <string.h>
 
+/* Estimates, which only decide when to compile and when to wait. */
+enum { DISPATCH_INSTRUCTIONS = 100 }; /* the interpreter's own, for each of a formula's */
+#define MAP_COMPILE_SECONDS 0.04
+#define REDUCE_COMPILE_SECONDS 0.15
+#define COMPILE_SECONDS_AN_INSTRUCTION 5e-5
+
 static double interpreted_seconds(const stream *s, const formula *f, int64_t elements) {
   double each = f->program.count * DISPATCH_INSTRUCTIONS + f->program.cost;
-  return (double)elements * each /
-         (s->is_gpu ? GPU_INSTRUCTIONS_A_SECOND : CPU_INSTRUCTIONS_A_SECOND);
+  return (double)elements * each / s->tuning.fused.instructions_a_second;
 }
 
 static double compile_seconds(const formula *f) {
@@ -34,7 +39,7 @@ static void label_formula(const void *context, char *text, size_t size) {
 }
 
 kernel_request request_kernel(const stream *s, formula *f, const form_request *request) {
-  choose_geometry(f, s->is_simt);
+  choose_geometry(s, f);
   return (kernel_request){.key = &f->key,
                           .key_bytes = offsetof(formula_key, instructions) +
                                        f->key.count * sizeof(instruction),

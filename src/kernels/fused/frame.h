@@ -1,4 +1,4 @@
-/* What a shell gives to a formula, and the loop in which a CPU thread calls one. */
+/* What a shell gives to a formula. */
 #pragma once
 
 #include "kernels/fused/access.h"
@@ -20,39 +20,12 @@ typedef void formula_function(const frame *f);
 
 #pragma omp begin declare target
 
+/* The threads across a patch. */
+OT_INLINE uint32_t patch_threads(uint32_t vector_width) { return vector_width > 1 ? 16 : 32; }
+
 OT_INLINE vector_place place_at(formula_plan_pointer plan, uint32_t first, bool exists,
                                 uint32_t in_tile) {
   return (vector_place){exists ? first : 0, exists ? plan->count - first : 0, in_tile, 0};
 }
-
-#if !OT_SIMT
-#define PRAGMA(words) _Pragma(#words)
-#define STEP_ALONG_ROW(hint)                                                                       \
-  PRAGMA(clang loop unroll(disable) hint)                                                          \
-  for (size_t step = 0; step < length; step++)                                                     \
-  formula(&(frame){plan, tile, {{first, 1, in_tile, step}}})
-
-/* Plays a lane for each of `count` elements, as the elements of a vector loop along each row. No
-   element is read after another has written it. `loop_width` is a constant power of two. */
-OT_INLINE void run_lanes(formula_plan_pointer restrict plan, formula_function *formula,
-                         uint32_t loop_width, uint32_t first, uint32_t count, char *tile,
-                         uint32_t in_tile) {
-  const divisor *row = IN_PLAN(divisor, plan, sizeof *plan);
-  uint32_t rest = first, column = divmod(&rest, row);
-  for (uint32_t length; count; first += length, in_tile += length, count -= length, column = 0) {
-    length = min_u32(row->value - column, count);
-    if (loop_width == 1)
-      STEP_ALONG_ROW(vectorize(disable));
-    else if (loop_width <= 4)
-      STEP_ALONG_ROW(vectorize(assume_safety) vectorize_width(4));
-    else if (loop_width == 8)
-      STEP_ALONG_ROW(vectorize(assume_safety) vectorize_width(8));
-    else if (loop_width == 16)
-      STEP_ALONG_ROW(vectorize(assume_safety) vectorize_width(16));
-    else
-      STEP_ALONG_ROW(vectorize(assume_safety) vectorize_width(32));
-  }
-}
-#endif
 
 #pragma omp end declare target

@@ -1,5 +1,5 @@
 #include "kernels/fused/geometry.h"
-#include "fused_tuning.h"
+#include "kernel_shapes.h"
 #include "kernels/chunk.h"
 
 #include <stdlib.h>
@@ -32,14 +32,14 @@ static bool is_output(const formula *f, const space_tensor *o) {
 
 /* Lanes whose single elements lie a vector apart use each cache line many times. The cache bears a
    few such loads, but no stores. In a patch the elements lie along the other axis. */
-static bool suits_width(const formula *f, int width) {
+static bool suits_width(const fused_tuning *tuned, const formula *f, int width) {
   const space *sp = &f->space;
   if (sp->in_patches && has_tail(sp, width))
     return false;
   EACH_TENSOR(o, sp) {
     int64_t stride = sp->strides[o->strides][0];
     if (o->op == OP_INPUT && stride && !moves_in_vectors(sp, o, width) &&
-        (stride == 1 || !sp->in_patches) && (is_output(f, o) || width > MAX_GATHERED_WIDTH))
+        (stride == 1 || !sp->in_patches) && (is_output(f, o) || width > tuned->max_gathered_width))
       return false;
   }
   return true;
@@ -75,35 +75,34 @@ static int loaded_bytes(const formula *f, int width) {
   return (int)bytes;
 }
 
-static bool affords(const formula *f, int elements, int instructions) {
+static bool affords(const fused_tuning *tuned, const formula *f, int elements, int instructions) {
   return elements * f->program.cost <= instructions &&
-         elements * f->program.alive_bytes <= THREAD_ALIVE_BYTES;
+         elements * f->program.alive_bytes <= tuned->alive_bytes;
 }
 
-static int choose_width(const formula *f) {
+static int choose_width(const fused_tuning *tuned, const formula *f) {
   int width = CHUNK_BYTES / widest_tensor(&f->space);
-  while (width > 1 && !(affords(f, width, THREAD_INSTRUCTIONS) && suits_width(f, width)))
+  while (width > 1 &&
+         !(affords(tuned, f, width, tuned->thread_instructions) && suits_width(tuned, f, width)))
     width /= 2;
   return width;
 }
 
 /* More vectors keep more loads in flight, and in a map's patch they share a transposed operand's
    sectors. A costly formula hides its loads unaided, and is better off with more teams. */
-static int choose_unroll(const formula *f, int width) {
+static int choose_unroll(const fused_tuning *tuned, const formula *f, int width) {
   const space *sp = &f->space;
   bool is_map = f->key.shell == MAP_SHELL, in_patches = sp->in_patches && is_map;
   int loaded = loaded_bytes(f, width);
-  int unroll = width == 1   ? MAX_SINGLE_UNROLL
-               : in_patches ? (int)min_i64(CHUNK_BYTES / widest_tensor(sp), MAX_PATCH_UNROLL)
-                            : (int)min_i64(MAX_VECTOR_UNROLL, THREAD_ELEMENTS / width);
-  int instructions = in_patches ? PATCH_INSTRUCTIONS
-                     : is_map   ? MAP_INSTRUCTIONS
-                                : REDUCE_INSTRUCTIONS;
+  int unroll = width == 1   ? tuned->max_single_unroll
+               : in_patches ? (int)min_i64(CHUNK_BYTES / widest_tensor(sp), tuned->max_patch_unroll)
+                            : (int)min_i64(tuned->max_vector_unroll, tuned->elements / width);
+  int instructions = is_map ? tuned->map_instructions : tuned->reduce_instructions;
   for (; unroll > 1; unroll /= 2) {
-    bool is_needed =
-        (in_patches && unroll == MIN_PATCH_UNROLL) || unroll / 2 * loaded < MIN_LOADED_BYTES;
+    bool is_needed = (in_patches && unroll == tuned->min_patch_unroll) ||
+                     unroll / 2 * loaded < tuned->min_loaded_bytes;
     if (unroll * loaded <= THREAD_LOADED_BYTES &&
-        affords(f, unroll * width, is_needed ? THREAD_INSTRUCTIONS : instructions))
+        affords(tuned, f, unroll * width, is_needed ? tuned->thread_instructions : instructions))
       break;
   }
   return unroll;
@@ -146,16 +145,17 @@ static int choose_loop_width(const formula *f) {
   return (int)min_i64(CPU_VECTOR_BYTES / widest * vectors, CPU_MAX_LOOP_WIDTH);
 }
 
-void choose_geometry(formula *f, bool is_simt) {
+void choose_geometry(const stream *s, formula *f) {
   const space *sp = &f->space;
   geometry *g = &f->key.geometry;
   *g = (geometry){1, 1, sp->in_patches, false, true, (uint8_t)sp->rank, 0, 0};
-  if (!is_simt) {
+  if (!s->is_simt) {
     g->loop_width = (uint8_t)choose_loop_width(f);
     return;
   }
-  g->vector_width = (uint8_t)choose_width(f);
-  g->unroll = (uint8_t)choose_unroll(f, g->vector_width);
+  const fused_tuning *tuned = &s->tuning.fused;
+  g->vector_width = (uint8_t)choose_width(tuned, f);
+  g->unroll = (uint8_t)choose_unroll(tuned, f, g->vector_width);
   g->has_tail = has_tail(sp, g->vector_width);
   g->is_wide = needs_wide_offsets(sp);
   refine_accesses(f);

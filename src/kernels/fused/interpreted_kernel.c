@@ -6,6 +6,10 @@
 #include "kernels/fused/map_shell.h"
 #include "kernels/fused/reduce_shell.h"
 
+CAP_REGISTERS(128);
+/* The interpreter's rarest functions would take so many registers that few waves could run. */
+KEEP_WAVES_RESIDENT(4);
+
 #pragma omp begin declare target
 
 OT_INLINE void interpret_reduction(const void *argument, uint32_t team) {

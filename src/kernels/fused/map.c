@@ -43,40 +43,44 @@ static bool launch_once(stream *s, formula *f, failure *error) {
                                              : launch_map_form(s, f, &chosen, error);
 }
 
-static bool launch_in_halves(stream *s, formula *f, failure *error) {
-  space *sp = &f->space;
+typedef struct {
+  stream *stream;
+  formula *f;
+  failure *error;
+  int axis; /* that is halved */
+} long_map;
+
+static void advance_map(void *work, int64_t steps) {
+  const long_map *m = work;
+  shift_space(&m->f->space, m->axis, steps);
+}
+
+static bool launch_in_halves(void *work) {
+  long_map m = *(long_map *)work;
+  space *sp = &m.f->space;
   if (space_count(sp) <= MAX_FORMULA_ELEMENTS)
-    return launch_once(s, f, error);
-  int outer = sp->rank - 1;
-  while (sp->dims[outer] == 1)
-    outer--;
-  int64_t dim = sp->dims[outer], half = aligned_half(dim);
-  sp->dims[outer] = half;
-  bool done = launch_in_halves(s, f, error);
-  sp->dims[outer] = dim - half;
-  shift_space(sp, outer, half);
-  done = done && launch_in_halves(s, f, error);
-  shift_space(sp, outer, -half);
-  sp->dims[outer] = dim;
-  return done;
+    return launch_once(m.stream, m.f, m.error);
+  for (m.axis = sp->rank - 1; sp->dims[m.axis] == 1;)
+    m.axis--;
+  return run_in_halves(&sp->dims[m.axis], (halving){launch_in_halves, advance_map, &m});
 }
 
 /* The move kernels are better at a plain copy, unless its elements have to be gathered singly. */
-static bool as_move(const expression *e, strided_copy *c) {
+static bool as_move(const copy_tuning *tuned, const expression *e, strided_copy *c) {
   const expression_input *input = copied_input(e);
   if (!input)
     return false;
   view from = input_view(e, input);
   copy_between(&from, &e->outputs[0].destination, c);
   simplify_copy(c);
-  return c->run >= CHUNK_BYTES || copy_transposes(c) || suits_rearranging(c);
+  return c->run >= CHUNK_BYTES || copy_transposes(tuned, c) || suits_rearranging(tuned, c);
 }
 
 bool launch_map(stream *s, formula *f, failure *error) {
   strided_copy c;
-  if (as_move(&f->e, &c))
+  if (as_move(&s->tuning.copy, &f->e, &c))
     return launch_copy(s, &c, error);
   lay_out(&f->e, &f->space);
   choose_patches(&f->space);
-  return launch_in_halves(s, f, error);
+  return launch_in_halves(&(long_map){s, f, error, 0});
 }

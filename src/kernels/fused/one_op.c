@@ -1,5 +1,5 @@
 #include "kernels/fused/one_op.h"
-#include "fused_tuning.h"
+#include "kernel_shapes.h"
 #include "kernels/fused/geometry.h"
 #include "kernels/fused/kernels.h"
 

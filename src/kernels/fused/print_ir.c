@@ -1,6 +1,6 @@
 /* A thread has unroll * vector_width elements. Element j of instruction i is named %vi.j. */
 #include "kernels/fused/print_ir.h"
-#include "fused_tuning.h"
+#include "kernel_shapes.h"
 #include "kernels/fused/formula.h"
 
 #include <stdarg.h>

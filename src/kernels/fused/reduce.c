@@ -1,7 +1,7 @@
 #include "kernels/fused/reduce.h"
+#include "kernel_shapes.h"
 #include "kernels/fused/form.h"
 #include "kernels/fused/kernels.h"
-#include "line_tuning.h"
 
 #include <string.h>
 
@@ -39,7 +39,8 @@ bool launch_fused_reduction(stream *s, formula *f, reduce_plan *plan, int64_t te
   f->key.shell = REDUCE_SHELL;
   f->key.shell_argument_count = sizeof arguments / sizeof *arguments;
   memcpy(f->key.shell_arguments, arguments, sizeof arguments);
-  form_request request = {&interpreted, FUSED_MIN_TEAMS, space_count(&f->space), false};
+  form_request request = {&interpreted, s->tuning.reduce.fused_min_teams, space_count(&f->space),
+                          false};
   form chosen;
   return choose_form(s, f, &request, &chosen, error) &&
          launch_form(s, f, &interpreted, &chosen, teams, strategy, error);

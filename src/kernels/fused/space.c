@@ -1,5 +1,5 @@
 #include "kernels/fused/space.h"
-#include "fused_tuning.h"
+#include "kernel_shapes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,21 +21,22 @@ static void add_tensor(space *sp, operation op, ot_dtype dtype, uint64_t base, i
   o->address = base + (uint64_t)(offset * address_unit(o));
 }
 
-static void merge_axes(space *sp) {
-  int last = 0;
-  for (int axis = 1; axis < sp->rank; axis++) {
-    bool continues = true;
-    for (int i = 0; i < sp->strides_count; i++)
-      continues = continues && sp->strides[i][axis] == sp->strides[i][last] * sp->dims[last];
-    if (continues) {
-      sp->dims[last] *= sp->dims[axis];
-      continue;
-    }
-    sp->dims[++last] = sp->dims[axis];
-    for (int i = 0; i < sp->strides_count; i++)
-      sp->strides[i][last] = sp->strides[i][axis];
+/* For merge_axes, each axis becomes a row: its dim, and then its strides. */
+static void merge_space(space *sp) {
+  if (sp->rank < 2) {
+    sp->rank = 1;
+    return;
   }
-  sp->rank = last + 1;
+  int64_t rows[OT_MAX_RANK * (1 + MAX_TENSORS)], *at = rows;
+  for (int axis = 0; axis < sp->rank; axis++)
+    for (int i = -1; i < sp->strides_count; i++)
+      *at++ = i < 0 ? sp->dims[axis] : sp->strides[i][axis];
+  axis_array axes = {rows, (size_t)(1 + sp->strides_count) * sizeof *rows, 0, sizeof *rows};
+  sp->rank = merge_axes(axes, sp->rank, (merge_rule){.tensors = sp->strides_count});
+  at = rows;
+  for (int axis = 0; axis < sp->rank; axis++)
+    for (int i = -1; i < sp->strides_count; i++)
+      *(i < 0 ? &sp->dims[axis] : &sp->strides[i][axis]) = *at++;
 }
 
 void lay_out(const expression *e, space *sp) {
@@ -55,7 +56,7 @@ void lay_out(const expression *e, space *sp) {
   for (const expression_input *in = e->inputs; in < e->inputs + e->input_count; in++)
     add_tensor(sp, in->op, in->dtype, in->op == OP_INPUT ? (uintptr_t)in->base : in->first_position,
                in->map.offset, in->map.strides, axes);
-  merge_axes(sp);
+  merge_space(sp);
 }
 
 static void swap_i64(int64_t *a, int64_t *b) {

@@ -1,6 +1,6 @@
 #include "kernels/gemm/blas.h"
-#include "contract_tuning.h"
 #include "cpu/threads.h"
+#include "kernel_shapes.h"
 #include "kernels/gemm/cblas_library.h"
 #include "kernels/gemm/direct.h"
 
@@ -10,6 +10,8 @@
 
 /* A smaller product with a vector is quicker without the call. */
 enum { MIN_GEMV_SIDE = 8, MIN_GEMV_AREA = 4096 };
+/* OpenBLAS uses one core up to so many multiplications. */
+enum { MAX_SERIAL_BLAS_WORK = 1 << 18 };
 enum { ROW_MAJOR = 101, AS_IT_IS = 111, TRANSPOSED = 112 };
 
 bool has_blas(const stream *s) { return !s->is_gpu && !s->has_portable_products && open_cblas(); }

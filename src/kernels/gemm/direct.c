@@ -1,5 +1,5 @@
 #include "kernels/gemm/direct.h"
-#include "contract_tuning.h"
+#include "kernel_shapes.h"
 
 enum { MAX_LANES_SHIFT = 5 };
 
@@ -14,12 +14,14 @@ static void gather_results(product *p) {
 }
 
 /* Lanes share a sum if its terms lie side by side, or if there are too few sums. */
-static uint32_t choose_lanes(const product *p, int64_t results, int64_t k) {
-  bool is_adjacent = inner_step(p, K_AXES, LEFT) < MIN_COALESCED_RUN &&
-                     (!p->addresses[RIGHT] || inner_step(p, K_AXES, RIGHT) < MIN_COALESCED_RUN);
+static uint32_t choose_lanes(const gemm_tuning *tuned, const product *p, int64_t results,
+                             int64_t k) {
+  uint64_t run = (uint64_t)tuned->min_coalesced_run;
+  bool is_adjacent = inner_step(p, K_AXES, LEFT) < run &&
+                     (!p->addresses[RIGHT] || inner_step(p, K_AXES, RIGHT) < run);
   uint32_t shift = 0;
   while (shift < MAX_LANES_SHIFT && k >> shift >= 8 &&
-         (is_adjacent || results < DIRECT_LANES >> (shift + 2)))
+         (is_adjacent || results < tuned->direct_lanes >> (shift + 2)))
     shift++;
   return shift;
 }
@@ -28,8 +30,9 @@ bool launch_direct(product_work *w, product *p) {
   w->p = p;
   gather_results(p);
   int64_t results = count_of(p, BATCH), k = count_of(p, K_AXES);
-  uint32_t shift = choose_lanes(p, results, k);
-  int64_t splits = min_i64((DIRECT_LANES >> shift) / results, (k >> shift) / MIN_LANE_K);
+  uint32_t shift = choose_lanes(w->tuned, p, results, k);
+  int64_t splits =
+      min_i64((w->tuned->direct_lanes >> shift) / results, (k >> shift) / w->tuned->min_lane_k);
   k_split split = {1, k, 0};
   product finish;
   if (splits > 1) {

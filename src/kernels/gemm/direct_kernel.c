@@ -2,6 +2,8 @@
    share each result, and read its terms straight from memory. */
 #include "kernels/gemm/scaling.h"
 
+CAP_REGISTERS(64);
+
 enum { TERMS_IN_FLIGHT = 4 };
 
 #pragma omp begin declare target

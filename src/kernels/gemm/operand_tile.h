@@ -1,4 +1,4 @@
-/* Brings one step of an operand to shared memory: TILE_SIDE rows by STEP_BYTES of k. An
+/* Brings one step of an operand to shared memory: `tile_side` rows by STEP_BYTES of k. An
    element's address is the sum of an entry for its row and one for its k, so any axes and
    strides are packed on the way. What lies outside the operand becomes 0. */
 #pragma once
@@ -7,12 +7,13 @@
 
 #include <omptensor/offload/matrix.h>
 
+#define TILE_THREADS(tile_side) (2 * (tile_side))
+#define PADDED_OPERAND_BYTES(tile_side) ((tile_side) * (STEP_BYTES + MAX_ROW_PADDING))
+
 enum {
-  TILE_THREADS = 2 * TILE_SIDE,
-  TILE_TEAM = OT_TEAM_SIZE(TILE_THREADS),
-  OPERAND_CHUNKS = TILE_SIDE * STEP_BYTES / CHUNK_BYTES,
-  CHUNKS_A_THREAD = OPERAND_CHUNKS / TILE_TEAM,
-  PADDED_OPERAND_BYTES = TILE_SIDE * (STEP_BYTES + MAX_ROW_PADDING),
+  /* Of a step. It is the same for lanes whatever the side. */
+  MAX_CHUNKS_A_THREAD =
+      LARGE_TILE_SIDE * STEP_BYTES / CHUNK_BYTES / OT_TEAM_SIZE(TILE_THREADS(LARGE_TILE_SIDE)),
   /* The table of k is a ring of two blocks. */
   K_BLOCK = 64,
   ELEMENTS_IN_FLIGHT = 8,
@@ -20,12 +21,11 @@ enum {
   NO_EDGE = 1 << 30
 };
 
-typedef struct {
-  uint64_t rows[TILE_SIDE], ks[2 * K_BLOCK];
-} operand_tables;
+/* An operand's table has an entry for each row of the tile, and then the ring for k. */
+#define TABLE_ENTRIES(tile_side) ((tile_side) + 2 * K_BLOCK)
 
 typedef struct {
-  const OT_LOCAL operand_tables *tables;
+  const OT_LOCAL uint64_t *table;
   uint32_t rows; /* that exist */
   bool is_k_major, is_chunked, is_twisted;
   ot_dtype dtype;
@@ -38,44 +38,60 @@ typedef struct {
 
 /* Chunks that are in registers on their way, where copies cannot go on their own. */
 typedef struct {
-  chunk chunks[CHUNKS_A_THREAD];
+  chunk chunks[MAX_CHUNKS_A_THREAD];
 } chunks_in_flight;
 
 #pragma omp begin declare target
+
+OT_INLINE uint32_t tile_team(uint32_t tile_side) {
+  (void)tile_side;
+  return OT_TEAM_SIZE(TILE_THREADS(tile_side));
+}
+
+OT_INLINE uint32_t chunks_a_thread(uint32_t tile_side) {
+  return tile_side * STEP_BYTES / CHUNK_BYTES / tile_team(tile_side);
+}
+
+OT_INLINE OT_LOCAL uint64_t *table_of(uint32_t tile_side, OT_LOCAL uint64_t *tables,
+                                      uint32_t side) {
+  return tables + (size_t)side * TABLE_ENTRIES(tile_side);
+}
 
 OT_INLINE uint32_t step_k(ot_mma_type type) { return STEP_BYTES / ot_mma_size(type); }
 
 /* The tile keeps the operand's direction where the unit allows. The padding spreads the lanes of a
    fragment over all banks. */
-OT_INLINE ot_shared_tile tile_layout(ot_mma_type type, bool is_k_major,
+OT_INLINE ot_shared_tile tile_layout(ot_mma_type type, uint32_t tile_side, bool is_k_major,
                                      const OT_LOCAL char *first) {
   uint32_t size = ot_mma_size(type);
   if (is_k_major && ot_mma_unit(type) != OT_UNIT_PLAIN)
     return (ot_shared_tile){first, STEP_BYTES + (size == 8 ? MAX_ROW_PADDING : 16), size};
-  return (ot_shared_tile){first, size, TILE_SIDE * size + (size == 2 ? 16 : 32)};
+  return (ot_shared_tile){first, size, tile_side * size + (size == 2 ? 16 : 32)};
 }
 
 /* Where a thread's `turn`th unit from number `first` on lies, if a unit is `width` elements of a
    run. A team of lanes covers whole runs. */
-OT_INLINE ot_position position_in_step(ot_mma_type type, bool is_k_major, uint32_t first,
-                                       uint32_t turn, uint32_t width) {
-  uint32_t run = is_k_major ? step_k(type) : TILE_SIDE, shift = (uint32_t)__builtin_ctz(run);
+OT_INLINE ot_position position_in_step(ot_mma_type type, uint32_t tile_side, bool is_k_major,
+                                       uint32_t first, uint32_t turn, uint32_t width) {
+  uint32_t run = is_k_major ? step_k(type) : tile_side, shift = (uint32_t)__builtin_ctz(run);
   uint32_t index = (first + (OT_SIMT ? 0 : turn)) * width, along = index & (run - 1);
-  uint32_t across = (index >> shift) + (OT_SIMT ? turn * (TILE_TEAM * width >> shift) : 0);
+  uint32_t across =
+      (index >> shift) + (OT_SIMT ? turn * (tile_team(tile_side) * width >> shift) : 0);
   return is_k_major ? (ot_position){across, along} : (ot_position){along, across};
 }
 
-OT_INLINE uint64_t source_of(const tile_source *x, const operand_step *step, ot_position at) {
-  return x->tables->rows[at.row] + x->tables->ks[step->ring_index + at.column];
+OT_INLINE uint64_t source_of(uint32_t tile_side, const tile_source *x, const operand_step *step,
+                             ot_position at) {
+  return x->table[at.row] + (x->table + tile_side)[step->ring_index + at.column];
 }
 
 OT_INLINE bool exists(const tile_source *x, const operand_step *step, ot_position at) {
   return at.row < x->rows && at.column < step->ks;
 }
 
-OT_INLINE OT_LOCAL char *place_of(ot_mma_type type, bool is_k_major, const operand_step *step,
-                                  ot_position at) {
-  ot_shared_tile layout = tile_layout(type, is_k_major, step->tile);
+OT_INLINE OT_LOCAL char *place_of(ot_mma_type type, uint32_t tile_side, bool is_k_major,
+                                  const operand_step *step, ot_position at) {
+  ot_shared_tile layout = tile_layout(type, tile_side, is_k_major, step->tile);
   return (OT_LOCAL char *)ot_tile_element(&layout, at);
 }
 
@@ -86,19 +102,18 @@ OT_INLINE bool goes_in_chunks(ot_mma_type type, const tile_source *x, uint32_t k
 }
 
 /* All addresses are read first: a read of shared memory would wait for the copy before it. */
-OT_INLINE void begin_units(ot_mma_type type, bool is_k_major, const tile_source *x,
-                           const operand_step *step, uint32_t first, uint32_t bytes,
-                           chunks_in_flight *held) {
+OT_INLINE void begin_units(ot_mma_type type, uint32_t tile_side, bool is_k_major,
+                           const tile_source *x, const operand_step *step, uint32_t first,
+                           uint32_t bytes, chunks_in_flight *held) {
   uint32_t width = bytes / ot_mma_size(type);
-  uint64_t sources[CHUNKS_A_THREAD];
-  OT_UNROLL
-  for (uint32_t i = 0; i < CHUNKS_A_THREAD; i++)
-    sources[i] = source_of(x, step, position_in_step(type, is_k_major, first, i, width));
-  OT_UNROLL
-  for (uint32_t i = 0; i < CHUNKS_A_THREAD; i++) {
-    ot_position at = position_in_step(type, is_k_major, first, i, width);
+  uint64_t sources[MAX_CHUNKS_A_THREAD];
+  OT_EACH_BELOW (i, chunks_a_thread(tile_side), MAX_CHUNKS_A_THREAD)
+    sources[i] = source_of(tile_side, x, step,
+                           position_in_step(type, tile_side, is_k_major, first, i, width));
+  OT_EACH_BELOW (i, chunks_a_thread(tile_side), MAX_CHUNKS_A_THREAD) {
+    ot_position at = position_in_step(type, tile_side, is_k_major, first, i, width);
     if (COPIES_ARE_ASYNC)
-      ot_native_copy_or_clear(place_of(type, is_k_major, step, at), sources[i], bytes,
+      ot_native_copy_or_clear(place_of(type, tile_side, is_k_major, step, at), sources[i], bytes,
                               exists(x, step, at));
     else
       held->chunks[i] = exists(x, step, at) ? AT(chunk, sources[i]) : 0;
@@ -106,13 +121,13 @@ OT_INLINE void begin_units(ot_mma_type type, bool is_k_major, const tile_source 
 }
 
 /* The right operand of a complex product is read as [[re, im], [-im, re]] over k and column. */
-OT_INLINE uint64_t load_element(ot_mma_type type, const tile_source *x, const operand_step *step,
-                                ot_position at) {
+OT_INLINE uint64_t load_element(ot_mma_type type, uint32_t tile_side, const tile_source *x,
+                                const operand_step *step, ot_position at) {
   uint32_t size = ot_is_half_mma(type) ? 2
                   : type >= OT_MMA_U32 ? dtype_size(x->dtype)
                                        : ot_mma_size(type);
   uint64_t address =
-      source_of(x, step, at) + (uint32_t)(((at.row ^ at.column) & x->is_twisted) * size);
+      source_of(tile_side, x, step, at) + (uint32_t)(((at.row ^ at.column) & x->is_twisted) * size);
   return exists(x, step, at) ? as_element(load_bytes(address, size)).low : 0;
 }
 
@@ -133,54 +148,56 @@ OT_INLINE void store_element(ot_mma_type type, const tile_source *x, ot_position
     *(OT_LOCAL aliased_u64 *)to = bits;
 }
 
-OT_INLINE void load_elements(ot_mma_type type, const tile_source *x, const operand_step *step) {
+OT_INLINE void load_elements(ot_mma_type type, uint32_t tile_side, const tile_source *x,
+                             const operand_step *step) {
   bool is_k_major = x->is_k_major;
-  uint32_t count = TILE_SIDE * step_k(type), first = ot_pin(ot_thread());
+  uint32_t count = tile_side * step_k(type), first = ot_pin(ot_thread());
   uint32_t size = ot_mma_size(type);
   if (COPIES_ARE_ASYNC && size >= 4 && dtype_size(x->dtype) == size && !x->is_twisted) {
     OT_NO_UNROLL
-    for (; first < count; first += CHUNKS_A_THREAD * TILE_TEAM)
-      begin_units(type, is_k_major, x, step, first, size, NULL);
+    for (; first < count; first += chunks_a_thread(tile_side) * tile_team(tile_side))
+      begin_units(type, tile_side, is_k_major, x, step, first, size, NULL);
     return;
   }
-  uint32_t batch = min_u32(type >= OT_MMA_U32 ? 2 : ELEMENTS_IN_FLIGHT, count / TILE_TEAM);
+  uint32_t batch =
+      min_u32(type >= OT_MMA_U32 ? 2 : ELEMENTS_IN_FLIGHT, count / tile_team(tile_side));
   OT_NO_UNROLL
-  for (; first < count; first += batch * TILE_TEAM) {
+  for (; first < count; first += batch * tile_team(tile_side)) {
     uint64_t bits[ELEMENTS_IN_FLIGHT] = {0};
     OT_EACH_BELOW (i, batch, ELEMENTS_IN_FLIGHT)
-      bits[i] = load_element(type, x, step, position_in_step(type, is_k_major, first, i, 1));
+      bits[i] = load_element(type, tile_side, x, step,
+                             position_in_step(type, tile_side, is_k_major, first, i, 1));
     OT_EACH_BELOW (i, batch, ELEMENTS_IN_FLIGHT) {
-      ot_position at = position_in_step(type, is_k_major, first, i, 1);
-      store_element(type, x, at, bits[i], place_of(type, is_k_major, step, at));
+      ot_position at = position_in_step(type, tile_side, is_k_major, first, i, 1);
+      store_element(type, x, at, bits[i], place_of(type, tile_side, is_k_major, step, at));
     }
   }
 }
 
-OT_INLINE void begin_chunks(ot_mma_type type, const tile_source *x, const operand_step *step,
-                            chunks_in_flight *held) {
+OT_INLINE void begin_chunks(ot_mma_type type, uint32_t tile_side, const tile_source *x,
+                            const operand_step *step, chunks_in_flight *held) {
   if (x->is_k_major && ot_mma_unit(type) != OT_UNIT_PLAIN)
-    begin_units(type, true, x, step, ot_thread(), CHUNK_BYTES, held);
+    begin_units(type, tile_side, true, x, step, ot_thread(), CHUNK_BYTES, held);
   else
-    begin_units(type, false, x, step, ot_thread(), CHUNK_BYTES, held);
+    begin_units(type, tile_side, false, x, step, ot_thread(), CHUNK_BYTES, held);
 }
 
-OT_INLINE void end_step(ot_mma_type type, const tile_source *x, const operand_step *step,
-                        const chunks_in_flight *held) {
+OT_INLINE void end_step(ot_mma_type type, uint32_t tile_side, const tile_source *x,
+                        const operand_step *step, const chunks_in_flight *held) {
   if (COPIES_ARE_ASYNC || !goes_in_chunks(type, x, step->ks))
     return;
-  OT_UNROLL
-  for (uint32_t i = 0; i < CHUNKS_A_THREAD; i++) {
-    ot_position at =
-        position_in_step(type, x->is_k_major, ot_thread(), i, CHUNK_BYTES / ot_mma_size(type));
-    *(OT_LOCAL chunk *)place_of(type, x->is_k_major, step, at) = held->chunks[i];
+  OT_EACH_BELOW (i, chunks_a_thread(tile_side), MAX_CHUNKS_A_THREAD) {
+    ot_position at = position_in_step(type, tile_side, x->is_k_major, ot_thread(), i,
+                                      CHUNK_BYTES / ot_mma_size(type));
+    *(OT_LOCAL chunk *)place_of(type, tile_side, x->is_k_major, step, at) = held->chunks[i];
   }
 }
 
-OT_INLINE tile_source describe_source(ot_mma_type type, const OT_CONSTANT tiled_plan *plan,
-                                      const tile_origin *o, uint32_t side,
-                                      const OT_LOCAL operand_tables *tables) {
-  tile_source x = {.tables = tables + side,
-                   .rows = count_inside(plan, ROWS + side, o->first[side], TILE_SIDE),
+OT_INLINE tile_source describe_source(ot_mma_type type, uint32_t tile_side,
+                                      const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
+                                      uint32_t side, OT_LOCAL uint64_t *tables) {
+  tile_source x = {.table = table_of(tile_side, tables, side),
+                   .rows = count_inside(plan, ROWS + side, o->first[side], tile_side),
                    .is_k_major = plan->access[side].is_k_major,
                    .is_twisted = side == RIGHT && !ot_is_half_mma(type) && plan->pair_shift,
                    .dtype = part_dtype(plan->p.reads)};
@@ -189,25 +206,26 @@ OT_INLINE tile_source describe_source(ot_mma_type type, const OT_CONSTANT tiled_
   return x;
 }
 
-OT_INLINE void fill_row_table(const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
-                              OT_LOCAL operand_tables *tables) {
+OT_INLINE void fill_row_table(uint32_t tile_side, const OT_CONSTANT tiled_plan *plan,
+                              const tile_origin *o, OT_LOCAL uint64_t *tables) {
   const OT_CONSTANT product *p = &plan->p;
-  for (uint32_t i = ot_thread(); i < 2 * TILE_SIDE; i += TILE_TEAM) {
-    uint32_t side = i / TILE_SIDE, row = i % TILE_SIDE;
+  for (uint32_t i = ot_thread(); i < 2 * tile_side; i += tile_team(tile_side)) {
+    uint32_t side = i / tile_side, row = i % tile_side;
     uint64_t index = (uint64_t)(side ? o->first[RIGHT] : o->first[LEFT]) + row;
-    tables[side].rows[row] =
+    table_of(tile_side, tables, side)[row] =
         p->addresses[side] + locate(&p->groups[BATCH], o->batch, side, 1).of[0] +
         locate(&p->groups[ROWS + side], index >> (side & plan->pair_shift), side, 1).of[0];
   }
 }
 
 /* Fills the block of the ring that starts `k` into the split. */
-OT_INLINE void fill_k_table(ot_mma_type type, const OT_CONSTANT tiled_plan *plan,
-                            const tile_origin *o, uint32_t k, OT_LOCAL operand_tables *tables) {
-  for (uint32_t i = ot_thread(); i < 2 * K_BLOCK; i += TILE_TEAM) {
+OT_INLINE void fill_k_table(ot_mma_type type, uint32_t tile_side,
+                            const OT_CONSTANT tiled_plan *plan, const tile_origin *o, uint32_t k,
+                            OT_LOCAL uint64_t *tables) {
+  for (uint32_t i = ot_thread(); i < 2 * K_BLOCK; i += tile_team(tile_side)) {
     uint32_t side = i / K_BLOCK, pairs = plan->pair_shift;
     uint32_t own = k + i % K_BLOCK;
-    tables[side].ks[own % (2 * K_BLOCK)] =
+    (table_of(tile_side, tables, side) + tile_side)[own % (2 * K_BLOCK)] =
         locate(&plan->p.groups[K_AXES], ((uint64_t)o->first_k + own) >> pairs, side, 1).of[0] +
         (uint32_t)(side == LEFT ? (own & pairs) * ot_mma_size(type) : 0);
   }

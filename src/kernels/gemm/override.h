@@ -2,7 +2,7 @@
    takes the portable kernel's plan and ends in its epilogue. offload/ defines it. */
 #pragma once
 
-#include "contract_tuning.h"
+#include "kernel_shapes.h"
 #include "kernels/gemm/work.h"
 
 #include <omptensor/offload/matrix.h>

@@ -1,7 +1,7 @@
 /* Which part of a product a tile is. */
 #pragma once
 
-#include "contract_tuning.h"
+#include "kernel_shapes.h"
 #include "kernels/gemm/plan.h"
 
 typedef struct {

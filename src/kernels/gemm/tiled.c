@@ -1,5 +1,5 @@
 #include "kernels/gemm/tiled.h"
-#include "contract_tuning.h"
+#include "kernel_shapes.h"
 #include "kernels/gemm/direct.h"
 
 #include <math.h>
@@ -67,9 +67,9 @@ static int64_t count_tiles(const product_sizes *n, const tile_cost *tile) {
   return n->batches * ceil_div(n->rows, tile->rows) * ceil_div(n->columns, tile->columns);
 }
 
-static void consider(const product_sizes *n, const tile_cost *tile, int64_t processors,
-                     int64_t splits, tile_choice *best) {
-  splits = max_i64(ceil_div(n->k, MAX_SPLIT_K), min_i64(splits, n->k / MIN_SPLIT_K));
+static void consider(const gemm_tuning *tuned, const product_sizes *n, const tile_cost *tile,
+                     int64_t processors, int64_t splits, tile_choice *best) {
+  splits = max_i64(ceil_div(n->k, MAX_SPLIT_K), min_i64(splits, n->k / tuned->min_split_k));
   int64_t in_turn = ceil_div(count_tiles(n, tile) * splits, processors);
   double one = tile->fixed_cycles + tile->cycles_a_k * (double)ceil_div(n->k, splits);
   double cycles = one * ((double)in_turn +
@@ -78,26 +78,30 @@ static void consider(const product_sizes *n, const tile_cost *tile, int64_t proc
   cycles = fmax(cycles, n->reading_cycles) +
            one * (double)(count_tiles(n, tile) * splits) / (double)(8 * processors);
   if (splits > 1)
-    cycles += (int)FINISH_CYCLES + (double)(n->batches * n->rows * n->columns) *
-                                       (double)(splits + 2) / (int)FINISHED_A_CYCLE;
+    cycles += tuned->finish_cycles + (double)(n->batches * n->rows * n->columns) *
+                                         (double)(splits + 2) / tuned->finished_a_cycle;
   if (cycles < best->cycles)
     *best = (tile_choice){tile, splits, cycles};
 }
 
-static tile_choice choose_tile(const product_sizes *n, const tile_cost *tiles, int64_t processors) {
+static tile_choice choose_tile(const gemm_tuning *tuned, const product_sizes *n,
+                               const tile_cost *tiles, int64_t processors) {
   tile_choice best = {tiles, 1, INFINITY};
   for (const tile_cost *tile = tiles; tile->rows; tile++) {
     for (int64_t splits = 1; splits <= 4; splits++)
-      consider(n, tile, processors, splits, &best);
-    consider(n, tile, processors, processors * tile->resident / count_tiles(n, tile), &best);
+      consider(tuned, n, tile, processors, splits, &best);
+    consider(tuned, n, tile, processors, processors * tile->resident / count_tiles(n, tile), &best);
   }
   return best;
 }
 
-static const tile_cost *tiles_for(ot_mma_type type, const gemm_override *override) {
+static const tile_cost *tiles_for(const gemm_tuning *tuned, ot_mma_type type,
+                                  const gemm_override *override) {
   if (override)
     return override->tiles;
-  return type >= OT_MMA_U32 ? integer_tiles : type >= OT_MMA_F32 ? full_tiles : half_tiles;
+  return type >= OT_MMA_U32   ? tuned->integer_tiles
+         : type >= OT_MMA_F32 ? tuned->full_tiles
+                              : tuned->half_tiles;
 }
 
 static void fill_plan(const product *p, const product_sizes *n, const tile_cost *tile,
@@ -129,11 +133,9 @@ bool launch_tiled(product_work *w, const gemm_override *override, bool allows_tf
   int64_t parts = is_complex(p->reads) ? 2 : 1;
   product_sizes n = {count_of(p, BATCH), count_of(p, ROWS), count_of(p, COLUMNS) * parts,
                      count_of(p, K_AXES) * parts,
-                     (double)(bytes_of(p, LEFT) + bytes_of(p, RIGHT)) / (int)BYTES_A_CYCLE};
-  int64_t processors = override            ? w->stream->pipeline_teams
-                       : w->stream->is_gpu ? PRODUCT_PROCESSORS
-                                           : HOST_PROCESSORS;
-  tile_choice choice = choose_tile(&n, tiles_for(type, override), processors);
+                     (double)(bytes_of(p, LEFT) + bytes_of(p, RIGHT)) / w->tuned->bytes_a_cycle};
+  int64_t processors = w->stream->tuning.resources.multiprocessors;
+  tile_choice choice = choose_tile(w->tuned, &n, tiles_for(w->tuned, type, override), processors);
   k_split split = {.k = ceil_div(n.k, choice.splits * SPLIT_GRAIN) * SPLIT_GRAIN};
   split.count = ceil_div(n.k, split.k);
   if (split.count > 1 && !divert_result(w, &split, &finish))

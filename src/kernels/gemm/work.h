@@ -9,6 +9,7 @@ enum { MAX_TEMPORARIES = 6 };
 
 typedef struct {
   stream *stream;
+  const gemm_tuning *tuned;
   failure *error;
   product *p;
   block *temporaries[MAX_TEMPORARIES]; /* released when all is launched */

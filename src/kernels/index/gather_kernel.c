@@ -1,5 +1,7 @@
 #include "kernels/index/gather_kernel.h"
 
+CAP_REGISTERS(64);
+
 #pragma omp begin declare target
 
 enum { GATHER_TEAM = OT_TEAM_SIZE(GATHER_THREADS), IN_FLIGHT = GATHER_TILE_ITEMS / GATHER_THREADS };

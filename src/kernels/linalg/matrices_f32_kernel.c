@@ -3,6 +3,8 @@
 #include "kernels/linalg/by_team.h"
 #include "kernels/linalg/by_thread.h"
 
+CAP_REGISTERS(96);
+
 static void matrices_by_thread_f32_region(const void *plan, uint32_t first_tile, int teams,
                                           int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)

@@ -158,7 +158,7 @@ bool choose_tile(reduce_tiling *t, const tile_wishes *wishes) {
     if (t->job == REDUCE)
       grow_run(t, OUTPUT, 2 * CHUNK_BYTES / t->size[OUTPUT], false, limit);
   }
-  int64_t share = count_all(t, KEPT) * count_all(t, REDUCED) / MIN_REDUCE_TILES;
+  int64_t share = count_all(t, KEPT) * count_all(t, REDUCED) / t->tuned->min_tiles;
   limit.elements = min_i64(most, max_i64(share, most / 4));
   if (t->transposes)
     grow_runs(t, MAX_PADDED_LINE, limit);

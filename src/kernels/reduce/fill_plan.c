@@ -14,7 +14,7 @@ static int64_t grid_rank(reduce_tiling *t, const tile_axis *a) {
     for (int i = 0; i < t->rank; i++) {
       const tile_axis *other = axis_in_order(t, tensor, i);
       if (other == a)
-        return tensor == OUTPUT ? ceil_div(a->dim, a->extent) / OUTPUT_FIRST_BIAS
+        return tensor == OUTPUT ? ceil_div(a->dim, a->extent) / t->tuned->output_first_bias
                                 : ceil_div(a->dim, a->extent);
       if (other->extent < other->dim)
         break;

@@ -1,46 +1,17 @@
-/* A line kernel whose tiles are copies of a tensor. */
+/* What the kernels share whose tiles are copies of a tensor. */
 #pragma once
 
-#include "kernels/chunk.h"
-#include "line_tuning.h"
-
-enum {
-  THREADS = REDUCE_THREADS,
-  TEAM = OT_TEAM_SIZE(THREADS),
-  TILE_MEMORY = REDUCE_TILE_BYTES(OT_VENDOR) / CHUNK_BYTES,
-  CHUNKS = 4,
-  IS_FUSED = false
-};
-
 #include "kernels/reduce/team.h"
+
+#define DECLARE_PLAIN_MEMORY(memory, accumulators, words_a_place)                                  \
+  DECLARE_TEAM_MEMORY(memory, accumulators, REDUCE_TILE_BYTES(OT_VENDOR), words_a_place);          \
+  OT_SIZED_BY_VENDOR(memory, REDUCE_TILE_BYTES)
 
 #pragma omp begin declare target
 
 OT_INLINE void fill_from_tensor(reduce_plan_pointer plan, tile *t, const void *context) {
   (void)context;
-#if !OT_SIMT
-  /* A tile that is one run, and is only read, needs no copy. */
-  if (JOBS == 1 << REDUCE && !plan->shared[INPUT].axis_count) {
-    t->memory = &AT(char, t->at.address[INPUT] - tile_start(plan, t, INPUT));
-    return;
-  }
-#endif
-  load_tile(plan, t);
-}
-
-OT_INLINE void finish_plain(reduce_job job, reduce_plan_pointer plan, const tile *t,
-                            const void *context) {
-  (void)job, (void)context;
-  const OT_CONSTANT reducer *r __attribute__((unused)) = &plan->reducer;
-  if (JOBS == 1 << REDUCE)
-    reduce_tile((reducer_kind)r->kind, r->accumulator_dtype, (input_kind)r->input, r->reads, plan,
-                t);
-  else if (JOBS == 1 << SCAN)
-    scan_tile((reducer_kind)r->kind, r->accumulator_dtype, r->reads, plan, t);
-  else if (JOBS == 1 << SOFTMAX)
-    softmax_tile(r->reads, plan, t);
-  else
-    rearrange_tile(plan, t);
+  load_tile(plan, t, false);
 }
 
 /* Most plans take one round trip. */
@@ -50,20 +21,19 @@ OT_INLINE void copy_plan(uint64_t address, OT_LOCAL chunk *copy) {
   if (at < MIN_PLAN_BYTES)
     copy[ot_thread()] = AT(chunk, address + at);
   OT_NO_UNROLL
-  for (at += MIN_PLAN_BYTES; at < bytes; at += TEAM * CHUNK_BYTES)
+  for (at += MIN_PLAN_BYTES; at < bytes; at += REDUCE_TEAM * CHUNK_BYTES)
     copy[at / CHUNK_BYTES] = AT(chunk, address + at);
   ot_barrier();
 }
 
-OT_INLINE void run_plain_team(const void *argument, uint32_t team) {
+OT_INLINE reduce_plan_pointer fetch_plan(const void *argument) {
 #ifdef OT_PLAN_IN_SHARED
   OT_SHARED chunk copy[sizeof(reduce_plan) / CHUNK_BYTES];
   copy_plan((uintptr_t)argument, copy);
-  reduce_plan_pointer plan = IN_PLAN(reduce_plan, copy, 0);
+  return IN_PLAN(reduce_plan, copy, 0);
 #else
-  reduce_plan_pointer plan = IN_PLAN(reduce_plan, (uintptr_t)argument, 0);
+  return IN_PLAN(reduce_plan, (uintptr_t)argument, 0);
 #endif
-  run_team((reduce_job)__builtin_ctz(JOBS), plan, team, fill_from_tensor, finish_plain, NULL);
 }
 
 #pragma omp end declare target

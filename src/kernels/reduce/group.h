@@ -1,23 +1,23 @@
-/* The threads that share a line are a group. The including file first defines TEAM. */
+/* The threads that share a line are a group. */
 #pragma once
 
 #include "kernels/reduce/reducers/accumulator.h"
 
 /* A group's threads differ in `bits` bits of their number, from bit `shift` up. */
 typedef struct {
-  uint32_t shift, bits;
-  uint32_t member, line; /* this thread's */
+  uint32_t team, shift, bits; /* the first is the size of the team, a constant */
+  uint32_t member, line;      /* this thread's */
 } group;
 
 typedef enum { FOR_EVERY_MEMBER, FOR_FIRST_MEMBER } audience;
 
 #pragma omp begin declare target
 
-OT_INLINE group find_group(uint32_t shift, uint32_t bits) {
+OT_INLINE group find_group(uint32_t team, uint32_t shift, uint32_t bits) {
   if (!OT_SIMT)
-    return (group){0, 0, 0, 0};
+    return (group){.team = team};
   uint32_t thread = ot_thread();
-  return (group){shift, bits, thread >> shift & ((1U << bits) - 1),
+  return (group){team, shift, bits, thread >> shift & ((1U << bits) - 1),
                  (thread & ((1U << shift) - 1)) | thread >> (shift + bits) << shift};
 }
 
@@ -63,7 +63,7 @@ OT_INLINE accumulator scan_group(reducer_kind kind, ot_dtype t, const group *g,
     x = reducer_combine(kind, t, x, other);
   }
   if (step != end) {
-    put_accumulator(kind, t, exchange, TEAM, thread, x);
+    put_accumulator(kind, t, exchange, g->team, thread, x);
     ot_barrier();
     x = reducer_start(kind, t);
     uint32_t first = thread & ~(end - step);
@@ -72,7 +72,7 @@ OT_INLINE accumulator scan_group(reducer_kind kind, ot_dtype t, const group *g,
          other < first + end && (who == FOR_EVERY_MEMBER || first == thread); other += step) {
       if (other == thread)
         earlier = reducer_combine(kind, t, x, earlier);
-      x = reducer_combine(kind, t, x, get_accumulator(kind, t, exchange, TEAM, other));
+      x = reducer_combine(kind, t, x, get_accumulator(kind, t, exchange, g->team, other));
     }
     if (who == FOR_EVERY_MEMBER)
       ot_barrier();

@@ -1,5 +1,5 @@
 #include "kernels/reduce/input_axes.h"
-#include "fused_tuning.h"
+#include "kernel_shapes.h"
 #include "kernels/chunk.h"
 #include "kernels/fused/kernels.h"
 
@@ -63,7 +63,7 @@ static void read_tensor(const reduce_work *w, reduce_launch *launch, reduce_tili
   launch->plan.end = memory.end;
   launch->kernel = kernels[w->op.job];
   t->address[INPUT] = (uintptr_t)first_element(&input);
-  t->max_input_bytes = t->max_bytes = REDUCE_TILE_BYTES(w->stream->vendor);
+  t->max_input_bytes = t->max_bytes = t->tuned->tile_bytes;
 }
 
 /* Each output is a dense tensor whose address is that of its part of the tile. */
@@ -95,12 +95,13 @@ static void ask_for_patches(const space *sp, reduce_tiling *t) {
   const space_tensor *transposed = find_transposed(sp, &axis);
   for (tile_axis *a = t->axes; transposed && a < t->axes + t->rank; a++)
     if (a->stride[INPUT] == sp->strides[sp->tensors[0].strides][axis] * t->size[INPUT])
-      a->patch_rows = TRANSPOSED_RUN_BYTES / (int64_t)transposed->size;
+      a->patch_rows = t->tuned->transposed_run / (int64_t)transposed->size;
 }
 
 void start_reduce_launch(const reduce_work *w, reduce_launch *launch, reduce_tiling *t) {
   int axes[OT_MAX_RANK], rank = order_in_memory(&w->f->e, axes);
   int64_t strides[OT_MAX_RANK];
+  t->tuned = &w->stream->tuning.reduce;
   memset(&launch->plan, 0, sizeof launch->plan);
   launch->plan.reducer = w->op.reducer;
   launch->plan.flags = w->op.flags;

@@ -1,5 +1,5 @@
 #include "kernels/reduce/merge.h"
-#include "line_tuning.h"
+#include "kernel_shapes.h"
 
 void add_merge_axis(merge_plan *plan, int64_t dim, int64_t target_stride) {
   plan->axes[plan->rank].dim = make_divisor((uint64_t)dim);

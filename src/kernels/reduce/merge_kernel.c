@@ -1,11 +1,10 @@
 #include "kernels/reduce/merge_kernel.h"
-#include "line_tuning.h"
-
-enum { THREADS = MERGE_THREADS, TEAM = OT_TEAM_SIZE(THREADS), IN_FLIGHT = 4 };
-
+#include "kernel_shapes.h"
 #include "kernels/reduce/group.h"
 #include "kernels/reduce/reducers/cascade.h"
 #include "kernels/reduce/reducers/finalize.h"
+
+enum { MERGE_TEAM = OT_TEAM_SIZE(MERGE_THREADS), IN_FLIGHT = 4 };
 
 #pragma omp begin declare target
 
@@ -47,7 +46,7 @@ OT_INLINE accumulator merge_share(reducer_kind kind, ot_dtype t, plan_pointer pl
 
 OT_INLINE void merge_lines(reducer_kind kind, ot_dtype t, plan_pointer plan, uint32_t team,
                            OT_LOCAL uint64_t *exchange) {
-  group g = find_group(plan->group_shift, plan->group_bits);
+  group g = find_group(MERGE_TEAM, plan->group_shift, plan->group_bits);
   finalizer f = read_finalizer(&plan->reducer);
   uint32_t count = 1U << plan->group_shift, first = divmod(&team, &plan->kept_blocks) * count;
   for (uint32_t turn = 0; turn < (OT_SIMT ? 1 : count); turn++) {
@@ -67,7 +66,7 @@ OT_INLINE void merge_lines(reducer_kind kind, ot_dtype t, plan_pointer plan, uin
 }
 
 OT_INLINE void run_merge(const void *argument, uint32_t team) {
-  OT_SHARED uint64_t exchange[MAX_ACCUMULATOR_WORDS * TEAM];
+  OT_SHARED uint64_t exchange[MAX_ACCUMULATOR_WORDS * MERGE_TEAM];
   plan_pointer plan = IN_PLAN(merge_plan, (uintptr_t)argument, 0);
 #define MERGE_CASE(kind, dtype)                                                                    \
   case PAIR_CODE(kind, dtype): merge_lines(kind, dtype, plan, team, exchange); break;
@@ -84,4 +83,4 @@ static void merge_region(const void *plan, uint32_t first_tile, int teams, int t
   run_merge(plan, first_tile + ot_team());
 }
 
-const kernel merge_kernel = {"merge", merge_region, THREADS};
+const kernel merge_kernel = {"merge", merge_region, MERGE_THREADS};

@@ -13,7 +13,7 @@ OT_INLINE void fill_margins(reduce_plan_pointer plan, const tile *t) {
   chunk value = load_bytes(plan->filler, size);
   value.x *= size == 1 ? 0x01010101U : size == 2 ? 0x10001U : 1;
   value = size <= 4 ? value.xxxx : size == 8 ? value.xyxy : value;
-  for (uint32_t c = ot_thread(); c < plan->shared[OUTPUT].chunks; c += TEAM)
+  for (uint32_t c = ot_thread(); c < plan->shared[OUTPUT].chunks; c += REDUCE_TEAM)
     (&IN_TILE(chunk, t, plan->shared[OUTPUT].at))[c] = value;
 }
 
@@ -42,7 +42,7 @@ OT_INLINE void move_block(const thread_share *s, uint32_t size, uint32_t *from, 
 }
 
 OT_INLINE void move_lines(uint32_t size, reduce_plan_pointer plan, const tile *t) {
-  group g = find_group(plan->group_shift, plan->group_bits);
+  group g = group_of(plan);
   thread_share s = find_share(plan, t, &g);
   numbering kept = numbering_of(plan, KEPT);
   uint32_t count = plan->sides[KEPT].count, block = size > 4 ? BLOCK / 2 : BLOCK;
@@ -52,7 +52,7 @@ OT_INLINE void move_lines(uint32_t size, reduce_plan_pointer plan, const tile *t
       tile_start(plan, t, OUTPUT) + plan->leads[OUTPUT] + s.first * s.reduced.step[OUTPUT];
   uint32_t length = (s.end + s.spacing - 1 - s.first) >> g.bits;
   OT_NO_UNROLL
-  for (uint32_t line = g.line; line < count; line += TEAM >> g.bits) {
+  for (uint32_t line = g.line; line < count; line += REDUCE_TEAM >> g.bits) {
     uint32_t from = offset_of(&kept, INPUT, first_from, line), left = length;
     uint32_t to = offset_of(&kept, OUTPUT, first_to, line) - wrapped_bytes(plan, line);
     OT_NO_UNROLL

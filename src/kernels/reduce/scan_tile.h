@@ -5,6 +5,7 @@
 #include "kernels/cpu.h"
 #include "kernels/reduce/fold.h"
 #include "kernels/reduce/look_back.h"
+#include "kernels/reduce/reducers/cascade.h"
 
 typedef struct {
   uint32_t from, to; /* the offsets of the next element */
@@ -26,11 +27,11 @@ OT_INLINE element scanned_element(reducer_kind kind, ot_dtype t, ot_dtype reads,
 }
 
 /* Returns the block's total. Small inputs meet each other before they meet `before`. */
-OT_INLINE accumulator scan_block(reducer_kind kind, ot_dtype t, ot_dtype reads, const tile *tl,
-                                 stretch *s, accumulator before, uint32_t count) {
+OT_INLINE accumulator scan_block(bool is_fused, reducer_kind kind, ot_dtype t, ot_dtype reads,
+                                 const tile *tl, stretch *s, accumulator before, uint32_t count) {
   element elements[BLOCK];
   /* The next tile is likely to follow in memory, and can arrive while this one is scanned. */
-  if (!OT_SIMT && !IS_FUSED && s->from_step == dtype_size(reads))
+  if (!OT_SIMT && !is_fused && s->from_step == dtype_size(reads))
     prefetch_far(tl->at.address[INPUT] + s->from + CPU_REDUCE_TILE_BYTES);
   EACH_UP_TO (j, count)
     elements[j] = read_element(tl, s->from + j * s->from_step, dtype_size(reads));
@@ -53,32 +54,32 @@ OT_INLINE accumulator scan_block(reducer_kind kind, ot_dtype t, ot_dtype reads, 
   return total;
 }
 
-OT_INLINE accumulator scan_segment(reducer_kind kind, ot_dtype t, ot_dtype reads, const tile *tl,
-                                   stretch *s, accumulator before) {
+OT_INLINE accumulator scan_segment(bool is_fused, reducer_kind kind, ot_dtype t, ot_dtype reads,
+                                   const tile *tl, stretch *s, accumulator before) {
   uint32_t block = dtype_size(t) > 4 ? BLOCK / 2 : BLOCK;
   accumulator done = reducer_start(kind, t);
   OT_NO_UNROLL
   while (s->left >= block)
     done = reducer_combine(
         kind, t, done,
-        scan_block(kind, t, reads, tl, s, reducer_combine(kind, t, before, done), block));
+        scan_block(is_fused, kind, t, reads, tl, s, reducer_combine(kind, t, before, done), block));
   OT_NO_UNROLL
   while (s->left)
     done = reducer_combine(
         kind, t, done,
-        scan_block(kind, t, reads, tl, s, reducer_combine(kind, t, before, done), 1));
+        scan_block(is_fused, kind, t, reads, tl, s, reducer_combine(kind, t, before, done), 1));
   return done;
 }
 
-OT_INLINE void scan_stretch(reducer_kind kind, ot_dtype t, ot_dtype reads, const tile *tl,
-                            stretch *s, accumulator before) {
+OT_INLINE void scan_stretch(bool is_fused, reducer_kind kind, ot_dtype t, ot_dtype reads,
+                            const tile *tl, stretch *s, accumulator before) {
   cascade segments;
   segments.count = 0;
   for (uint32_t left = s->left; left;) {
     s->left = OT_SIMT || kind == PRODUCT ? left : min_u32(left, SEGMENT);
     left -= s->left;
     accumulator total = scan_segment(
-        kind, t, reads, tl, s,
+        is_fused, kind, t, reads, tl, s,
         segments.count ? reducer_combine(kind, t, before, cascade_total(kind, t, &segments))
                        : before);
     if (left)
@@ -116,10 +117,11 @@ OT_INLINE accumulator carry_on(reducer_kind kind, ot_dtype t, const tile *tl, ui
   if (IS_CASE(kind_, input_, dtype))                                                               \
     return fold(kind_, accumulator_dtype(kind_, input_, dtype), input_, dtype, s);
 
-OT_INLINE accumulator fold_any(reducer_kind kind, ot_dtype t, ot_dtype reads,
+/* A fused kernel has a constant dtype. Any other gets a loop for each. */
+OT_INLINE accumulator fold_any(bool is_fused, reducer_kind kind, ot_dtype t, ot_dtype reads,
                                const thread_share *s) {
   input_kind input = AS_IS;
-  if (IS_FUSED)
+  if (is_fused)
     return fold(kind, t, input, reads, s);
   SCAN_READS(FOLD_CASE, SUM)
   SCAN_READS(FOLD_CASE, PRODUCT)
@@ -128,15 +130,15 @@ OT_INLINE accumulator fold_any(reducer_kind kind, ot_dtype t, ot_dtype reads,
 
 #define STRETCH_CASE(input_, dtype, kind_)                                                         \
   if (IS_CASE(kind_, input_, dtype)) {                                                             \
-    scan_stretch(kind_, accumulator_dtype(kind_, input_, dtype), dtype, tl, s, before);            \
+    scan_stretch(is_fused, kind_, accumulator_dtype(kind_, input_, dtype), dtype, tl, s, before);  \
     return;                                                                                        \
   }
 
-OT_INLINE void scan_any(reducer_kind kind, ot_dtype t, ot_dtype reads, const tile *tl, stretch *s,
-                        accumulator before) {
+OT_INLINE void scan_any(bool is_fused, reducer_kind kind, ot_dtype t, ot_dtype reads,
+                        const tile *tl, stretch *s, accumulator before) {
   input_kind input = AS_IS;
-  if (IS_FUSED) {
-    scan_stretch(kind, t, reads, tl, s, before);
+  if (is_fused) {
+    scan_stretch(is_fused, kind, t, reads, tl, s, before);
     return;
   }
   SCAN_READS(STRETCH_CASE, SUM)
@@ -147,9 +149,9 @@ OT_INLINE void scan_any(reducer_kind kind, ot_dtype t, ot_dtype reads, const til
 #undef FOLD_CASE
 #undef STRETCH_CASE
 
-OT_INLINE void scan_lines(reducer_kind kind, ot_dtype t, ot_dtype reads, reduce_plan_pointer plan,
-                          const tile *tl) {
-  group g = find_group(plan->group_shift, plan->group_bits);
+OT_INLINE void scan_lines(bool is_fused, reducer_kind kind, ot_dtype t, ot_dtype reads,
+                          reduce_plan_pointer plan, const tile *tl) {
+  group g = group_of(plan);
   thread_share s = find_share(plan, tl, &g);
   numbering kept = numbering_of(plan, KEPT);
   uint32_t count = plan->sides[KEPT].count, from = tile_start(plan, tl, INPUT),
@@ -172,20 +174,20 @@ OT_INLINE void scan_lines(reducer_kind kind, ot_dtype t, ot_dtype reads, reduce_
     s.start = offset_of(&kept, INPUT, from, line);
     accumulator before = reducer_start(kind, t);
     if (g.bits || !is_whole) {
-      accumulator total = has_elements ? fold_any(kind, t, reads, &s) : before;
+      accumulator total = has_elements ? fold_any(is_fused, kind, t, reads, &s) : before;
       total = scan_group(kind, t, &g, tl->accumulators, total, FOR_EVERY_MEMBER, &before);
       if (!is_whole)
-        before = reducer_combine(kind, t,
-                                 plan->ticket
-                                     ? look_back(kind, t, plan, tl, &g, line, total)
-                                     : carry_on(kind, t, tl, OT_SIMT ? ot_thread() : line, total),
-                                 before);
+        before =
+            reducer_combine(kind, t,
+                            plan->ticket ? look_back(kind, t, plan, tl, &g, line, total)
+                                         : carry_on(kind, t, tl, accumulator_place(line), total),
+                            before);
     }
     /* An empty sum is +0, though sum_start is -0. */
     if (kind == SUM && is_exclusive)
       before = reducer_combine(kind, t, before, (accumulator){.sum = {0}});
     if (has_elements)
-      scan_any(kind, t, reads, tl,
+      scan_any(is_fused, kind, t, reads, tl,
                &(stretch){s.start + s.first * step[INPUT],
                           offset_of(&kept, OUTPUT, to, line) + s.first * step[OUTPUT], step[INPUT],
                           step[OUTPUT], s.end - s.first, is_exclusive},
@@ -196,7 +198,7 @@ OT_INLINE void scan_lines(reducer_kind kind, ot_dtype t, ot_dtype reads, reduce_
 OT_INLINE void scan_tile(reducer_kind kind, ot_dtype t, ot_dtype reads, reduce_plan_pointer plan,
                          const tile *tl) {
 #define SCAN_CASE(kind_, dtype)                                                                    \
-  case PAIR_CODE(kind_, dtype): scan_lines(kind_, dtype, reads, plan, tl); break;
+  case PAIR_CODE(kind_, dtype): scan_lines(false, kind_, dtype, reads, plan, tl); break;
   switch (PAIR_CODE(kind, t)) {
     EACH_SCAN_REDUCER(SCAN_CASE)
   default: __builtin_unreachable();

@@ -66,7 +66,7 @@ OT_INLINE void fetch_accumulators(reduce_plan_pointer plan, const tile *t) {
   numbering kept = numbering_of(plan, KEPT);
   OT_NO_UNROLL
   for (uint32_t line = ot_thread(); plan->sides[KEPT].target && line < plan->sides[KEPT].count;
-       line += TEAM) {
+       line += REDUCE_TEAM) {
     OT_LOCAL chunk *to = (OT_LOCAL chunk *)t->accumulators + line;
     end_copy(to, begin_copy(to, target_of(&kept, t, line), false));
   }
@@ -83,7 +83,7 @@ OT_INLINE accumulator fetched_accumulator(ot_dtype t, const tile *tl, uint32_t l
 OT_INLINE accumulator shared_accumulator(ot_dtype t, const tile *tl, const group *g, uint32_t line,
                                          accumulator x) {
   OT_LOCAL uint64_t *held = tl->accumulators + KEPT_ACCUMULATORS;
-  uint32_t place = OT_SIMT ? ot_thread() : line;
+  uint32_t place = accumulator_place(line);
   if (is_revisited(tl))
     return get_accumulator(ONLINE_SOFTMAX, t, held, PLACES, place);
   if (!is_first(tl))
@@ -104,7 +104,7 @@ OT_INLINE void short_softmax_lines(ot_dtype t, ot_dtype reads, uint32_t most,
   uint32_t first_from = tile_start(plan, tl, INPUT), first_to = tile_start(plan, tl, OUTPUT);
   bool takes_log = plan->reducer.finalize & TAKES_LOG;
   OT_NO_UNROLL
-  for (uint32_t line = ot_thread(); line < count; line += TEAM) {
+  for (uint32_t line = ot_thread(); line < count; line += REDUCE_TEAM) {
     uint32_t from = offset_of(&kept, INPUT, first_from, line),
              to = offset_of(&kept, OUTPUT, first_to, line);
     uint64_t gaps[MAX_BLOCK], powers[MAX_BLOCK];
@@ -134,7 +134,7 @@ OT_INLINE void short_softmax_lines(ot_dtype t, ot_dtype reads, uint32_t most,
 }
 
 OT_INLINE void softmax_lines(ot_dtype t, ot_dtype reads, reduce_plan_pointer plan, const tile *tl) {
-  group g = find_group(plan->group_shift, plan->group_bits);
+  group g = group_of(plan);
   thread_share s = find_share(plan, tl, &g);
   numbering kept = numbering_of(plan, KEPT);
   uint32_t count = plan->sides[KEPT].count, from = tile_start(plan, tl, INPUT),

@@ -9,21 +9,22 @@
 
 #include <string.h>
 
-static bool takes_cpu_rule(const reduce_work *w, const reduce_tiling *t) {
-  return !w->stream->is_simt &&
-         element_count(&w->f->e.shape) >= MIN_UNCACHED_BYTES / t->size[INPUT];
-}
+enum {
+  /* A node in a scan's tree of totals has 8 to 32 children: a group's size, if that is between. */
+  MIN_RADIX_BITS = 3,
+  MAX_RADIX_BITS = 5,
+  /* Accumulators may take this much memory, or one part in so many of the tensors'. */
+  FREE_TEMPORARY_BYTES = 15 << 20,
+  TEMPORARY_SHARE = 52
+};
 
-static const reduce_rule *find_rule(const reduce_work *w, const reduce_tiling *t) {
-  if (takes_cpu_rule(w, t))
-    return t->job == REDUCE ? &cpu_reduce_rule : &cpu_scan_rule;
-  int64_t inner = t->size[INPUT], reduced = count_all(t, REDUCED), outer = count_all(t, KEPT);
-  for (const tile_axis *a = t->axes; a < t->axes + t->rank && a->side == KEPT; a++) {
+static const reduce_rule *find_rule(const reduce_tiling *t) {
+  int64_t inner = t->size[INPUT], reduced = count_all(t, REDUCED);
+  int64_t bytes = count_all(t, KEPT) * reduced * t->size[INPUT];
+  for (const tile_axis *a = t->axes; a < t->axes + t->rank && a->side == KEPT; a++)
     inner *= a->dim;
-    outer /= a->dim;
-  }
-  const reduce_rule *rule = t->job == REDUCE ? reduce_rules : scan_rules;
-  while (outer < rule->outer || reduced < rule->reduced || inner < rule->inner_bytes)
+  const reduce_rule *rule = t->job == REDUCE ? t->tuned->reduce_rules : t->tuned->scan_rules;
+  while (bytes < rule->bytes || reduced < rule->reduced || inner < rule->inner_bytes)
     rule++;
   return rule;
 }
@@ -57,7 +58,8 @@ static bool run(const reduce_work *w, const reduce_tiling *t, reduce_launch *lau
 /* How many teams share each line of a reduction. */
 static int64_t count_parts(const reduce_tiling *t, const reduce_rule *rule) {
   int64_t blocks = count_blocks(t, REDUCED), kept_blocks = count_blocks(t, KEPT);
-  if (blocks <= (kept_blocks >= MIN_UNSPLIT_TEAMS ? MAX_CHAIN : MAX_UNSPLIT_TILES))
+  if (blocks <=
+      (kept_blocks >= t->tuned->min_unsplit_teams ? MAX_CHAIN : t->tuned->max_unsplit_tiles))
     return 1;
   return ceil_div(blocks, min_i64(MAX_CHAIN, ceil_div(blocks * kept_blocks, rule->teams)));
 }
@@ -211,15 +213,15 @@ static bool choose_within_memory(const reduce_work *w, reduce_tiling *t, const r
       max_i64(FREE_TEMPORARY_BYTES, element_count(&w->f->e.shape) / TEMPORARY_SHARE * size);
   bool fetches_accumulators = t->job == SOFTMAX && w->target.address;
   tile_wishes wishes = {factor * rule->whole_run_bytes, factor * rule->run_bytes,
-                        takes_cpu_rule(w, t) ? CPU_ACCUMULATORS
-                                             : t->threads * (fetches_accumulators ? 2 : 1),
+                        rule->max_lines ? rule->max_lines
+                                        : t->threads * (fetches_accumulators ? 2 : 1),
                         fetches_accumulators};
   for (;; wishes.run_bytes /= 2) {
     choose_tile(t, &wishes);
     bool has_room = temporary_bytes(w, t, rule) <= allowed;
     /* A softmax with an accumulator for each thread has too few lines for two sets of runs. */
     if (t->job != REDUCE && !(t->job == SOFTMAX && t->transposes && has_room) &&
-        walks_lines(w, t, has_room ? rule->teams : MIN_WALKING_TEAMS))
+        walks_lines(w, t, has_room ? rule->teams : t->tuned->min_walking_teams))
       return true;
     if (has_room || wishes.run_bytes <= t->size[INPUT])
       return false;
@@ -230,7 +232,7 @@ bool launch_strategy(const reduce_work *w) {
   reduce_launch launch;
   reduce_tiling t;
   start_reduce_launch(w, &launch, &t);
-  const reduce_rule *rule = find_rule(w, &t);
+  const reduce_rule *rule = find_rule(&t);
   bool walks = choose_within_memory(w, &t, rule);
   int64_t blocks = count_blocks(&t, REDUCED), parts = count_parts(&t, rule);
   if (t.job == REDUCE && parts > 1)

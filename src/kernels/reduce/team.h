@@ -1,35 +1,27 @@
-/* What a team does. The including file first defines JOBS, with a bit for each that it does, and
-   TILE_MEMORY, the chunks of shared memory that it needs. */
+/* A team's loop: it fills each of its tiles, works on it, and stores it. */
 #pragma once
 
 #include "kernels/reduce/copy_tile.h"
 #include "kernels/reduce/rearrange_tile.h"
-#include "kernels/reduce/reduce_tile.h"
-#include "kernels/reduce/scan_tile.h"
 #include "kernels/reduce/softmax_tile.h"
 #include "kernels/reduce/tile_schedule.h"
 
-enum {
-  WORDS_A_PLACE = JOBS & 1 << SCAN         ? MAX_SHARED_WORDS
-                  : JOBS == 1 << REARRANGE ? 0
-                                           : MAX_ACCUMULATOR_WORDS
-};
+/* In a kernel's top function. A copy from memory is quickest between cache lines. */
+#define DECLARE_TEAM_MEMORY(memory, accumulators, tile_bytes, words_a_place)                       \
+  OT_SHARED chunk memory[(tile_bytes) / CHUNK_BYTES] __attribute__((aligned(128)));                \
+  OT_SHARED chunk accumulators[(words_a_place) * PLACES / 2 + 1]
 
 /* await_copies and a barrier come between these two. */
 typedef void tile_filler(reduce_plan_pointer plan, tile *t, const void *context);
-typedef void tile_finisher(reduce_job job, reduce_plan_pointer plan, const tile *t,
-                           const void *context);
+typedef void tile_finisher(reduce_job job, reduce_plan_pointer plan, const tile *t);
 
 #pragma omp begin declare target
 
-OT_INLINE void run_team(reduce_job job, reduce_plan_pointer plan, uint32_t team, tile_filler *fill,
-                        tile_finisher *finish, const void *context) {
-  /* A copy from memory is quickest between cache lines. */
-  OT_SHARED chunk memory[TILE_MEMORY] __attribute__((aligned(128)));
-  OT_SHARED chunk accumulators[WORDS_A_PLACE * PLACES / 2 + 1];
+/* A thread stores `batch` chunks at once. `context` is for `fill`. */
+OT_INLINE void run_team(reduce_job job, reduce_plan_pointer plan, uint32_t team,
+                        OT_LOCAL chunk *memory, OT_LOCAL chunk *accumulators, tile_filler *fill,
+                        tile_finisher *finish, uint32_t batch, const void *context) {
   OT_SHARED tile_schedule schedule;
-  if (!IS_FUSED)
-    OT_SIZED_BY_VENDOR(memory, REDUCE_TILE_BYTES);
   tile t = {.reducer = &plan->reducer,
             .memory = (OT_LOCAL char *)memory,
             .accumulators = (OT_LOCAL uint64_t *)accumulators};
@@ -49,11 +41,11 @@ OT_INLINE void run_team(reduce_job job, reduce_plan_pointer plan, uint32_t team,
     await_copies();
     ot_barrier();
     COPY_PLACE(t.at, schedule.places[which]);
-    finish(job, plan, &t, context);
+    finish(job, plan, &t);
     if (job != REDUCE && (job != SOFTMAX || schedule.places[which].turn & (LAST_TURN | REVISIT))) {
       ot_barrier();
       COPY_PLACE(t.at, schedule.places[which]);
-      store_tile(plan, &t);
+      store_tile(plan, &t, batch);
     }
     if (job == REARRANGE || schedule.places[which].turn & FINAL_TURN)
       return;

@@ -1,11 +1,11 @@
-/* Where a team's tile is, and where its elements are. The including file first defines THREADS and
-   TEAM. */
+/* Where a team's tile is, and where its elements are. */
 #pragma once
 
+#include "kernel_shapes.h"
 #include "kernels/reduce/group.h"
 #include "kernels/reduce/plan.h"
 
-enum { MAX_BLOCK = 8 };
+enum { REDUCE_TEAM = OT_TEAM_SIZE(REDUCE_THREADS), MAX_BLOCK = 8 };
 
 /* A loop whose bound is a parameter would be unrolled in part before it is inlined, and never in
    full. Beside the interpreter, small is better than quick. */
@@ -35,7 +35,7 @@ typedef struct {
 enum { FIRST_TURN = 1, LAST_TURN = 2, REVISIT = 4, FINAL_TURN = 8 };
 
 /* An accumulator is kept for each thread or, by a CPU thread, for each line. */
-enum { PLACES = OT_SIMT ? THREADS : CPU_ACCUMULATORS };
+enum { PLACES = OT_SIMT ? REDUCE_THREADS : CPU_ACCUMULATORS };
 /* Where a scan or a softmax keeps accumulators, after those of two words that it exchanges. */
 enum { KEPT_ACCUMULATORS = 2 * PLACES };
 
@@ -52,6 +52,12 @@ typedef struct {
   OT_LOCAL char *memory;
   OT_LOCAL uint64_t *accumulators; /* WORDS_A_PLACE for each of PLACES */
 } tile;
+
+OT_INLINE uint32_t accumulator_place(uint32_t line) { return OT_SIMT ? ot_thread() : line; }
+
+OT_INLINE group group_of(reduce_plan_pointer plan) {
+  return find_group(REDUCE_TEAM, plan->group_shift, plan->group_bits);
+}
 
 OT_INLINE bool is_first(const tile *t) { return t->at.turn & FIRST_TURN; }
 OT_INLINE bool is_last(const tile *t) { return t->at.turn & LAST_TURN; }

@@ -28,12 +28,15 @@ int64_t count_all(const reduce_tiling *t, int side) {
   return count;
 }
 
-static bool continues(const tile_axis *inner, const tile_axis *outer) {
-  return inner->side == outer->side && inner->is_flipped == outer->is_flipped &&
-         !must_be_whole(inner) && !must_be_whole(outer) && !outer->patch_rows &&
-         outer->stride[INPUT] == inner->stride[INPUT] * inner->dim &&
-         outer->stride[OUTPUT] == inner->stride[OUTPUT] * inner->dim &&
-         outer->target_stride == inner->target_stride * inner->dim;
+static bool join_axes(void *inner_axis, const void *outer_axis, const void *context) {
+  tile_axis *inner = inner_axis;
+  const tile_axis *outer = outer_axis;
+  (void)context;
+  if (inner->side != outer->side || inner->is_flipped != outer->is_flipped ||
+      must_be_whole(inner) || must_be_whole(outer) || outer->patch_rows)
+    return false;
+  inner->dim *= outer->dim;
+  return true;
 }
 
 /* Padding after each cache line of very short lines spreads them over the banks as well as padding
@@ -82,29 +85,21 @@ static bool scatters_many_results(reduce_tiling *t) {
     for (int i = t->rank; i--;)
       first[tensor] =
           axis_in_order(t, tensor, i)->side == KEPT ? axis_in_order(t, tensor, i) : first[tensor];
-  return first[INPUT] != first[OUTPUT] && count_all(t, REDUCED) <= MAX_SHORT_LINE;
+  return first[INPUT] != first[OUTPUT] && count_all(t, REDUCED) <= t->tuned->max_short_line;
 }
 
 void order_axes(reduce_tiling *t) {
-  int count = t->rank;
-  t->rank = 0;
-  for (const tile_axis *a = t->axes; a < t->axes + count; a++)
-    if (t->rank && continues(&t->axes[t->rank - 1], a))
-      t->axes[t->rank - 1].dim *= a->dim;
-    else
-      t->axes[t->rank++] = *a;
+  t->rank = merge_axes(AXIS_ARRAY(t->axes, dim, stride), t->rank,
+                       (merge_rule){.tensors = TENSORS + 1, .join = join_axes});
   bundle_short_lines(t);
   split_for_patches(t);
-  uint64_t keys[OT_MAX_RANK];
+  int64_t strides[OT_MAX_RANK];
+  for (int i = 0; i < t->rank; i++)
+    strides[i] = t->job == REDUCE ? t->axes[i].target_stride : t->axes[i].stride[OUTPUT];
+  find_axis_order(strides, t->rank, t->output_order);
   t->transposes = false;
-  for (int i = 0; i < t->rank; i++) {
-    int at = i;
-    keys[i] = stride_rank(t->job == REDUCE ? t->axes[i].target_stride : t->axes[i].stride[OUTPUT]);
-    for (; at && keys[t->output_order[at - 1]] > keys[i]; at--)
-      t->output_order[at] = t->output_order[at - 1];
-    t->output_order[at] = i;
-    t->transposes |= at != i;
-  }
+  for (int i = 0; i < t->rank; i++)
+    t->transposes |= t->output_order[i] != i;
   if (t->job == REDUCE)
     t->transposes = scatters_many_results(t);
 }

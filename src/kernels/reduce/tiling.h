@@ -2,8 +2,9 @@
 #pragma once
 
 #include "base/layout.h"
+#include "kernel_shapes.h"
 #include "kernels/reduce/plan.h"
-#include "line_tuning.h"
+#include "tuning.h"
 
 /* Strides and pitches are in bytes. The pitch is the stride in a shared tile. */
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
 } shared_size;
 
 typedef struct {
+  const reduce_tuning *tuned;
   reduce_job job;
   int rank;
   tile_axis axes[OT_MAX_RANK];   /* in the input's order, innermost first */

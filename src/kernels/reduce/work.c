@@ -1,5 +1,4 @@
 /* Halves work until a plan's indices can hold it. */
-#include "kernels/fused/map.h"
 #include "kernels/reduce/input_axes.h"
 #include "kernels/reduce/merge.h"
 #include "kernels/reduce/strategy.h"
@@ -21,26 +20,29 @@ bool can_fuse_reduction(const reduce_op *op, const layout *shape) {
   return shape->dims[axis] * min_i64(inner, MIN_ADJACENT_LINES) <= MAX_FORMULA_ELEMENTS;
 }
 
-static void move_inputs(expression *e, int axis, int64_t steps) {
+typedef struct {
+  reduce_work half;
+  int axis;
+  int64_t target_jump; /* to the second half's accumulators, if the axis is reduced */
+} long_reduction;
+
+static bool launch_half(void *work) { return launch_reduction(&((long_reduction *)work)->half); }
+
+static void advance_reduction(void *work, int64_t steps) {
+  long_reduction *r = work;
+  reduce_work *w = &r->half;
+  expression *e = &w->f->e;
   for (expression_input *in = e->inputs; in < e->inputs + e->input_count; in++)
-    in->map.offset += steps * in->map.strides[axis];
+    in->map.offset += steps * in->map.strides[r->axis];
+  w->output.address += (uint64_t)(steps * w->output.strides[r->axis]);
+  *(is_reduced_axis(&w->op, r->axis) ? &w->first_index : &w->target.address) +=
+      (uint64_t)(steps * w->target.strides[r->axis]);
+  w->target.address += (uint64_t)(steps > 0 ? r->target_jump : -r->target_jump);
 }
 
-/* `second` differs from `first` only in where its results go. */
-static bool launch_halves(const reduce_work *first, reduce_work second, int axis) {
-  expression *e = &first->f->e;
-  int64_t dim = e->shape.dims[axis], half = aligned_half(dim);
-  second.output.address += (uint64_t)(half * second.output.strides[axis]);
-  *(is_reduced_axis(&second.op, axis) ? &second.first_index : &second.target.address) +=
-      (uint64_t)(half * second.target.strides[axis]);
-  e->shape.dims[axis] = half;
-  bool done = launch_reduction(first);
-  e->shape.dims[axis] = dim - half;
-  move_inputs(e, axis, half);
-  done = done && launch_reduction(&second);
-  move_inputs(e, axis, -half);
-  e->shape.dims[axis] = dim;
-  return done;
+static bool launch_halves(long_reduction r) {
+  return run_in_halves(&r.half.f->e.shape.dims[r.axis],
+                       (halving){launch_half, advance_reduction, &r});
 }
 
 static bool halve_reduced_axis(const reduce_work *w, int axis) {
@@ -53,7 +55,7 @@ static bool halve_reduced_axis(const reduce_work *w, int axis) {
     if (!is_reduced_axis(&w->op, other))
       add_merge_axis(&merge, w->f->e.shape.dims[other], w->target.strides[other]);
   reduce_work first = keeping_accumulators(w, (uintptr_t)accumulators->data);
-  bool done = launch_halves(&first, keeping_accumulators(w, first.target.address + bytes), axis) &&
+  bool done = launch_halves((long_reduction){first, axis, (int64_t)bytes}) &&
               launch_merge(w, &merge, accumulators, 2);
   pool_release(w->stream, accumulators);
   return done;
@@ -66,7 +68,7 @@ bool launch_reduction(const reduce_work *w) {
   int axes[OT_MAX_RANK];
   for (int i = order_in_memory(&w->f->e, axes); i--;) {
     if (!is_reduced_axis(&w->op, axes[i]))
-      return launch_halves(w, *w, axes[i]);
+      return launch_halves((long_reduction){*w, axes[i], 0});
     if (w->op.job == REDUCE && count_lines(w) <= MAX_LINES_WITH_STATES)
       return halve_reduced_axis(w, axes[i]);
   }

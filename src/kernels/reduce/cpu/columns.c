@@ -2,11 +2,8 @@
    with several rows end to end, whose lanes are then merged as a group's are. What lies between
    their rows is merged too, in lanes that nothing reads. */
 #include "kernels/reduce/cpu/columns.h"
+#include "kernel_shapes.h"
 #include "kernels/cpu.h"
-#include "line_tuning.h"
-
-enum { THREADS = REDUCE_THREADS, TEAM = 1, IS_FUSED = false };
-
 #include "kernels/reduce/fold.h"
 
 enum { ROWS_A_TURN = 4, MAX_ROWS = 16 * ROWS_A_TURN, MIN_WIDTH = 16, MIN_ELEMENTS = 128 };

@@ -3,10 +3,9 @@
    own, so that the kernels that reduce share one build of them. */
 #pragma once
 
+#include "kernel_shapes.h"
 #include "kernels/cpu.h"
 #include "kernels/reduce/reducers/accumulator.h"
-#include "line_tuning.h"
-#include "tuning.h"
 
 /* A team has room for the accumulator of each column. */
 enum { MAX_COLUMNS = CPU_ACCUMULATORS };
@@ -18,7 +17,7 @@ typedef struct {
 
 /* Values are packed at the accumulator's size. */
 typedef struct {
-  _Alignas(HOST_CACHE_LINE) uint64_t values[MAX_COLUMNS];
+  _Alignas(CPU_CACHE_LINE) uint64_t values[MAX_COLUMNS];
   union {
     uint32_t rows[MAX_COLUMNS];     /* of an ARGMAX */
     int32_t exponents[MAX_COLUMNS]; /* of a PRODUCT */

@@ -42,5 +42,15 @@ OT_INLINE void copy_runs(reduce_plan_pointer plan, const tile *t, uint32_t tenso
   while (next_run(plan, t, tensor, &run));
 }
 
-OT_INLINE void load_tile(reduce_plan_pointer plan, const tile *t) { copy_runs(plan, t, INPUT); }
-OT_INLINE void store_tile(reduce_plan_pointer plan, const tile *t) { copy_runs(plan, t, OUTPUT); }
+/* A tile that is one run, and is only read, needs no copy. */
+OT_INLINE void load_tile(reduce_plan_pointer plan, tile *t, bool is_only_read) {
+  if (is_only_read && !plan->shared[INPUT].axis_count)
+    t->memory = &AT(char, t->at.address[INPUT] - tile_start(plan, t, INPUT));
+  else
+    copy_runs(plan, t, INPUT);
+}
+
+OT_INLINE void store_tile(reduce_plan_pointer plan, const tile *t, uint32_t batch) {
+  (void)batch;
+  copy_runs(plan, t, OUTPUT);
+}

@@ -1,4 +1,4 @@
-/* How lanes copy a tile: each takes every TEAM-th chunk. */
+/* How lanes copy a tile: each takes every REDUCE_TEAM-th chunk. */
 #pragma once
 
 #include "kernels/reduce/shared_tile.h"
@@ -14,56 +14,57 @@ OT_INLINE chunk load_inside(uint64_t address, uint64_t begin, uint64_t end) {
 }
 
 /* A chunk at either end of the tensor may reach outside it. */
-OT_INLINE void load_chunks(reduce_plan_pointer plan, const tile *t, bool is_near_an_end) {
+OT_INLINE void load_chunks(reduce_plan_pointer plan, const tile *t, bool is_only_read,
+                           bool is_near_an_end) {
   OT_LOCAL chunk *chunks = &IN_TILE(chunk, t, 0);
   runs r = find_runs(plan, t, INPUT);
   OT_NO_UNROLL
-  for (uint32_t first = ot_thread(); first < r.chunks; first += CHUNKS * TEAM) {
-    tile_chunk found[CHUNKS];
-    chunk incoming[CHUNKS] = {0};
-    find_chunks(plan, t, INPUT, &r, first, found);
-    EACH_CHUNK (c) {
+  for (uint32_t first = ot_thread(); first < r.chunks; first += MAX_BATCH * REDUCE_TEAM) {
+    tile_chunk found[MAX_BATCH];
+    chunk incoming[MAX_BATCH] = {0};
+    find_chunks(plan, t, INPUT, &r, first, MAX_BATCH, found);
+    EACH_CHUNK (c, MAX_BATCH) {
       uint64_t address = found[c].address;
       if (is_near_an_end && found[c].exists &&
           (address < plan->begin || address + CHUNK_BYTES > plan->end)) {
-        (chunks + first)[c * TEAM] = load_inside(address, plan->begin, plan->end);
+        (chunks + first)[c * REDUCE_TEAM] = load_inside(address, plan->begin, plan->end);
         found[c].exists = false;
       }
       if (found[c].exists)
-        incoming[c] = begin_copy(chunks + first + c * TEAM, address, JOBS == 1 << REDUCE);
+        incoming[c] = begin_copy(chunks + first + c * REDUCE_TEAM, address, is_only_read);
     }
-    EACH_CHUNK (c)
+    EACH_CHUNK (c, MAX_BATCH)
       if (found[c].exists)
-        end_copy(chunks + first + c * TEAM, incoming[c]);
+        end_copy(chunks + first + c * REDUCE_TEAM, incoming[c]);
   }
 }
 
 /* For a shared tile that is one run. */
-OT_INLINE void load_run(reduce_plan_pointer plan, const tile *t) {
+OT_INLINE void load_run(reduce_plan_pointer plan, const tile *t, bool is_only_read) {
   runs r = find_runs(plan, t, INPUT);
   OT_NO_UNROLL
   for (uint32_t at = ot_thread() * CHUNK_BYTES, end = r.skew + r.run; at < end;
-       at += CHUNKS * TEAM * CHUNK_BYTES) {
+       at += MAX_BATCH * REDUCE_TEAM * CHUNK_BYTES) {
     OT_LOCAL chunk *to = &IN_TILE(chunk, t, at);
-    chunk incoming[CHUNKS] = {0};
-    EACH_CHUNK (c)
-      if ((uint32_t)c * TEAM * CHUNK_BYTES < end - at)
-        incoming[c] =
-            begin_copy(to + c * TEAM, r.address + at + c * TEAM * CHUNK_BYTES, JOBS == 1 << REDUCE);
-    EACH_CHUNK (c)
-      if ((uint32_t)c * TEAM * CHUNK_BYTES < end - at)
-        end_copy(to + c * TEAM, incoming[c]);
+    chunk incoming[MAX_BATCH] = {0};
+    EACH_CHUNK (c, MAX_BATCH)
+      if ((uint32_t)c * REDUCE_TEAM * CHUNK_BYTES < end - at)
+        incoming[c] = begin_copy(to + c * REDUCE_TEAM,
+                                 r.address + at + c * REDUCE_TEAM * CHUNK_BYTES, is_only_read);
+    EACH_CHUNK (c, MAX_BATCH)
+      if ((uint32_t)c * REDUCE_TEAM * CHUNK_BYTES < end - at)
+        end_copy(to + c * REDUCE_TEAM, incoming[c]);
   }
 }
 
 /* await_copies and a barrier must follow. */
-OT_INLINE void load_tile(reduce_plan_pointer plan, const tile *t) {
+OT_INLINE void load_tile(reduce_plan_pointer plan, const tile *t, bool is_only_read) {
   if (t->at.address[INPUT] - plan->first_inner >= plan->inner_range)
-    load_chunks(plan, t, true);
+    load_chunks(plan, t, is_only_read, true);
   else if (plan->shared[INPUT].axis_count)
-    load_chunks(plan, t, false);
+    load_chunks(plan, t, is_only_read, false);
   else
-    load_run(plan, t);
+    load_run(plan, t, is_only_read);
 }
 
 /* Stores the bytes in [begin, end), which are whole units. Where rows are misaligned most waves
@@ -93,24 +94,24 @@ OT_INLINE void store_part(uint64_t address, chunk value, int32_t begin, int32_t 
   }
 }
 
-OT_INLINE void store_tile(reduce_plan_pointer plan, const tile *t) {
+OT_INLINE void store_tile(reduce_plan_pointer plan, const tile *t, uint32_t batch) {
   const OT_LOCAL chunk *chunks = &IN_TILE(chunk, t, plan->shared[OUTPUT].at);
   runs r = find_runs(plan, t, OUTPUT);
   uint32_t unit = plan->shared[OUTPUT].unit;
   if (!r.axis_count && (r.skew | r.run) % CHUNK_BYTES == 0) {
-    _Pragma("unroll 4") for (uint32_t c = ot_thread(); c < r.run / CHUNK_BYTES; c += TEAM)
+    _Pragma("unroll 4") for (uint32_t c = ot_thread(); c < r.run / CHUNK_BYTES; c += REDUCE_TEAM)
         AT(chunk, r.address + (uint64_t)c * CHUNK_BYTES) = chunks[c];
     return;
   }
   OT_NO_UNROLL
-  for (uint32_t first = ot_thread(); first < r.chunks; first += CHUNKS * TEAM) {
-    tile_chunk found[CHUNKS];
-    find_chunks(plan, t, OUTPUT, &r, first, found);
-    EACH_CHUNK (c) {
+  for (uint32_t first = ot_thread(); first < r.chunks; first += batch * REDUCE_TEAM) {
+    tile_chunk found[MAX_BATCH];
+    find_chunks(plan, t, OUTPUT, &r, first, batch, found);
+    EACH_CHUNK (c, batch) {
       int32_t begin = LAST_BYTE - (int32_t)found[c].last;
       if (found[c].exists)
-        store_part(found[c].address, (chunks + first)[c * TEAM], begin, begin + (int32_t)r.run,
-                   unit);
+        store_part(found[c].address, (chunks + first)[c * REDUCE_TEAM], begin,
+                   begin + (int32_t)r.run, unit);
     }
   }
 }
