@@ -9,7 +9,7 @@
 #include "tuning.h"
 
 #include <linux/limits.h>
-#include <omptensor/extend.h>
+#include <omptensor/device/custom/op.h>
 
 typedef struct backend backend;
 

@@ -18,8 +18,8 @@ KINDS = {
     "ot_convolve_options": "type(ot_convolve_options)",
 }
 INT32 = {"int", "int32_t", "uint32_t", "ot_dtype", "ot_status", "ot_counter"}
-# These serve the macros of device/custom.h, and regions in C.
-LEFT_OUT = {"ot_access", "ot_custom_map", "ot_custom_generate", "ot_custom_reduce"}
+# It serves regions in C.
+LEFT_OUT = {"ot_access"}
 # Parameters that point at one value rather than at a list, and those that hold an address.
 SINGLE = {"values", "vectors", "u", "vh", "type", "id", "options"}
 ADDRESSES = {"device_data", "context"}
@@ -80,7 +80,7 @@ def module() -> str:
     for name, value in CONSTANTS.items():
         # Fortran's names ignore case.
         suffix = "_FLAG" if f"ot_{name.lower()}" in SIGNATURES else ""
-        if not name.startswith(("CUSTOM", "ANY_")):
+        if not name.startswith("ANY_"):
             lines.append(f"  integer(c_int32_t), parameter :: OT_{name}{suffix} = {value}")
     lines += ["", "  interface"]
     for function in SIGNATURES:

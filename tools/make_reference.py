@@ -14,7 +14,7 @@ FIRST = ["types.h", "queue.h", "create.h", "tensor.h", "views.h", "move.h", "ele
 def section(name: str, text: str) -> str:
     text = re.sub(r"/\* clang-format off.*?clang-format on \*/", "", text, flags=re.DOTALL)
     text = re.sub(r"#ifdef __cplusplus.*?#endif\n", "", text, flags=re.DOTALL)
-    text = NOISE.sub("", text.split("/* What follows joins the library")[0])
+    text = NOISE.sub("", text)
     code = re.sub(r"\n{3,}", "\n\n", text).strip()
     return f"## {name}\n\n```h\n{code}\n```\n"
 

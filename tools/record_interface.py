@@ -1,5 +1,5 @@
-"""Prints the binary interface, a fact a line. tests/consumer/interface.txt is its record: a release
-may add lines, and may change or remove none."""
+"""Prints the documented interface, a fact a line. tests/consumer/interface.txt is its record: a
+release may add lines, and may change or remove none."""
 
 import re
 

@@ -102,17 +102,13 @@ bool read_axes(ot_scope *s, const int64_t *axes, int64_t count, int rank, uint32
 }
 
 bool read_options(ot_scope *s, const void *given, void *options, size_t size) {
-  enum { MAX_OPTIONS_BYTES = 4096 };
-  int64_t stated = given ? *(const int64_t *)given : 0;
   memset(options, 0, size);
   if (!given)
     return true;
-  if (stated < (int64_t)size || stated > MAX_OPTIONS_BYTES)
+  int64_t stated = *(const int64_t *)given;
+  if (stated != (int64_t)size)
     return refuse(s, "the options' size is %lld; set it to that of the struct, %zu",
                   (long long)stated, size);
-  for (size_t at = size; at < (size_t)stated; at++)
-    if (((const char *)given)[at])
-      return refuse(s, "the options set a field that version %s lacks", OT_VERSION);
   memcpy(options, given, size);
   return true;
 }

@@ -28,8 +28,7 @@ bool read_axis(ot_scope *s, int64_t axis, int rank, int *result);
 /* A bit for each axis; none may repeat. Takes OT_ALL_AXES. */
 bool read_axes(ot_scope *s, const int64_t *axes, int64_t count, int rank, uint32_t *mask);
 
-/* Copies an options struct, which starts with its size, to the `size` bytes of this release's. A
-   caller's that is longer, from a later release, must be zero beyond that. */
+/* Copies an options struct, which must start with `size`. NULL gives zeros. */
 bool read_options(ot_scope *s, const void *given, void *options, size_t size);
 
 static inline bool check_list(ot_scope *s, const void *list, int64_t count, const char *name) {

@@ -1,4 +1,5 @@
-/* One value of any dtype, as raw bits, and the casts between dtypes. For host and kernels. */
+/* One value of any dtype, as raw bits, and the casts between dtypes. It is the one form of a
+   scalar, on the host and in every kernel. */
 #pragma once
 
 #include "base/dtype.h"
@@ -62,6 +63,19 @@ OT_INLINE element make_complex(ot_dtype t, element real, element imaginary) {
   if (t == OT_C64)
     return from_bits((real.low & UINT32_MAX) | imaginary.low << 32);
   return (element){real.low, imaginary.low};
+}
+
+/* The bits of each part, with none beyond them. A number that is not complex is its real part. */
+OT_INLINE uint64_t real_bits(ot_dtype t, element x) {
+  return t == OT_C64 ? (uint32_t)x.low : x.low;
+}
+
+OT_INLINE uint64_t imaginary_bits(ot_dtype t, element x) {
+  return is_complex(t) ? imaginary_part(t, x).low : 0;
+}
+
+OT_INLINE element from_parts(ot_dtype t, uint64_t real, uint64_t imaginary) {
+  return is_complex(t) ? make_complex(t, from_bits(real), from_bits(imaginary)) : from_bits(real);
 }
 
 OT_INLINE uint64_t integer_max(ot_dtype t) {

@@ -21,9 +21,10 @@ class Build(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
     def test_the_libraries_export_the_public_functions_and_nothing_else(self):
+        exported = {*SIGNATURES, "ot_custom_map", "ot_custom_generate", "ot_custom_reduce"}
         for option, library in ("-g", "libomptensor.a"), ("-D", "libomptensor.so"):
             lines = run("nm", option, "--defined-only", BUILD / library).stdout.splitlines()
-            self.assertEqual({line.split()[2] for line in lines if " " in line}, set(SIGNATURES))
+            self.assertEqual({line.split()[2] for line in lines if " " in line}, exported)
 
     def test_the_libraries_need_no_openmp_runtime(self):
         needed = run("nm", "-u", BUILD / "libomptensor.a").stdout

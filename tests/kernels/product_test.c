@@ -472,13 +472,9 @@ TEST(SMALL, refusals) {
   EXPECT_REFUSED(ot_tensordot(s, F32(1, 1, 1, 1, 1, 1, 1, 1, 1), F32(1, 1, 1, 1, 1, 1, 1, 1), NULL,
                               NULL, 0, NULL),
                  "rank 17");
-  struct {
-    ot_contract_options known;
-    int64_t later;
-  } longer = {{sizeof longer}, 0};
-  assert_non_null(ot_matmul(s, F32(2), F32(2), &longer.known));
-  longer.later = 1;
-  EXPECT_REFUSED(ot_matmul(s, F32(2), F32(2), &longer.known), "a field that version");
+  EXPECT_REFUSED(
+      ot_matmul(s, F32(2), F32(2), &(ot_contract_options){sizeof(ot_contract_options) + 8}),
+      "set it to that of the struct");
 }
 
 TEST(NORMAL, a_matrix_times_a_vector_in_any_layout) {

@@ -9,6 +9,7 @@
 #include <omptensor/device/custom/launch.h>
 #include <omptensor/device/custom/map.h>
 #include <omptensor/device/dtype_of.h>
+#include <omptensor/extend.h>
 
 /* From   result function(a, b, c)   with one, two or three arguments,
    makes  ot_tensor *name(ot_scope *s, ot_tensor *a, ot_tensor *b, ot_tensor *c).
@@ -45,7 +46,7 @@
   }                                                                                                \
   OT_DEFINE_LAUNCH(name, ot_generate_item(ot_plan, ot_item, name##_element, sizeof(result), rank)) \
   static const ot_custom_op name##_op = {                                                          \
-      OT_CUSTOM_VERSION, rank, #name, name##_launch, {OT_DTYPE_OF(result)}, sizeof(parameters)};   \
+      rank, #name, name##_launch, {OT_DTYPE_OF(result)}, sizeof(parameters)};                      \
   OT_INLINE ot_tensor *name(ot_scope *ot_s, const int64_t *ot_dims, int64_t ot_rank_given,         \
                             const parameters *ot_p) {                                              \
     return ot_custom_generate(ot_s, &name##_op, ot_dims, ot_rank_given, ot_p);                     \
@@ -83,8 +84,7 @@
   }                                                                                                \
   OT_DEFINE_LAUNCH(name, name##_item(ot_plan, ot_item))                                            \
   static const ot_custom_op name##_op = {                                                          \
-      OT_CUSTOM_VERSION, 1, #name, name##_launch, {OT_DTYPE_OF(result), OT_DTYPE_OF(element)},     \
-      sizeof(state)};                                                                              \
+      1, #name, name##_launch, {OT_DTYPE_OF(result), OT_DTYPE_OF(element)}, sizeof(state)};        \
   OT_INLINE ot_tensor *name(ot_scope *ot_s, ot_tensor *ot_x, const int64_t *ot_axes,               \
                             int64_t ot_count, uint32_t ot_flags) {                                 \
     return ot_custom_reduce(ot_s, &name##_op, ot_x, ot_axes, ot_count, ot_flags);                  \
@@ -99,7 +99,6 @@
   OT_DEFINE_LAUNCH(name, ot_map_item(ot_plan, ot_item, name##_element, inputs, sizeof(result),     \
                                      sizeof(a), sizeof(b), sizeof(c)))                             \
   static const ot_custom_op name##_op = {                                                          \
-      OT_CUSTOM_VERSION,                                                                           \
       inputs,                                                                                      \
       #name,                                                                                       \
       name##_launch,                                                                               \

@@ -7,6 +7,7 @@
 #include "schedule/evaluate.h"
 #include "schedule/write.h"
 
+#include <omptensor/extend.h>
 #include <string.h>
 
 ot_status ot_eval(ot_scope *s, ot_tensor *const *tensors, int64_t count) {

@@ -12,16 +12,15 @@ enum { MAX_LANE_SUMS = OT_SIMT ? CONVOLVE_RUN_BYTES / 4 : 1 };
  */
 OT_INLINE void add_block(ot_dtype t, uint32_t taps, const OT_LOCAL char *block,
                          const OT_LOCAL char *values, uint32_t pitch, uint32_t count,
-                         number *sums) {
-  number weights[BLOCK_SLOTS - 1];
+                         element *sums) {
+  element weights[BLOCK_SLOTS - 1];
   OT_EACH_UNROLLED (tap, taps, BLOCK_SLOTS - 1)
-    read_number(summed_as(t), block + (uint32_t)(tap * sum_bytes(t)), &weights[tap]);
+    weights[tap] = read_term(summed_as(t), block + (uint32_t)(tap * sum_bytes(t)));
   OT_EACH_UNROLLED (i, count + taps - 1, MAX_LANE_SUMS + BLOCK_SLOTS - 2) {
-    number value;
-    read_number(t, values + (uint32_t)(i * pitch), &value);
+    element value = read_term(t, values + (uint32_t)(i * pitch));
     OT_EACH_UNROLLED (tap, taps, BLOCK_SLOTS - 1)
       if (i - tap < count)
-        add_product(t, &value, &weights[tap], &sums[i - tap]);
+        sums[i - tap] = add_product(summed_as(t), value, weights[tap], sums[i - tap], OT_HAS_FMA);
   }
 }
 

@@ -3,7 +3,7 @@
 
 #include "base/index_group.h"
 
-#include <omptensor/extend.h>
+#include <omptensor/device/custom/op.h>
 
 /* The group has at least one axis. Its first comes to count runs of `length` elements. */
 void describe_axes(const index_group *g, int64_t length, ot_custom_axes *axes);

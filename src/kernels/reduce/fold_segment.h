@@ -21,8 +21,8 @@ typedef struct {
 
 #pragma omp begin declare target
 
-OT_INLINE scalar_parts read_reducer_input(ot_dtype t, input_kind input, ot_dtype reads,
-                                          const thread_share *s, uint32_t offset, input_change by) {
+OT_INLINE element read_reducer_input(ot_dtype t, input_kind input, ot_dtype reads,
+                                     const thread_share *s, uint32_t offset, input_change by) {
   return input_of(t, input, reads, read_element(s->tile, offset, dtype_size(reads)), s->mask, by);
 }
 
@@ -34,7 +34,7 @@ OT_INLINE accumulator fold_block(reducer_kind kind, ot_dtype t, input_kind input
   accumulator inputs[BLOCK];
   find_offsets(&s->reduced, INPUT, s->start, first, s->spacing, count, offsets);
   EACH_UP_TO (j, count)
-    inputs[j] = accumulator_of(kind, read_reducer_input(t, input, reads, s, offsets[j], by), j);
+    inputs[j] = accumulator_of(kind, t, read_reducer_input(t, input, reads, s, offsets[j], by), j);
   EACH_UP_TO (level, 3)
     EACH_UP_TO (j, count >> level >> 1)
       inputs[j] = combine_in_order(kind, t, inputs[j + j], inputs[j + j + 1]);
@@ -59,7 +59,7 @@ OUTLINED_IF_INTERPRETED accumulator fold_inputs(reducer_kind kind, ot_dtype t, i
   return x;
 }
 
-OT_INLINE scalar_parts value_at(ot_dtype reads, const thread_share *s, uint32_t reduced_index) {
+OT_INLINE element value_at(ot_dtype reads, const thread_share *s, uint32_t reduced_index) {
   return read_reducer_input(accumulator_dtype(SUM, AS_IS, reads), AS_IS, reads, s,
                             offset_of(&s->reduced, INPUT, s->start, reduced_index),
                             (input_change){0});
@@ -93,7 +93,7 @@ OT_INLINE scaled_sum_accumulator fold_scaled_sum(ot_dtype t, input_kind input, o
         fold_inputs(SUM, t, input == SQUARED ? SQUARED : SCALED, reads, s, by).sum;
     if (is_scaled ||
         __builtin_expect(
-            is_sound_sum(part, input, reads, size_of(t, (scalar_parts){sum.real, sum.imaginary})),
+            is_sound_sum(part, input, reads, size_of(t, from_parts(t, sum.real, sum.imaginary))),
             1))
       return scaled_sum_of(sum, exponent);
     exponent = input == SQUARED ? exponent_of(part, largest_size(reads, s)) : ROOM;
@@ -105,7 +105,7 @@ OT_INLINE scaled_sum_accumulator fold_scaled_sum(ot_dtype t, input_kind input, o
    first proves to be an outlier, about the mean. */
 OT_INLINE welford_accumulator fold_welford(ot_dtype t, ot_dtype reads, const thread_share *s) {
   uint32_t count = ((s->end - s->first - 1) >> __builtin_ctz(s->spacing)) + 1;
-  uint64_t pivot = value_at(reads, s, s->first).real;
+  uint64_t pivot = value_at(reads, s, s->first).low;
   int exponent = 0;
   bool is_centred = false;
   OT_NO_UNROLL

@@ -16,14 +16,11 @@ typedef struct {
 #pragma omp begin declare target
 
 OT_INLINE element scanned_element(reducer_kind kind, ot_dtype t, ot_dtype reads, accumulator x) {
-  scalar_parts value = running_value(kind, x);
-  if (kind == PRODUCT && is_floating(t)) {
-    value.real = unscaled(part_dtype(t), value.real, (int64_t)x.product.exponent);
-    value.imaginary = unscaled(part_dtype(t), value.imaginary, (int64_t)x.product.exponent);
-  }
-  if (is_complex(t))
-    return make_complex(t, from_bits(value.real), from_bits(value.imaginary));
-  return t == OT_F32 ? round_f32(reads, F32(value.real)) : from_bits(value.real);
+  element value = running_value(kind, t, x);
+  if (kind == PRODUCT && is_floating(t))
+    value = from_parts(t, unscaled(part_dtype(t), x.product.real, (int64_t)x.product.exponent),
+                       unscaled(part_dtype(t), x.product.imaginary, (int64_t)x.product.exponent));
+  return t == OT_F32 ? round_f32(reads, as_f32(t, value)) : value;
 }
 
 /* Returns the block's total. Small inputs meet each other before they meet `before`. */
@@ -38,7 +35,7 @@ OT_INLINE accumulator scan_block(bool is_fused, reducer_kind kind, ot_dtype t, o
   accumulator total = reducer_start(kind, t), previous = before;
   EACH_UP_TO (j, count) {
     accumulator input =
-        accumulator_of(kind, input_of(t, AS_IS, reads, elements[j], 0, (input_change){0}), 0);
+        accumulator_of(kind, t, input_of(t, AS_IS, reads, elements[j], 0, (input_change){0}), 0);
     /* Else AMD gets signed widening products, which its emulator cannot check. */
     if (kind == PRODUCT && t == OT_I64)
       input.product.real = pinned_scalar(t, input.product.real);

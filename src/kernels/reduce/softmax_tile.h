@@ -30,7 +30,7 @@ OT_INLINE uint64_t scale_for(ot_dtype t, ot_dtype reads, bool takes_log,
 
 OUTLINED_IF_INTERPRETED element normalise(ot_dtype t, ot_dtype reads, bool takes_log, element x,
                                           uint64_t shift, uint64_t scale) {
-  uint64_t gap = minus(t, input_of(t, AS_IS, reads, x, 0, (input_change){0}).real, shift);
+  uint64_t gap = minus(t, input_of(t, AS_IS, reads, x, 0, (input_change){0}).low, shift);
   return rounded(t, reads,
                  takes_log ? minus(t, gap, scale) : times(t, exponential(t, reads, gap), scale));
 }
@@ -115,7 +115,7 @@ OT_INLINE void short_softmax_lines(ot_dtype t, ot_dtype reads, uint32_t most,
         gaps[j] = input_of(t, AS_IS, reads,
                            read_element(tl, from + j * reduced.step[INPUT], dtype_size(reads)), 0,
                            (input_change){0})
-                      .real;
+                      .low;
       max = max_combine_numbers(t, max, (max_accumulator){gaps[j]});
     }
     uint64_t sum = 0, shift = shift_for(t, max.value);

@@ -3,7 +3,7 @@
 #define OMPTENSOR_DEVICE_CUSTOM_LAUNCH_H
 
 #include <assert.h>
-#include <omptensor/extend.h>
+#include <omptensor/device/custom/op.h>
 #include <omptensor/offload/primitives.h>
 
 enum { OT_CUSTOM_THREADS = 256, OT_CUSTOM_SERIAL_ITEMS = 256 };

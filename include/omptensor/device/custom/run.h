@@ -3,7 +3,7 @@
 #ifndef OMPTENSOR_DEVICE_CUSTOM_RUN_H
 #define OMPTENSOR_DEVICE_CUSTOM_RUN_H
 
-#include <omptensor/extend.h>
+#include <omptensor/device/custom/op.h>
 #include <omptensor/offload/primitives.h>
 
 typedef uint32_t ot_run __attribute__((ext_vector_type(4), may_alias));

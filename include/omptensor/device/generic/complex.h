@@ -24,8 +24,20 @@ OT_INLINE OT_REAL OT_F(sum_of_products)(OT_REAL a, OT_REAL b, OT_REAL c, OT_REAL
   return __builtin_isfinite(rounded) ? rounded + OT_FMA(c, d, -second) : rounded;
 }
 
+OT_INLINE OT_REAL OT_F(add_product)(OT_REAL a, OT_REAL b, OT_REAL c, bool is_fused) {
+  return is_fused ? OT_FMA(a, b, c) : a * b + c;
+}
+
+/* a b + c, by the plain formula. `is_fused` is a constant. */
+OT_INLINE OT_COMPLEX OT_C(add_product)(OT_COMPLEX a, OT_COMPLEX b, OT_COMPLEX c, bool is_fused) {
+  return (OT_COMPLEX){
+      OT_F(add_product)(-a.im, b.im, OT_F(add_product)(a.re, b.re, c.re, is_fused), is_fused),
+      OT_F(add_product)(a.im, b.re, OT_F(add_product)(a.re, b.im, c.im, is_fused), is_fused)};
+}
+
+/* Adding -0 changes no number, and costs nothing. */
 OT_INLINE OT_COMPLEX OT_C(multiply)(OT_COMPLEX a, OT_COMPLEX b) {
-  return (OT_COMPLEX){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+  return OT_C(add_product)(a, b, (OT_COMPLEX){OT_K(-0.0), OT_K(-0.0)}, false);
 }
 
 OT_INLINE OT_REAL OT_C(abs)(OT_COMPLEX z) { return OT_F(hypot)(z.re, z.im); }

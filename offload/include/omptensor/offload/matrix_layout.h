@@ -110,16 +110,20 @@ OT_INLINE ot_position ot_sum_position(ot_mma_type type, uint32_t lane, uint32_t 
   }
 }
 
-/* Fused, except on a CPU that would do that in software. */
+/* A CPU with no such instruction would fuse in software. */
 #if defined(__x86_64__) && !defined(__FMA__) && !OT_SIMT
-OT_INLINE float ot_multiply_add_f32(float a, float b, float c) { return a * b + c; }
-OT_INLINE double ot_multiply_add_f64(double a, double b, double c) { return a * b + c; }
+#define OT_HAS_FMA 0
 #else
-OT_INLINE float ot_multiply_add_f32(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
-OT_INLINE double ot_multiply_add_f64(double a, double b, double c) {
-  return __builtin_fma(a, b, c);
-}
+#define OT_HAS_FMA 1
 #endif
+
+OT_INLINE float ot_multiply_add_f32(float a, float b, float c) {
+  return OT_HAS_FMA ? __builtin_fmaf(a, b, c) : a * b + c;
+}
+
+OT_INLINE double ot_multiply_add_f64(double a, double b, double c) {
+  return OT_HAS_FMA ? __builtin_fma(a, b, c) : a * b + c;
+}
 
 #pragma omp end declare target
 

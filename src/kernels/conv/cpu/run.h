@@ -55,10 +55,9 @@ OT_FORCE_INLINE INLINES_ITS_CALLS void play_lanes(ot_dtype t, uint32_t taps, con
                                                   const char *values, uint32_t pitch, size_t lanes,
                                                   size_t spacing, char *restrict sums) {
   EACH_IN_VECTORS (lane, lanes) {
-    number sum;
-    read_number(summed_as(t), sums + lane * sum_bytes(t), &sum);
+    element sum = read_term(summed_as(t), sums + lane * sum_bytes(t));
     add_block(t, taps, block, values + lane * spacing, pitch, 1, &sum);
-    write_number(summed_as(t), sums + lane * sum_bytes(t), &sum);
+    write_sum(summed_as(t), sums + lane * sum_bytes(t), sum);
   }
 }
 
@@ -73,10 +72,9 @@ OT_FORCE_INLINE void add_to_run(ot_dtype t, uint32_t taps, const char *block, co
 OT_INLINE void bank_run(ot_dtype t, uint64_t address, bool is_first, bool is_last, run *r) {
   OT_NO_UNROLL
   for (size_t at = 0; at < (size_t)r->length * sum_bytes(t); at += sum_bytes(t)) {
-    number sum;
-    read_number(summed_as(t), r->sums + at, &sum);
-    bank_sum(t, address + at, is_first, is_last, &sum);
-    write_number(summed_as(t), r->sums + at, &sum);
+    element sum = read_term(summed_as(t), r->sums + at);
+    sum = bank_sum(t, address + at, is_first, is_last, sum);
+    write_sum(summed_as(t), r->sums + at, sum);
   }
 }
 
@@ -93,8 +91,7 @@ OT_INLINE void store_sums(ot_dtype t, const convolve_plan *plan, uint64_t addres
                      round_f32(t, as_f32(OT_F32, element_at(sums, 4, i))));
   else
     for (size_t i = 0; i < count; i++) {
-      number sum;
-      read_number(summed_as(t), sums + i * sum_bytes(t), &sum);
-      store_bytes(address + i * stride, size, round_sum(t, &sum));
+      element sum = read_term(summed_as(t), sums + i * sum_bytes(t));
+      store_bytes(address + i * stride, size, round_sum(t, sum));
     }
 }

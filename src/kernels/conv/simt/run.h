@@ -80,7 +80,7 @@ OT_INLINE void load_dense_halo(ot_dtype t, const OT_CONSTANT convolve_plan *plan
 
 /* Those of its results that lie outside the tile are summed from stray values. */
 typedef struct {
-  number sums[MAX_RUN];
+  element sums[MAX_RUN];
   uint32_t place;
 } run;
 
@@ -105,7 +105,7 @@ OT_INLINE void clear_run(ot_dtype t, const OT_CONSTANT convolve_plan *plan, uint
   (void)plan, (void)thread, (void)is_inside;
   run *r = all->runs;
   OT_EACH_BELOW (i, run_length(t), MAX_RUN)
-    clear_number(t, &r->sums[i]);
+    r->sums[i] = from_bits(0);
 }
 
 OT_INLINE void add_to_run(ot_dtype t, uint32_t taps, const OT_LOCAL char *block,
@@ -115,14 +115,14 @@ OT_INLINE void add_to_run(ot_dtype t, uint32_t taps, const OT_LOCAL char *block,
 
 OT_INLINE void bank_run(ot_dtype t, uint64_t address, bool is_first, bool is_last, run *r) {
   OT_EACH_BELOW (i, run_length(t), MAX_RUN)
-    bank_sum(t, address + i * sum_bytes(t), is_first, is_last, &r->sums[i]);
+    r->sums[i] = bank_sum(t, address + i * sum_bytes(t), is_first, is_last, r->sums[i]);
 }
 
 OT_INLINE void store_first_sums(ot_dtype t, uint64_t address, uint64_t stride, uint32_t size,
                                 uint32_t count, const run *r) {
   OT_EACH_BELOW (i, run_length(t), MAX_RUN)
     if (i < count)
-      store_bytes(address + i * stride, size, round_sum(t, &r->sums[i]));
+      store_bytes(address + i * stride, size, round_sum(t, r->sums[i]));
 }
 
 OT_INLINE void store_sums(ot_dtype t, const OT_CONSTANT convolve_plan *plan, uint64_t address,

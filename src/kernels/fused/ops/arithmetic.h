@@ -63,6 +63,19 @@ OT_INLINE element apply_arithmetic(operation op, ot_dtype t, element a, element 
   return float_arithmetic(op, t, a, b, c);
 }
 
+/* a b + c, in a dtype of at least 32 bits. Integers wrap. `is_fused` is a constant. */
+OT_INLINE element add_product(ot_dtype t, element a, element b, element c, bool is_fused) {
+  switch (t) {
+  case OT_F32:
+    return from_f32(ot_add_product_f32(as_f32(t, a), as_f32(t, b), as_f32(t, c), is_fused));
+  case OT_F64: return from_f64(ot_add_product_f64(as_f64(a), as_f64(b), as_f64(c), is_fused));
+  case OT_C64: return ot_apply_add_product_c64(a, b, c, is_fused);
+  case OT_C128: return ot_apply_add_product_c128(a, b, c, is_fused);
+  case OT_U32: return from_bits((uint32_t)((uint32_t)a.low * (uint32_t)b.low + (uint32_t)c.low));
+  default: return from_bits(a.low * b.low + c.low);
+  }
+}
+
 OT_INLINE float half_arithmetic(operation op, ot_dtype t, uint32_t a, uint32_t b) {
   return ot_arithmetic_f32(op, t, ot_widen_half(t, a), ot_widen_half(t, b), 0);
 }

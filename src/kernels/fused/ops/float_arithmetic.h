@@ -80,3 +80,8 @@ OT_INLINE element OT_C(apply_arithmetic)(operation op, element x, element y) {
   return is_test(op) ? from_bits(OT_C(test)(op, a, b))
                      : OT_C(to_element)(OT_C(arithmetic)(op, a, b));
 }
+
+OT_INLINE element OT_C(apply_add_product)(element a, element b, element c, bool is_fused) {
+  return OT_C(to_element)(
+      OT_C(add_product)(OT_C(of_element)(a), OT_C(of_element)(b), OT_C(of_element)(c), is_fused));
+}

@@ -21,7 +21,7 @@ enum { ROWS_A_TURN = 4, MAX_ROWS = 16 * ROWS_A_TURN, MIN_WIDTH = 16, MIN_ELEMENT
 
 OT_INLINE void set_column_accumulator(reducer_kind kind, ot_dtype t,
                                       column_accumulators *accumulators, size_t i, accumulator x) {
-  set_element_at(accumulators->values, dtype_size(t), i, from_bits(running_value(kind, x).real));
+  set_element_at(accumulators->values, dtype_size(t), i, running_value(kind, t, x));
   if (kind == ARGMAX)
     accumulators->rows[i] = (uint32_t)x.argmax.index;
   if (kind == PRODUCT)
@@ -94,8 +94,9 @@ OT_INLINE void fold_columns_as(reducer_kind kind, input_kind input, ot_dtype rea
                 joined,
                 mask};
   EACH_IN_VECTORS (i, joined > 1 ? joined * s->period : s->width)
-    set_column_accumulator(kind, t, accumulators, i,
-                           accumulator_of(kind, running_value(kind, reducer_start(kind, t)), 0));
+    set_column_accumulator(
+        kind, t, accumulators, i,
+        accumulator_of(kind, t, running_value(kind, t, reducer_start(kind, t)), 0));
   for (; w.row + ROWS_A_TURN * joined <= s->rows; w.row += ROWS_A_TURN * joined) {
     w.first = first + w.row / joined * w.pitch;
     add_rows(kind, input, reads, w, ROWS_A_TURN, accumulators);

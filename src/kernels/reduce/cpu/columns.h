@@ -26,9 +26,8 @@ typedef struct {
 
 OT_INLINE accumulator column_accumulator(reducer_kind kind, ot_dtype t,
                                          const column_accumulators *accumulators, size_t i) {
-  accumulator x = accumulator_of(
-      kind, (scalar_parts){.real = element_at(accumulators->values, dtype_size(t), i).low},
-      kind == ARGMAX ? accumulators->rows[i] : 0);
+  accumulator x = accumulator_of(kind, t, element_at(accumulators->values, dtype_size(t), i),
+                                 kind == ARGMAX ? accumulators->rows[i] : 0);
   if (kind == PRODUCT)
     x.product.exponent = (uint64_t)accumulators->exponents[i];
   return x;

@@ -24,9 +24,9 @@ OT_INLINE bool are_sound_sums(ot_dtype t, input_kind input, ot_dtype reads,
                               const column_accumulators *accumulators, uint32_t width) {
   uint32_t unsound = 0;
   EACH_IN_VECTORS (i, width)
-    unsound |=
-        !is_sound_sum(t, input, reads,
-                      size_of(t, running_value(SUM, column_accumulator(SUM, t, accumulators, i))));
+    unsound |= !is_sound_sum(
+        t, input, reads,
+        size_of(t, running_value(SUM, t, column_accumulator(SUM, t, accumulators, i))));
   return !unsound;
 }
 

@@ -75,38 +75,39 @@ OT_INLINE accumulator combine_in_order(reducer_kind kind, ot_dtype t, accumulato
 
 OT_INLINE finished_value reducer_finish(reducer_kind kind, ot_dtype t, accumulator a) {
   switch (kind) {
-  case SUM: return (finished_value){.parts = sum_finish(t, a.sum)};
+  case SUM: return (finished_value){.value = sum_finish(t, a.sum)};
   case SCALED_SUM: return scaled_sum_finish(t, a.scaled_sum);
   case PRODUCT: return product_finish(t, a.product);
   case MAXIMUM:
-  case MAXIMUM_NUMBER: return (finished_value){.parts.real = max_finish(a.max)};
-  case ARGMAX: return (finished_value){.parts.real = argmax_finish(a.argmax)};
+  case MAXIMUM_NUMBER: return (finished_value){.value = from_bits(max_finish(a.max))};
+  case ARGMAX: return (finished_value){.value = from_bits(argmax_finish(a.argmax))};
   case WELFORD: return welford_finish(t, a.welford);
   case ONLINE_SOFTMAX:
-    return (finished_value){.parts.real = online_softmax_finish(t, a.online_softmax)};
+    return (finished_value){.value = from_bits(online_softmax_finish(t, a.online_softmax))};
   }
   __builtin_unreachable();
 }
 
 /* Of one input. Not for WELFORD and ONLINE_SOFTMAX, which begin from the sums of a run. A
    SCALED_SUM's must be moderate. */
-OT_INLINE accumulator accumulator_of(reducer_kind kind, scalar_parts x, uint64_t index) {
+OT_INLINE accumulator accumulator_of(reducer_kind kind, ot_dtype t, element x, uint64_t index) {
+  uint64_t real = real_bits(t, x), imaginary = imaginary_bits(t, x);
   switch (kind) {
-  case SUM: return (accumulator){.sum = {x.real, x.imaginary}};
-  case SCALED_SUM: return (accumulator){.scaled_sum = {x.real, 0, x.imaginary}};
-  case PRODUCT: return (accumulator){.product = {x.real, 0, x.imaginary}};
-  case ARGMAX: return (accumulator){.argmax = {x.real, index}};
-  default: return (accumulator){.max = {x.real}};
+  case SUM: return (accumulator){.sum = {real, imaginary}};
+  case SCALED_SUM: return (accumulator){.scaled_sum = {real, 0, imaginary}};
+  case PRODUCT: return (accumulator){.product = {real, 0, imaginary}};
+  case ARGMAX: return (accumulator){.argmax = {real, index}};
+  default: return (accumulator){.max = {real}};
   }
 }
 
 /* The inverse of accumulator_of, without a product's exponent. */
-OT_INLINE scalar_parts running_value(reducer_kind kind, accumulator a) {
+OT_INLINE element running_value(reducer_kind kind, ot_dtype t, accumulator a) {
   switch (kind) {
-  case SUM: return (scalar_parts){a.sum.real, a.sum.imaginary};
-  case PRODUCT: return (scalar_parts){a.product.real, a.product.imaginary};
-  case ARGMAX: return (scalar_parts){.real = a.argmax.value};
-  default: return (scalar_parts){.real = a.max.value};
+  case SUM: return from_parts(t, a.sum.real, a.sum.imaginary);
+  case PRODUCT: return product_value(t, a.product);
+  case ARGMAX: return from_bits(a.argmax.value);
+  default: return from_bits(a.max.value);
   }
 }
 

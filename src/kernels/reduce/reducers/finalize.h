@@ -46,13 +46,14 @@ OUTLINED_IF_INTERPRETED void write_result(reducer_kind kind, ot_dtype t, const f
     return;
   }
   finished_value finished = reducer_finish(kind, t, x);
-  uint64_t result = finalize(kind, part_dtype(t), f, finished.parts.real, finished.exponent);
+  uint64_t result =
+      finalize(kind, part_dtype(t), f, real_bits(t, finished.value), finished.exponent);
   if (is_complex(t))
-    store_bytes(
-        address, dtype_size(t),
-        as_chunk(make_complex(t, from_bits(result),
-                              from_bits(finalize(kind, part_dtype(t), f, finished.parts.imaginary,
-                                                 finished.exponent)))));
+    store_bytes(address, dtype_size(t),
+                as_chunk(make_complex(
+                    t, from_bits(result),
+                    from_bits(finalize(kind, part_dtype(t), f, imaginary_bits(t, finished.value),
+                                       finished.exponent)))));
   else if (kind == ARGMAX || t == OT_F64)
     store_word(address, 8, result);
   else if (t == OT_F32 && f->size == 2)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernels/outlined.h"
+#include "kernels/reduce/reducers/parts.h"
 #include "kernels/reduce/reducers/reducer.h"
-#include "kernels/reduce/reducers/scalar.h"
 
 /* What is done to each element: it is multiplied by `scale`, and then loses `shift`. */
 typedef struct {
@@ -22,13 +22,13 @@ OT_INLINE uint64_t square_that_shows(ot_dtype t, uint64_t x) {
 }
 
 /* `t` is the accumulator's dtype. */
-OUTLINED_IF_INTERPRETED scalar_parts input_of(ot_dtype t, input_kind input, ot_dtype reads,
-                                              element x, uint64_t mask, input_change by) {
+OUTLINED_IF_INTERPRETED element input_of(ot_dtype t, input_kind input, ot_dtype reads, element x,
+                                         uint64_t mask, input_change by) {
   ot_dtype real = part_dtype(t);
   if (input == NONZERO && dtype_size(reads) <= 4)
-    return (scalar_parts){.real = ((uint32_t)x.low & (uint32_t)mask) != 0};
+    return from_bits(((uint32_t)x.low & (uint32_t)mask) != 0);
   if (input == NONZERO)
-    return (scalar_parts){.real = ((x.low | x.high) & mask) != 0};
+    return from_bits(((x.low | x.high) & mask) != 0);
   uint64_t a = real == OT_F32   ? f32_bits(as_f32(reads, x))
                : real == OT_F64 ? x.low
                                 : as_integer(reads, x);
@@ -41,12 +41,11 @@ OUTLINED_IF_INTERPRETED scalar_parts input_of(ot_dtype t, input_kind input, ot_d
   switch (input) {
   case SQUARED:
     a = reads == OT_F16 ? times(t, a, a) : square_that_shows(t, a);
-    return (scalar_parts){.real = is_complex(reads) ? plus(t, a, square_that_shows(t, b)) : a};
-  case KEYED:
-    return (scalar_parts){.real = dtype_size(t) == 4 ? (uint32_t)a ^ (uint32_t)mask : a ^ mask};
-  case DEVIATION: return (scalar_parts){gap, times(real, gap, gap)};
-  case EXPONENTIAL: return (scalar_parts){.real = quick_exponential(t, gap)};
-  default: return (scalar_parts){a, b};
+    return from_bits(is_complex(reads) ? plus(t, a, square_that_shows(t, b)) : a);
+  case KEYED: return from_bits(dtype_size(t) == 4 ? (uint32_t)a ^ (uint32_t)mask : a ^ mask);
+  case DEVIATION: return from_parts(t, gap, times(real, gap, gap));
+  case EXPONENTIAL: return from_bits(quick_exponential(t, gap));
+  default: return from_parts(t, a, b);
   }
 }
 

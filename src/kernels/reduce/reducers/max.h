@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/dtype.h"
-#include "kernels/reduce/reducers/scalar.h"
+#include "kernels/reduce/reducers/parts.h"
 
 typedef struct {
   uint64_t value;

@@ -4,14 +4,14 @@
 #pragma once
 
 #include "base/dtype.h"
-#include "kernels/reduce/reducers/scalar.h"
+#include "kernels/reduce/reducers/parts.h"
 
 #pragma omp begin declare target
 
 /* The bits of the larger magnitude of the two parts. A NaN is the largest. */
-OT_INLINE uint64_t size_of(ot_dtype t, scalar_parts x) {
+OT_INLINE uint64_t size_of(ot_dtype t, element x) {
   uint64_t mask = part_dtype(t) == OT_F32 ? INT32_MAX : INT64_MAX;
-  uint64_t real = x.real & mask, imaginary = is_complex(t) ? x.imaginary & mask : 0;
+  uint64_t real = real_bits(t, x) & mask, imaginary = imaginary_bits(t, x) & mask;
   return real > imaginary ? real : imaginary;
 }
 

@@ -33,8 +33,8 @@ OT_INLINE scaled_sum_accumulator scaled_sum_combine(ot_dtype t, scaled_sum_accum
                                                     scaled_sum_accumulator b) {
   if (__builtin_expect((uint32_t)a.exponent != (uint32_t)b.exponent, 0)) {
     int common =
-        common_exponent((int32_t)a.exponent, !size_of(t, (scalar_parts){a.real, a.imaginary}),
-                        (int32_t)b.exponent, !size_of(t, (scalar_parts){b.real, b.imaginary}));
+        common_exponent((int32_t)a.exponent, !size_of(t, from_parts(t, a.real, a.imaginary)),
+                        (int32_t)b.exponent, !size_of(t, from_parts(t, b.real, b.imaginary)));
     a = scaled_sum_at(t, a, common);
     b = scaled_sum_at(t, b, common);
   }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/dtype.h"
-#include "kernels/reduce/reducers/scalar.h"
+#include "kernels/reduce/reducers/parts.h"
 
 typedef struct {
   uint64_t real, imaginary;
@@ -23,9 +23,9 @@ OT_INLINE sum_accumulator sum_combine(ot_dtype t, sum_accumulator a, sum_accumul
 }
 
 /* A sum of negative zeros is +0, as in NumPy. */
-OT_INLINE scalar_parts sum_finish(ot_dtype t, sum_accumulator a) {
+OT_INLINE element sum_finish(ot_dtype t, sum_accumulator a) {
   a = sum_combine(t, a, (sum_accumulator){0});
-  return (scalar_parts){a.real, a.imaginary};
+  return from_parts(t, a.real, a.imaginary);
 }
 
 #pragma omp end declare target

@@ -43,7 +43,7 @@ OT_INLINE welford_accumulator welford_of_sums(ot_dtype t, uint64_t pivot, uint64
 }
 
 OT_INLINE bool is_of_zeros(ot_dtype t, welford_accumulator a) {
-  return !size_of(t, (scalar_parts){.real = a.pivot | a.mean | a.m2});
+  return !size_of(t, from_bits(a.pivot | a.mean | a.m2));
 }
 
 OT_INLINE welford_accumulator welford_at(ot_dtype t, welford_accumulator a, int exponent) {
@@ -76,7 +76,7 @@ OT_INLINE welford_accumulator welford_combine(ot_dtype t, welford_accumulator a,
 /* A small sum is raised, so that it keeps its digits when it is divided by the count. */
 OT_INLINE finished_value welford_finish(ot_dtype t, welford_accumulator a) {
   int raise = beats(t, real_of(t, 0x1p-64), a.m2) ? 64 : 0;
-  return (finished_value){{.real = times(t, a.m2, power_of_two(t, raise))},
+  return (finished_value){from_bits(times(t, a.m2, power_of_two(t, raise))),
                           2 * welford_exponent(a) - raise};
 }
 

@@ -1,21 +1,17 @@
-/* Arithmetic on the fields of accumulators. Each is the bits of a real scalar or an integer, of the
-   constant dtype `t`, in a uint64_t: so one reducer serves every dtype. */
+/* Arithmetic on the fields of accumulators. Each is the bits of an element's real or imaginary
+   part, or of an integer, of the constant dtype `t`: so one reducer serves every dtype. */
 #pragma once
 
+#include "base/element.h"
+
 #include <omptensor/device/math.h>
-#include <omptensor/types.h>
 
 #define F32(bits) OT_BITCAST(float, (uint32_t)(bits))
 #define F64(bits) OT_BITCAST(double, (uint64_t)(bits))
 
-/* A real number or an integer has only the first. */
+/* What a reducer finishes with: the value times 2^exponent. */
 typedef struct {
-  uint64_t real, imaginary;
-} scalar_parts;
-
-/* What a reducer finishes with: the parts times 2^exponent. */
-typedef struct {
-  scalar_parts parts;
+  element value;
   int64_t exponent;
 } finished_value;
 

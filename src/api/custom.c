@@ -11,11 +11,11 @@ enum { MAX_EXTRA_BYTES = 1 << 24 };
 
 static bool begin_custom(ot_scope *s, const char *function, const ot_custom_op *op,
                          int64_t inputs) {
-  bool is_known = op && op->version == OT_CUSTOM_VERSION && op->name && op->launch;
+  bool is_known = op && op->name && op->launch;
   if (!begin_call(s, is_known ? op->name : function))
     return false;
   if (!is_known)
-    return refuse(s, "the op was not made by device/custom.h of version %s or earlier", OT_VERSION);
+    return refuse(s, "the op was not made by device/custom.h");
   if (inputs < 0 || inputs >= OT_CUSTOM_TENSORS)
     return refuse(s, "it has %lld inputs", (long long)inputs);
   if (op->extra_bytes < 0 || op->extra_bytes > MAX_EXTRA_BYTES)
