@@ -71,25 +71,25 @@ static void check_replicas(instruction *const *lanes) {
         emulated_fault("the halves of a wave gave WMMA different operands");
 }
 
-/* Inlined for each unit and form, so that the positions are worked out as it compiles. */
+/* Inlined for each unit and type, so that the positions are worked out as it compiles. */
 OT_INLINE void multiply_as(ot_unit unit, ot_mma_type type, instruction *const *lanes) {
   bool is_mfma = unit == OT_UNIT_MFMA, is_wmma = unit == OT_UNIT_WMMA;
   holder (*where)(ot_mma_type, matrix, uint32_t, uint32_t) = is_mfma   ? where_mfma
                                                              : is_wmma ? where_wmma
                                                                        : where_mma;
   bool is_f64 = type == OT_MMA_F64 || (type == OT_MMA_F32 && !is_mfma);
-  uint32_t k = has_halves(type) ? 16 : is_mfma ? 4 : 8;
+  uint32_t k_count = has_halves(type) ? 16 : is_mfma ? 4 : 8;
   if (is_wmma)
     check_replicas(lanes);
   double b[16][16];
-  for (uint32_t k = 0; k < k; k++)
+  for (uint32_t k = 0; k < k_count; k++)
     for (uint32_t j = 0; j < 16; j++) {
       holder h = where(type, B, k, j);
       b[k][j] = read_item(type, is_f64, lanes[h.lane]->operands[B], h.item);
     }
   for (uint32_t i = 0; i < 16; i++) {
     double row[16] = {0};
-    for (uint32_t k = 0; k < k; k++) {
+    for (uint32_t k = 0; k < k_count; k++) {
       holder h = where(type, A, i, k);
       double a = read_item(type, is_f64, lanes[h.lane]->operands[A], h.item);
       for (uint32_t j = 0; j < 16; j++)
