@@ -63,6 +63,8 @@ static bool open_device(stream *s, const char *device, failure *error) {
     s->backend = &cpu_backend;
     s->is_simt = host_is_simt;
     s->tuning = choose_tuning(host_vendor(), NULL);
+    /* The lane emulator takes a vendor's tiles, but is no wider than the CPU. */
+    s->tuning.resources = cpu_tuning().resources;
     snprintf(s->name, sizeof s->name, "cpu");
     snprintf(s->arch, sizeof s->arch, "cpu");
     return true;

@@ -5,7 +5,7 @@
 #include "kernel.h"
 #include "plan_cache.h"
 #include "pool.h"
-#include "shared_memory.h"
+#include "lent_memory.h"
 #include "tuning.h"
 
 #include <linux/limits.h>
@@ -36,7 +36,7 @@ typedef struct stream {
   int lost_result; /* the driver's, then */
   pool pool;
   plan_cache plans;
-  shared_state shared;
+  lending lent;
   launch_counts counts;
   compile_mode compile_mode;
   char arch[16]; /* what the compiler makes code for */

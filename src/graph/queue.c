@@ -53,14 +53,14 @@ static void deliver_trace(ot_queue *q) {
 /* What a deleter frees joins the list, so a chain of them takes no stack. A closed queue may get no
    further call, and so waits. */
 static bool run_a_callback(ot_queue *q) {
-  shared_memory *retired = NULL;
+  lent_memory *retired = NULL;
   bool has_lines = q->trace_lines.size || q->trace_lines.failed;
   if (!has_lines && !(retired = next_retired(&q->stream, q->is_closed)))
     return false;
   int floats = enter_callers_floats();
   if (has_lines)
     deliver_trace(q);
-  release_shared_memory(retired);
+  release_lent_memory(retired);
   leave_callers_floats(floats);
   return true;
 }

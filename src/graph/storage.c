@@ -24,9 +24,9 @@ bool allocate_storage(storage *st, failure *error) {
 
 void deallocate_storage(storage *st) {
   pool_release(&st->queue->stream, st->block);
-  if (st->shared)
-    retire_shared_memory(&st->queue->stream, st->shared);
-  st->shared = NULL;
+  if (st->lent)
+    retire_lent_memory(&st->queue->stream, st->lent);
+  st->lent = NULL;
   st->block = NULL;
   st->data = NULL;
 }

@@ -13,7 +13,7 @@ typedef struct storage {
   char *data;
   size_t bytes;
   block *block;          /* NULL if borrowed or empty */
-  shared_memory *shared; /* keeps borrowed memory alive, if it is shared through DLPack */
+  lent_memory *lent; /* keeps borrowed memory alive, if it is shared through DLPack */
 
   node *producer; /* while pending */
   int64_t output_index;

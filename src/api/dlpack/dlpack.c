@@ -81,8 +81,8 @@ ot_tensor *ot_from_dlpack(ot_scope *s, dl_tensor *managed) {
   if (managed && begin_call(s, __func__) && check_import(s, managed))
     x = borrow_imported(s, managed);
   extent held = x ? x->storage->exposed_extent : (extent){0};
-  if (!x || !(x->storage->shared =
-                  new_shared_memory(delete_imported, managed, held.end - held.begin, &s->error))) {
+  if (!x || !(x->storage->lent =
+                  new_lent_memory(delete_imported, managed, held.end - held.begin, &s->error))) {
     delete_imported(managed);
     return NULL;
   }
@@ -97,15 +97,15 @@ typedef struct {
 } exported;
 
 static void delete_exported(dl_tensor *t) {
-  release_shared_memory(t->context);
+  release_lent_memory(t->context);
   free(t);
 }
 
 /* The consumer may write it, or still be reading it when it lets go, so it leaves the pool. */
-static bool share_storage(storage *st, failure *error) {
+static bool lend_storage(storage *st, failure *error) {
   if (!st->block)
     return true;
-  if (!(st->shared = share_block(&st->queue->stream, st->block, error)))
+  if (!(st->lent = lend_block(&st->queue->stream, st->block, error)))
     return false;
   st->block = NULL;
   st->borrowed = true;
@@ -115,7 +115,7 @@ static bool share_storage(storage *st, failure *error) {
 
 dl_tensor *ot_to_dlpack(ot_scope *s, ot_tensor *x, uint32_t flags) {
   void *data = begin_call_on(s, __func__, x) ? expose_tensor(s, x, flags) : NULL;
-  if (!data || !share_storage(x->storage, &s->error))
+  if (!data || !lend_storage(x->storage, &s->error))
     return NULL;
   exported *e = malloc(sizeof *e);
   if (!e) {
@@ -127,7 +127,7 @@ dl_tensor *ot_to_dlpack(ot_scope *s, ot_tensor *x, uint32_t flags) {
   memcpy(e->strides, l->strides, (size_t)l->rank * sizeof *e->strides);
   dlpack_device device = dlpack_device_of(&s->queue->stream);
   e->tensor = (dl_tensor){.major = DL_MAJOR,
-                          .context = hold_shared_memory(x->storage->shared),
+                          .context = hold_lent_memory(x->storage->lent),
                           .deleter = delete_exported,
                           .flags = flags & OT_WRITE ? 0 : DL_READ_ONLY,
                           .data = element_count(l) ? data : NULL,

@@ -1,4 +1,4 @@
-#include "shared_memory.h"
+#include "lent_memory.h"
 #include "events.h"
 #include "gpu_backend.h"
 
@@ -19,13 +19,13 @@ typedef struct return_list {
 
 static pthread_mutex_t returns_lock = PTHREAD_MUTEX_INITIALIZER;
 
-struct shared_memory {
+struct lent_memory {
   atomic_long holders;
   void (*release)(void *context);
   void *context;
   size_t bytes;
   /* While it is retiring. */
-  shared_memory *next;
+  lent_memory *next;
   void *mark;
   /* Of an export. The CPU's has no card or list of returns. */
   block *block;
@@ -34,11 +34,11 @@ struct shared_memory {
   return_list *returns;
 };
 
-shared_memory *new_shared_memory(void (*release)(void *context), void *context, size_t bytes,
+lent_memory *new_lent_memory(void (*release)(void *context), void *context, size_t bytes,
                                  failure *error) {
-  shared_memory *m = malloc(sizeof *m);
+  lent_memory *m = malloc(sizeof *m);
   if (m)
-    *m = (shared_memory){.holders = 1, .release = release, .context = context, .bytes = bytes};
+    *m = (lent_memory){.holders = 1, .release = release, .context = context, .bytes = bytes};
   else
     fail_host_memory(error);
   return m;
@@ -64,7 +64,7 @@ static bool return_block(return_list *returns, block *b) {
 }
 
 static void release_export(void *context) {
-  const shared_memory *m = context;
+  const lent_memory *m = context;
   if (m->returns && return_block(m->returns, m->block))
     return;
   if (m->card) {
@@ -79,24 +79,24 @@ static void release_export(void *context) {
 }
 
 static bool open_returns(stream *s, failure *error) {
-  if (!s->card || s->shared.returned)
+  if (!s->card || s->lent.returned)
     return true;
-  if (!(s->shared.returned = malloc(sizeof(return_list))))
+  if (!(s->lent.returned = malloc(sizeof(return_list))))
     return fail_host_memory(error);
-  *s->shared.returned = (return_list){.holders = 1, .is_open = true};
+  *s->lent.returned = (return_list){.holders = 1, .is_open = true};
   return true;
 }
 
-shared_memory *share_block(stream *s, block *b, failure *error) {
-  shared_memory *m =
-      open_returns(s, error) ? new_shared_memory(release_export, NULL, 0, error) : NULL;
+lent_memory *lend_block(stream *s, block *b, failure *error) {
+  lent_memory *m =
+      open_returns(s, error) ? new_lent_memory(release_export, NULL, 0, error) : NULL;
   if (!m)
     return NULL;
   m->context = m;
   m->block = b;
   m->allocation = pool_disown(s, b);
   m->card = s->card;
-  if ((m->returns = s->shared.returned)) {
+  if ((m->returns = s->lent.returned)) {
     pthread_mutex_lock(&returns_lock);
     m->returns->holders++;
     pthread_mutex_unlock(&returns_lock);
@@ -104,24 +104,24 @@ shared_memory *share_block(stream *s, block *b, failure *error) {
   return m;
 }
 
-shared_memory *hold_shared_memory(shared_memory *m) {
+lent_memory *hold_lent_memory(lent_memory *m) {
   if (m)
     atomic_fetch_add(&m->holders, 1);
   return m;
 }
 
-void release_shared_memory(shared_memory *m) {
+void release_lent_memory(lent_memory *m) {
   if (!m || atomic_fetch_sub(&m->holders, 1) > 1)
     return;
   m->release(m->context);
   free(m);
 }
 
-void retire_shared_memory(stream *s, shared_memory *m) {
-  shared_state *state = &s->shared;
+void retire_lent_memory(stream *s, lent_memory *m) {
+  lending *state = &s->lent;
   /* An export can only come back to this stream, or be freed after it has closed. */
   m->mark = m->block ? NULL : mark_stream(s);
-  shared_memory **link =
+  lent_memory **link =
       m->mark && state->retiring ? &state->last_retiring->next : &state->retiring;
   if (!(m->next = *link))
     state->last_retiring = m;
@@ -130,9 +130,9 @@ void retire_shared_memory(stream *s, shared_memory *m) {
   state->retiring_bytes += m->bytes;
 }
 
-shared_memory *next_retired(stream *s, bool should_wait) {
-  shared_state *state = &s->shared;
-  shared_memory *m = state->retiring;
+lent_memory *next_retired(stream *s, bool should_wait) {
+  lending *state = &s->lent;
+  lent_memory *m = state->retiring;
   should_wait |=
       state->retiring_count > MAX_RETIRING ||
       (state->retiring_count > FEW_RETIRING && state->retiring_bytes > MAX_RETIRING_BYTES);
@@ -145,7 +145,7 @@ shared_memory *next_retired(stream *s, bool should_wait) {
 }
 
 static bool take_returns(stream *s, size_t allowance, bool is_closing) {
-  return_list *returns = s->shared.returned;
+  return_list *returns = s->lent.returned;
   if (!returns)
     return false;
   pthread_mutex_lock(&returns_lock);
@@ -157,7 +157,7 @@ static bool take_returns(stream *s, size_t allowance, bool is_closing) {
   if (is_closing) {
     returns->is_open = false;
     leave_returns(returns);
-    s->shared.returned = NULL;
+    s->lent.returned = NULL;
   }
   pthread_mutex_unlock(&returns_lock);
   if (!b)

@@ -6,30 +6,30 @@
 
 struct stream;
 struct block;
-typedef struct shared_memory shared_memory;
+typedef struct lent_memory lent_memory;
 
 /* A stream's part. */
 typedef struct {
   /* What its tensors have let go of, and its kernels may still use; oldest first. */
-  shared_memory *retiring, *last_retiring;
+  lent_memory *retiring, *last_retiring;
   size_t retiring_bytes, retiring_count;
   struct return_list *returned; /* its exports, once nobody holds them */
-} shared_state;
+} lending;
 
 /* It starts with one holder. After the last, `release` gets `context`. */
-shared_memory *new_shared_memory(void (*release)(void *context), void *context, size_t bytes,
+lent_memory *new_lent_memory(void (*release)(void *context), void *context, size_t bytes,
                                  failure *error);
 /* Takes the block out of the pool, unless it fails. */
-shared_memory *share_block(struct stream *s, struct block *b, failure *error);
+lent_memory *lend_block(struct stream *s, struct block *b, failure *error);
 /* Both take NULL. */
-shared_memory *hold_shared_memory(shared_memory *m);
-void release_shared_memory(shared_memory *m);
+lent_memory *hold_lent_memory(lent_memory *m);
+void release_lent_memory(lent_memory *m);
 
 /* Keeps a hold until the stream's work so far has ended. Only one holder may do so. */
-void retire_shared_memory(struct stream *s, shared_memory *m);
+void retire_lent_memory(struct stream *s, lent_memory *m);
 /* A retired hold that can now be released, or NULL. It waits for one if told to, or if too much is
    held back. */
-shared_memory *next_retired(struct stream *s, bool should_wait);
+lent_memory *next_retired(struct stream *s, bool should_wait);
 
 /* Puts the returned exports back in the pool, behind the kernels that their consumers may still be
    running. It does nothing, and is false, if they have no more than `allowance` bytes. */
