@@ -35,7 +35,7 @@ struct lent_memory {
 };
 
 lent_memory *new_lent_memory(void (*release)(void *context), void *context, size_t bytes,
-                                 failure *error) {
+                             failure *error) {
   lent_memory *m = malloc(sizeof *m);
   if (m)
     *m = (lent_memory){.holders = 1, .release = release, .context = context, .bytes = bytes};
@@ -88,8 +88,7 @@ static bool open_returns(stream *s, failure *error) {
 }
 
 lent_memory *lend_block(stream *s, block *b, failure *error) {
-  lent_memory *m =
-      open_returns(s, error) ? new_lent_memory(release_export, NULL, 0, error) : NULL;
+  lent_memory *m = open_returns(s, error) ? new_lent_memory(release_export, NULL, 0, error) : NULL;
   if (!m)
     return NULL;
   m->context = m;
@@ -121,8 +120,7 @@ void retire_lent_memory(stream *s, lent_memory *m) {
   lending *state = &s->lent;
   /* An export can only come back to this stream, or be freed after it has closed. */
   m->mark = m->block ? NULL : mark_stream(s);
-  lent_memory **link =
-      m->mark && state->retiring ? &state->last_retiring->next : &state->retiring;
+  lent_memory **link = m->mark && state->retiring ? &state->last_retiring->next : &state->retiring;
   if (!(m->next = *link))
     state->last_retiring = m;
   *link = m;

@@ -18,7 +18,7 @@ typedef struct {
 
 /* It starts with one holder. After the last, `release` gets `context`. */
 lent_memory *new_lent_memory(void (*release)(void *context), void *context, size_t bytes,
-                                 failure *error);
+                             failure *error);
 /* Takes the block out of the pool, unless it fails. */
 lent_memory *lend_block(struct stream *s, struct block *b, failure *error);
 /* Both take NULL. */

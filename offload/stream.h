@@ -3,9 +3,9 @@
 
 #include "failure.h"
 #include "kernel.h"
+#include "lent_memory.h"
 #include "plan_cache.h"
 #include "pool.h"
-#include "lent_memory.h"
 #include "tuning.h"
 
 #include <linux/limits.h>

@@ -12,7 +12,7 @@ typedef struct storage {
   int64_t wanted_by;  /* tensors that a write must not make stale */
   char *data;
   size_t bytes;
-  block *block;          /* NULL if borrowed or empty */
+  block *block;      /* NULL if borrowed or empty */
   lent_memory *lent; /* keeps borrowed memory alive, if it is shared through DLPack */
 
   node *producer; /* while pending */

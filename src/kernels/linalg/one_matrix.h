@@ -23,7 +23,10 @@ work_on_matrix(const OT_CONSTANT matrix_plan *plan, WITH_SIDE(ot_mat, SIDE) a, O
     break;
   case DET: v.at[0] = ot_mat_det(a); break;
   case CHOLESKY: a = ot_mat_cholesky(a); break;
-  default: b = ot_mat_solve(a, b);
+  case INV: b = ot_mat_inv(a); break;
+  default:
+    b = plan->right_sides == 1 ? ot_mat_repeat_column(ot_mat_solve(a, ot_mat_column(b, 0)))
+                               : ot_mat_solve(a, b);
   }
   EACH_ELEMENT (i) {
     first[i] = a.at[i / SIDE][i % SIDE];

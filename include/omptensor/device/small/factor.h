@@ -70,7 +70,9 @@ OT_SMALL OT_REAL ot_mat_eliminate(OT_MAT *a, OT_MAT *b) {
 OT_SMALL OT_REAL ot_mat_det(OT_MAT_IN m) {
   OT_MAT upper = OT_VALUE_OF(m), unused = upper;
   OT_LONG_PRODUCT product = {0, 0};
+  bool is_valid = true;
   if (__builtin_expect(ot_mat_is_extreme(m), 0)) {
+    is_valid = ot_real_is_finite(ot_mat_max_abs(m));
     int of_rows[OT_N], of_columns[OT_N];
     ot_mat_row_exponents(m, of_rows);
     ot_mat_column_exponents(m, of_rows, of_columns);
@@ -83,16 +85,16 @@ OT_SMALL OT_REAL ot_mat_det(OT_MAT_IN m) {
   product.fraction = ot_mat_eliminate(&upper, &unused);
   OT_EACH_INDEX (i)
     ot_long_product_multiply(&product, upper.at[i][i]);
-  return ot_real_or_nan(ot_real_is_finite(ot_mat_max_abs(m)), ot_long_product_value(product));
+  return ot_real_or_nan(is_valid, ot_long_product_value(product));
 }
 
 /* The x with m x = sides. */
 OT_SMALL OT_MAT ot_mat_solve(OT_MAT_IN m, OT_MAT_IN sides) {
   OT_MAT a = OT_VALUE_OF(m), b = OT_VALUE_OF(sides);
-  bool is_valid = ot_real_is_finite(ot_mat_max_abs(a));
-  bool is_extreme = ot_mat_is_extreme(a) || ot_mat_is_extreme(b);
+  bool is_valid = true, is_extreme = ot_mat_is_extreme(a) || ot_mat_is_extreme(b);
   int of_rows[OT_N], of_columns[OT_N] = {0}, of_sides[OT_N] = {0};
   if (__builtin_expect(is_extreme, 0)) {
+    is_valid = ot_real_is_finite(ot_mat_max_abs(a));
     ot_mat_row_exponents(a, of_rows);
     ot_mat_column_exponents(a, of_rows, of_columns);
     ot_mat_column_exponents(b, of_rows, of_sides);

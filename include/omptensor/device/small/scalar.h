@@ -44,11 +44,12 @@ OT_SMALL OT_REAL ot_real_ldexp(OT_REAL x, int e) {
 }
 
 /* An elimination could overflow or underflow on such an entry. Its system is then equilibrated, as
-   in LAPACK's xGEEQUB: each row is divided by a power of two, and then each column. */
+   in LAPACK's xGEEQUB: each row is divided by a power of two, and then each column. Infinity
+   and NaN count, so the common case need not look for them. */
 OT_SMALL bool ot_real_is_extreme(OT_REAL x) {
   const OT_REAL limit = ot_real_shifted((OT_REAL)1, OT_REAL_TRAIT(MAX_EXP) / 4);
   OT_REAL size = ot_real_abs(x);
-  return (size > limit) | ((size < 1 / limit) & (x != 0));
+  return !(size <= limit) | ((size < 1 / limit) & (x != 0));
 }
 
 /* Raises the exponent of a column to that of its entry `x`, in a row with the exponent `of_row`.
