@@ -58,6 +58,17 @@ void stream_follow_card(stream *s) {
     await_card(s->card);
 }
 
+bool stream_is_busy(stream *s) {
+  if (!s->card || s->lost.status != OT_OK)
+    return false;
+  const driver *d = s->card->driver;
+  int entered = enter_card(s->card), result = handled(d, d->call.query_stream(s->native));
+  if (result != DRIVER_NOT_READY)
+    check_driver(s, result, "finish its work");
+  leave_card(s->card, entered);
+  return result == DRIVER_NOT_READY;
+}
+
 void *mark_stream(stream *s) {
   if (!s->card)
     return NULL;

@@ -13,6 +13,8 @@ void stream_follow_card(stream *s);
 /* Waits for all that. */
 void await_card(const struct card *c);
 
+/* Whether launched work has yet to end. */
+bool stream_is_busy(stream *s);
 /* An event that follows the stream's work so far, or NULL if that has ended. */
 void *mark_stream(stream *s);
 /* Whether the work before the event has ended; if so the event is destroyed. Takes NULL. */

@@ -45,6 +45,7 @@ module omptensor_c
   integer(c_int32_t), parameter :: OT_IO_ERROR = 4
   integer(c_int32_t), parameter :: OT_NO_DEVICE = 5
   integer(c_int32_t), parameter :: OT_DEVICE_LOST = 6
+  integer(c_int32_t), parameter :: OT_INTERRUPTED = 7
   integer(c_int32_t), parameter :: OT_KEEP_DIMS = 256
   integer(c_int32_t), parameter :: OT_COPY_FLAG = 512
   integer(c_int32_t), parameter :: OT_EXCLUSIVE = 1024
@@ -202,6 +203,11 @@ module omptensor_c
       type(c_ptr), value :: x
       integer(c_int32_t), value :: flags
       type(c_ptr) :: ot_to_dlpack
+    end function
+    function ot_is_shared(x) bind(c)
+      import
+      type(c_ptr), value :: x
+      integer(c_int32_t) :: ot_is_shared
     end function
     function ot_cast(s, x, dtype) bind(c)
       import
@@ -930,6 +936,13 @@ module omptensor_c
       type(c_ptr), value :: context
       integer(c_int32_t) :: ot_queue_trace
     end function
+    function ot_queue_interrupt_when(q, should_stop, context) bind(c)
+      import
+      type(c_ptr), value :: q
+      type(c_funptr), value :: should_stop
+      type(c_ptr), value :: context
+      integer(c_int32_t) :: ot_queue_interrupt_when
+    end function
     function ot_gpu_count() bind(c)
       import
       integer(c_int64_t) :: ot_gpu_count
@@ -1358,6 +1371,12 @@ module omptensor_c
       type(c_ptr), value :: x
       integer(c_int64_t), value :: axis
       integer(c_int64_t) :: ot_stride
+    end function
+    function ot_same_storage(a, b) bind(c)
+      import
+      type(c_ptr), value :: a
+      type(c_ptr), value :: b
+      integer(c_int32_t) :: ot_same_storage
     end function
     function ot_eval(s, tensors, count) bind(c)
       import

@@ -28,8 +28,12 @@ ot_tensor *ot_from_dlpack(ot_scope *s, struct DLManagedTensorVersioned *managed)
 /* Evaluates `x` and waits, as ot_data does with these flags, so any stream may use it. It is marked
    read-only unless OT_WRITE is given. Its deleter may run on any thread, and after the queue has
    closed. From now on ot_queue_wait treats its memory as wrapped. Memory from ot_wrap stays the
-   caller's to keep alive. */
+   caller's to keep alive. With OT_NO_WAIT it still waits for a take whose indices are unchecked,
+   since the consumer could not be told later. */
 struct DLManagedTensorVersioned *ot_to_dlpack(ot_scope *s, ot_tensor *x, uint32_t flags);
+
+/* 1 if the memory of `x` was imported or has been exported; else 0. */
+int32_t ot_is_shared(const ot_tensor *x);
 
 OT_END_C
 

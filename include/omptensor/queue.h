@@ -56,6 +56,12 @@ int64_t ot_queue_counter(const ot_queue *q, ot_counter counter);
 typedef void ot_trace_function(void *context, const char *line);
 ot_status ot_queue_trace(ot_queue *q, ot_trace_function *trace, void *context);
 
+/* ot_eval, ot_to_host and ot_queue_wait ask `should_stop` between launches, and again and again
+   while they wait for a GPU. If it gives nonzero they fail with OT_INTERRUPTED: launched work goes
+   on, and the rest stays pending. It must not call the library. NULL stops the asking. */
+typedef int32_t ot_interrupt_function(void *context);
+ot_status ot_queue_interrupt_when(ot_queue *q, ot_interrupt_function *should_stop, void *context);
+
 /* How many visible GPUs the library has code for. They are numbered in their driver's order,
    NVIDIA's first. Neither this call nor the next touches one. */
 int64_t ot_gpu_count(void);

@@ -18,6 +18,8 @@ int64_t ot_size(const ot_tensor *x);
 ot_dtype ot_dtype_of(const ot_tensor *x);
 /* In elements, and signed. */
 int64_t ot_stride(const ot_tensor *x, int64_t axis);
+/* 1 if one is a view of the other, or both are of a third; else 0. */
+int32_t ot_same_storage(const ot_tensor *a, const ot_tensor *b);
 
 /* Launches the work that the tensors still need, without waiting for it. They never go stale. */
 ot_status ot_eval(ot_scope *s, ot_tensor *const *tensors, int64_t count);

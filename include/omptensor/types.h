@@ -52,7 +52,8 @@ enum {
   OT_OUT_OF_MEMORY = 3,
   OT_IO_ERROR = 4, /* a file cannot be read or written, or is malformed */
   OT_NO_DEVICE = 5,
-  OT_DEVICE_LOST = 6 /* the device failed; the queue is of no further use */
+  OT_DEVICE_LOST = 6, /* the device failed; the queue is of no further use */
+  OT_INTERRUPTED = 7  /* see ot_queue_interrupt_when */
 };
 
 /* A flag that a call does not take is an error. */

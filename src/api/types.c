@@ -10,9 +10,9 @@ const char *ot_dtype_name(ot_dtype dtype) { return dtype_name(dtype); }
 const char *ot_version(void) { return OT_VERSION; }
 
 const char *ot_status_name(ot_status status) {
-  static const char *const names[] = {"ok",        "bad argument", "stale",      "out of memory",
-                                      "I/O error", "no device",    "device lost"};
-  return status >= OT_OK && status <= OT_DEVICE_LOST ? names[status] : "unknown";
+  static const char *const names[] = {"ok",        "bad argument", "stale",       "out of memory",
+                                      "I/O error", "no device",    "device lost", "interrupted"};
+  return status >= OT_OK && status <= OT_INTERRUPTED ? names[status] : "unknown";
 }
 
 void ot_f16_from_f32(ot_f16 *to, const float *from, int64_t count) {

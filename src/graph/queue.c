@@ -1,5 +1,6 @@
 #include "graph/queue.h"
 #include "cpu/float_mode.h"
+#include "events.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,18 @@ void release_queue(ot_queue *q) {
   buffer_free(&q->trace_lines);
   free_deep_stack(&q->stack);
   free(q);
+}
+
+bool carry_on(ot_queue *q, failure *error) {
+  return !q->should_stop || !q->should_stop(q->stop_context) ||
+         fail(error, OT_INTERRUPTED, "it was interrupted");
+}
+
+bool poll_queue(ot_queue *q, failure *error) {
+  while (q->should_stop && stream_is_busy(&q->stream))
+    if (!carry_on(q, error))
+      return false;
+  return true;
 }
 
 ot_queue *defer_callbacks(ot_queue *q) {

@@ -21,6 +21,9 @@ struct ot_queue {
   void *trace_context;
   buffer trace_lines; /* that await the callback, each with its zero byte */
   bool is_tracing;    /* the callback is running */
+  ot_interrupt_function *should_stop;
+  void *stop_context;
+  bool may_stop; /* between launches: the call only evaluates */
   deep_stack stack;
   struct builder *builder; /* the planner's, from its first expression on */
   error_slots errors;
@@ -30,6 +33,11 @@ struct ot_queue {
 
 void release_queue(ot_queue *q);
 void set_trace(ot_queue *q, ot_trace_function *trace, void *context);
+
+/* Both fail with OT_INTERRUPTED if the caller's function says so. The second asks it until the
+   launched work has ended, so that the wait which follows is short. */
+bool carry_on(ot_queue *q, failure *error);
+bool poll_queue(ot_queue *q, failure *error);
 
 /* A DLPack deleter or a trace callback may call the library, so it must find the graph consistent.
    Whatever may free a storage or launch goes between these two, which nest and keep the queue

@@ -135,6 +135,7 @@ static int gather_group(storage *const *targets, int64_t count, storage **group)
 static bool run_targets(storage *const *targets, int64_t count, failure *error) {
   for (int64_t i = 0; i < count; i++) {
     storage *group[MAX_OUTPUTS];
+    ot_queue *q = targets[i]->queue;
     fuse_outcome as_product = run_scaled_product(targets[i], error);
     bool done = true;
     if (as_product != FUSE_BLOCKED)
@@ -145,7 +146,7 @@ static bool run_targets(storage *const *targets, int64_t count, failure *error) 
       done = run_reduction(targets + i, count - i, NULL, error) == FUSED;
     else if (targets[i]->producer)
       done = run_node(targets[i]->producer, error);
-    if (!done)
+    if (!done || (q->may_stop && !carry_on(q, error)))
       return false;
   }
   return true;

@@ -139,6 +139,31 @@ static void trace_with_the_library(void *context, const char *line) {
   ot_scope_close(own);
 }
 
+static int32_t always_stop(void *asked) { return ++*(int *)asked; }
+
+TEST(SMALL, an_interrupted_evaluation_can_be_taken_up_again) {
+  ot_tensor *x = ot_arange_int(s, 0, 4, 1, OT_I64);
+  for (int i = 0; i < 3; i++)
+    x = ot_roll(s, ot_cumulative_sum(s, x, 0, 0), OT_LIST(1), OT_LIST(0));
+  int asked = 0;
+  int64_t values[4], before = ot_queue_counter(q, OT_LAUNCHES);
+  ot_queue_interrupt_when(q, always_stop, &asked);
+  ot_scope *stopped = ot_scope_open(q);
+  assert_int_equal(ot_to_host(stopped, x, values, sizeof values), OT_INTERRUPTED);
+  ot_scope_close(stopped);
+  ot_queue_interrupt_when(q, NULL, NULL);
+  assert_int_equal(asked, 1);
+  assert_in_range(ot_queue_counter(q, OT_LAUNCHES) - before, 1, 2);
+  expect_bits(x, array_of(OT_I64, SHAPE(4), (int64_t[]){29, 10, 16, 22}));
+}
+
+TEST(SMALL, views_have_the_same_storage_and_copies_do_not) {
+  ot_tensor *x = ot_empty(s, OT_F32, OT_LIST(2, 3)), *t = ot_permute_dims(s, x, OT_LIST(1, 0));
+  assert_true(ot_same_storage(t, ot_reshape(s, x, OT_LIST(6))));
+  assert_false(ot_same_storage(t, ot_reshape(s, t, OT_LIST(6))));
+  assert_false(ot_same_storage(NULL, NULL));
+}
+
 TEST(SMALL, a_trace_callback_may_call_the_library) {
   ot_scope *inner = ot_scope_open(q);
   ot_tensor *x = ot_arange_int(inner, 0, 4, 1, OT_I32), *doubled = ot_add(inner, x, x);

@@ -115,7 +115,7 @@ static bool lend_storage(storage *st, failure *error) {
 
 dl_tensor *ot_to_dlpack(ot_scope *s, ot_tensor *x, uint32_t flags) {
   void *data = begin_call_on(s, __func__, x) ? expose_tensor(s, x, flags) : NULL;
-  if (!data || !lend_storage(x->storage, &s->error))
+  if (!data || !check_faults(x->storage, &s->error) || !lend_storage(x->storage, &s->error))
     return NULL;
   exported *e = malloc(sizeof *e);
   if (!e) {
@@ -141,3 +141,5 @@ dl_tensor *ot_to_dlpack(ot_scope *s, ot_tensor *x, uint32_t flags) {
                           .strides = e->strides};
   return &e->tensor;
 }
+
+int32_t ot_is_shared(const ot_tensor *x) { return x && x->storage->lent; }

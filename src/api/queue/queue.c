@@ -45,8 +45,10 @@ ot_status ot_queue_wait(ot_queue *q) {
   if (!is_open(q))
     return refusal(q);
   begin_queue_call(q, __func__);
-  surrender_borrowed(q, NULL, &q->error);
-  report_faults(q, &q->error);
+  if (poll_queue(q, &q->error)) {
+    surrender_borrowed(q, NULL, &q->error);
+    report_faults(q, &q->error);
+  }
   return end_queue_call(q);
 }
 
@@ -110,6 +112,14 @@ ot_status ot_queue_trace(ot_queue *q, ot_trace_function *trace, void *context) {
   if (!is_open(q))
     return refusal(q);
   set_trace(q, trace, context);
+  return OT_OK;
+}
+
+ot_status ot_queue_interrupt_when(ot_queue *q, ot_interrupt_function *should_stop, void *context) {
+  if (!is_open(q))
+    return refusal(q);
+  q->should_stop = should_stop;
+  q->stop_context = context;
   return OT_OK;
 }
 

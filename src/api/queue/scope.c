@@ -55,7 +55,7 @@ const char *ot_scope_message(const ot_scope *s) {
 ot_status ot_scope_fail(ot_scope *s, ot_status status, const char *message) {
   if (!begin_call(s, __func__))
     return ot_scope_status(s);
-  if (status <= OT_OK || status > OT_DEVICE_LOST || !message) {
+  if (status <= OT_OK || status > OT_INTERRUPTED || !message) {
     refuse(s, "it takes the status of an error, and a message");
   } else {
     s->error.status = status;

@@ -14,9 +14,11 @@ ot_status ot_eval(ot_scope *s, ot_tensor *const *tensors, int64_t count) {
   if (!begin_call(s, __func__) || !check_operands(s, tensors, count))
     return ot_scope_status(s);
   ot_queue *q = defer_callbacks(s->queue);
+  q->may_stop = true;
   if (evaluate_tensors(tensors, count, &s->error))
     for (int64_t i = 0; i < count; i++)
       forget_sources(tensors[i]->storage);
+  q->may_stop = false;
   resume_callbacks(q);
   return s->error.status;
 }
@@ -51,7 +53,10 @@ bool download_view(ot_queue *q, const view *source, void *data, failure *error) 
 
 static bool read_tensor(ot_tensor *x, void *data, failure *error) {
   ot_queue *q = defer_callbacks(x->storage->queue);
-  bool done = evaluate_to_read(x, error);
+  q->may_stop = true;
+  bool done = evaluate_and_keep(x, error) && poll_queue(q, error);
+  q->may_stop = false;
+  done = done && check_faults(x->storage, error);
   view source = view_of(x);
   done = done && download_view(q, &source, data, error);
   resume_callbacks(q);

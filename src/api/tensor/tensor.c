@@ -39,4 +39,8 @@ int64_t ot_stride(const ot_tensor *x, int64_t axis) {
 
 int64_t ot_size(const ot_tensor *x) { return x ? element_count(&x->layout) : -1; }
 
+int32_t ot_same_storage(const ot_tensor *a, const ot_tensor *b) {
+  return a && b && a->storage == b->storage;
+}
+
 ot_dtype ot_dtype_of(const ot_tensor *x) { return x ? x->dtype : 0; }
