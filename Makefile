@@ -60,7 +60,8 @@ $(BUILD)/bench/libeigen-gpu.so: bench/eigen_gpu.cu | .toolkits/eigen
 
 generated:
 	python3 -B tools/make_fortran.py >bindings/fortran/omptensor_c.f90
-	python3 -B tools/make_operations.py >bindings/python/omptensor/_operations.py
+	python3 -B tools/make_operations.py header >bindings/python/core/operations.h
+	python3 -B tools/make_operations.py stub >bindings/python/omptensor/_operations.pyi
 	python3 -B tools/make_reference.py >docs/reference.md
 	python3 -B tools/record_interface.py | LC_ALL=C sort -u -o $(INTERFACE) - $(INTERFACE)
 	python3 -B bench/chart.py docs/performance.md >docs/speed.svg

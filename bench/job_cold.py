@@ -29,7 +29,7 @@ STEADY_CALLS, PATIENCE_SECONDS = 15, 8
 def measure(job: Job, small: bool, row: Figures) -> None:
     """Makes the inputs, says so, and waits for its turn on the device."""
     step, host_inputs = job.make(small)
-    import job_watch
+    import omptensor
 
     print(flush=True)
     if not sys.stdin.readline():
@@ -45,7 +45,7 @@ def measure(job: Job, small: bool, row: Figures) -> None:
     steady: list[tuple[float, float]] = []
     first_results, start = None, time.perf_counter()
     while len(steady) < STEADY_CALLS:
-        interpreted, begin = job_watch.counter(job_watch.INTERPRETED_LAUNCHES), time.perf_counter()
+        interpreted, begin = omptensor.device().interpreted_launches, time.perf_counter()
         results = step(xp, *inputs)
         xp.start(results)
         xp.wait()
@@ -53,7 +53,7 @@ def measure(job: Job, small: bool, row: Figures) -> None:
         if first_results is None:
             first_results, row["first_s"] = results, end - start
         steady.append((end - start, end - begin))
-        interpreted = job_watch.counter(job_watch.INTERPRETED_LAUNCHES) - interpreted
+        interpreted = omptensor.device().interpreted_launches - interpreted
         if interpreted and not may_interpret:
             steady.clear()
             if end - start > PATIENCE_SECONDS:

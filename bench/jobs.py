@@ -80,16 +80,21 @@ class Bench:
         self.ours = spaces.omptensor_space()
 
     def watch_ours(self, job: Job, call: Callable[[], Results], row: Figures) -> list[Array]:
-        import job_watch
+        import omptensor
 
-        job_watch.trim()
-        before = job_watch.counter(job_watch.BYTES_IN_USE)
-        with job_watch.trace() as lines:
+        device, lines = omptensor.device(), list[str]()
+        device.wait()
+        device.trim()
+        before = device.bytes_in_use
+        device.trace(lines.append)
+        try:
             results = call()
             self.ours.start(results)
             self.ours.wait()
+        finally:
+            device.trace(None)
         row["launches"] = len(lines)
-        row["peak_mb"] = (job_watch.counter(job_watch.PEAK_BYTES_IN_USE) - before) / 1e6
+        row["peak_mb"] = (device.peak_bytes_in_use - before) / 1e6
         if self.options.traces:
             with self.options.traces.open("a") as file:
                 print(f"## {job.name}", *lines, "", sep="\n", file=file)

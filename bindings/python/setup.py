@@ -1,41 +1,54 @@
-"""Puts the shared library in the package, with declarations that are read from its headers.
+"""Builds the package, with the static library inside its extension. It runs from this folder, and
+through a link from the root of the repository.
 
 OMPTENSOR_BUILD names the folder of a built library. Without it, `make` runs in the checkout.
 """
 
-import json
 import os
-import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 from setuptools import Extension, setup
-from setuptools.command.build_py import build_py
+from setuptools.command.build_ext import build_ext
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tools"))
-from read_headers import CONSTANTS, ROOT, SIGNATURES, ctypes_name
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+ARCHIVE = Path(os.environ.get("OMPTENSOR_BUILD", ROOT / "build"), "libomptensor.a").resolve()
 
 
-class BuildWithLibrary(build_py):  # type: ignore[misc]
+class BuildWithLibrary(build_ext):  # type: ignore[misc]
     def run(self) -> None:
-        super().run()
         if "OMPTENSOR_BUILD" not in os.environ:
             subprocess.run(["make", "-C", ROOT], check=True)
-        package = Path(self.build_lib) / "omptensor"
-        shutil.copy(
-            Path(os.environ.get("OMPTENSOR_BUILD", ROOT / "build"), "libomptensor.so"), package
-        )
-        functions = {
-            name: [ctypes_name(part) for part in (result, *parameters)]
-            for name, (result, parameters) in SIGNATURES.items()
-        }
-        interface = {"constants": CONSTANTS, "functions": functions}
-        (package / "interface.json").write_text(json.dumps(interface))
+        super().run()
 
+
+core = Extension(
+    "omptensor._core",
+    sorted(os.path.relpath(source) for source in HERE.glob("core/*.c")),
+    include_dirs=[str(ROOT / "include"), str(ROOT / "src")],
+    extra_compile_args=["-std=c11", "-O2", "-g0", "-fvisibility=hidden"],
+    extra_objects=[str(ARCHIVE)],
+    # libomptarget keeps pointers to the library's images.
+    extra_link_args=["-Wl,-z,nodelete,--exclude-libs,ALL"],
+    libraries=["m"],
+    py_limited_api=True,
+)
 
 setup(
-    cmdclass={"build_py": BuildWithLibrary},
-    ext_modules=[Extension("omptensor._capsule", ["capsule.c"], py_limited_api=True)],
-    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+    name="omptensor",
+    version="0.1.0",
+    description="Tensors on NVIDIA GPUs, AMD GPUs and the CPU",
+    license="Apache-2.0",
+    python_requires=">=3.11",
+    install_requires=["numpy>=2.1"],
+    packages=["omptensor"],
+    package_dir={"omptensor": os.path.relpath(HERE / "omptensor")},
+    package_data={"omptensor": ["py.typed", "*.pyi"]},
+    ext_modules=[core],
+    cmdclass={"build_ext": BuildWithLibrary},
+    options={
+        "bdist_wheel": {"py_limited_api": "cp311"},
+        "build": {"build_base": "build/python", "force": True},
+    },
 )

@@ -1,15 +1,19 @@
-"""The Python package in one process with PyTorch and CuPy, on a GPU."""
+"""The Python package in one process with PyTorch, JAX and CuPy, on a GPU."""
 
 import os
+import signal
 import sys
+import threading
 import unittest
+from types import SimpleNamespace
 
 import numpy as np
 import omptensor as ot
-from omptensor._library import CONSTANTS, lib
 
+os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
 try:
     import cupy
+    import jax.numpy as jnp
     import torch
 except ImportError as error:
     print(f"skipped: {error}")
@@ -56,24 +60,71 @@ class Frameworks(unittest.TestCase):
         self.assertEqual(float(ot.sum(x)), 1 << 20)
 
     @unittest.skipIf(os.environ.get("OMPTENSOR_LAUNCH") == "stock", "each launch waits")
-    def test_handing_over_and_dropping_do_not_block(self):
-        a, stream = torch.zeros(1 << 20, device="cuda"), torch.cuda.Stream()
+    def test_ops_on_shared_memory_keep_the_default_streams_order_and_do_not_block(self):
+        a = torch.zeros(1 << 20, device="cuda")
+        x, stream = ot.from_dlpack(a), torch.cuda.default_stream()
         for is_warm in False, True:
-            x, exported = ot.from_dlpack(a), torch.from_dlpack(ot.ones(8, device="gpu"))
-            device = x.device
+            exported = torch.from_dlpack(ot.ones(8, device="gpu"))
+            a.fill_(0)
             torch.cuda.synchronize()
+            torch.cuda._sleep(1 << 29)
+            a += 1
+            x += x
+            seen = x + 0
+            a += 1
+            del exported
+            # The first time, loading a kernel may wait.
+            self.assertFalse(is_warm and stream.query())
+            self.assertEqual((a.min().item(), float(seen.min()), float(seen.max())), (3, 2, 2))
+
+    @unittest.skipIf(os.environ.get("OMPTENSOR_LAUNCH") == "stock", "each launch waits")
+    def test_an_export_makes_the_consumers_stream_wait_and_not_the_host(self):
+        source, stream = torch.ones(1 << 20, device="cuda"), torch.cuda.Stream()
+        x = ot.from_dlpack(source)
+        for is_warm in False, True:
+            torch.cuda._sleep(1 << 29)
+            doubled = x + x
             with torch.cuda.stream(stream):
-                torch.cuda._sleep(1 << 29)
-                a += 1
-                self.assertEqual(lib.ot_queue_take_from(device.queue, stream.cuda_stream), 0)
-                x += x
-                with device.scope() as s:
-                    self.assertEqual(lib.ot_data(s, x.handle, CONSTANTS["NO_WAIT"]), a.data_ptr())
-                self.assertEqual(lib.ot_queue_hand_to(device.queue, stream.cuda_stream), 0)
-                del x, exported
-                # The first time, loading a kernel may wait.
+                total = torch.from_dlpack(doubled).sum()
                 self.assertFalse(is_warm and stream.query())
-                self.assertEqual(a.min().item(), 6 if is_warm else 2)
+                self.assertEqual(total.item(), 2 << 20)
+
+    @unittest.skipIf(os.environ.get("OMPTENSOR_LAUNCH") == "stock", "each launch waits")
+    def test_ctrl_c_ends_a_wait_for_the_card(self):
+        x = ot.from_dlpack(torch.ones(8, device="cuda"))
+        self.assertEqual((x + x).tolist(), [2] * 8)
+        torch.cuda._sleep(1 << 32)
+        doubled = x + x
+        threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
+        with self.assertRaises(KeyboardInterrupt):
+            x.device.wait()
+        self.assertFalse(torch.cuda.default_stream().query())
+        self.assertEqual(doubled.tolist(), [2] * 8)
+
+    def test_jax_both_ways_with_no_copy(self):
+        a = jnp.arange(1024, dtype=jnp.float32) * 2
+        x = ot.from_dlpack(a)
+        self.assertEqual(torch.from_dlpack(x).data_ptr(), a.unsafe_buffer_pointer())
+        y = x + 1
+        back = jnp.from_dlpack(y)
+        self.assertEqual(back.unsafe_buffer_pointer(), torch.from_dlpack(y).data_ptr())
+        self.assertEqual(back.tolist(), list(range(1, 2048, 2)))
+
+    def test_pytorch_takes_and_gives_capsules_with_no_version(self):
+        x = ot.arange(5, device="gpu")
+        a = torch.from_dlpack(x.__dlpack__())
+        old = SimpleNamespace(
+            __dlpack__=lambda stream: a.__dlpack__(stream=stream),
+            __dlpack_device__=a.__dlpack_device__,
+        )
+        ot.from_dlpack(old)[0] = 9
+        self.assertEqual((a.tolist(), x.tolist()), ([9, 1, 2, 3, 4],) * 2)
+
+    def test_arrays_move_between_devices_only_when_asked(self):
+        x = ot.arange(3, device="gpu")
+        with self.assertRaisesRegex(ValueError, "different devices"):
+            x + x.to_device("cpu")
+        self.assertEqual((x + x.to_device("cpu").to_device(x.device)).tolist(), [0, 2, 4])
 
 
 if __name__ == "__main__":

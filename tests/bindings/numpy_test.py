@@ -172,8 +172,7 @@ class Elementwise(unittest.TestCase):
                 check(name)
 
     def test_the_table_is_whole(self):
-        functions = {*vars(ot._elementwise), *ot._operations.__all__} & set(ot.__all__)
-        self.assertEqual(functions - {"Array", "where"}, set(ELEMENTWISE))
+        self.assertEqual({"clip", *sys.modules["omptensor._operations"].__all__}, set(ELEMENTWISE))
 
     @given(st.data(), st.sampled_from("add sub mul floordiv mod and_ or_ xor".split()))
     def test_operators_promote_reflect_and_update(self, data, name):

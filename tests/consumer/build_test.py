@@ -43,8 +43,12 @@ class Build(unittest.TestCase):
         self.assertTrue(text == make_fortran.module(), "run `make generated`")
 
     def test_the_python_functions_are_those_of_the_table_of_ops(self):
-        text = (ROOT / "bindings/python/omptensor/_operations.py").read_text()
-        self.assertTrue(text == make_operations.module(), "run `make generated`")
+        for path, made in (
+            ("core/operations.h", make_operations.header()),
+            ("omptensor/_operations.pyi", make_operations.stub()),
+        ):
+            text = (ROOT / "bindings/python" / path).read_text()
+            self.assertTrue(text == made, "run `make generated`")
 
     def test_the_example_joins_files(self):
         arrays = [np.arange(6 * n, dtype=np.int16).reshape(2, 3, n) for n in (1, 0, 4)]

@@ -1,196 +1,49 @@
-"""omptensor under the names of the Python array API. docs/bindings.md has the differences."""
+"""Lazy, fused arrays on NVIDIA GPUs, AMD GPUs and the CPU, by the Python array API standard.
+docs/python.md has the rest."""
 
-from . import _operations, linalg, random
-from ._array import Array
-from ._creation import (
-    arange,
-    asarray,
-    astype,
-    empty,
-    empty_like,
-    evaluate,
-    eye,
-    from_dlpack,
-    full,
-    full_like,
-    linspace,
-    load,
-    ones,
-    ones_like,
-    result_type,
-    save,
-    zeros,
-    zeros_like,
-)
-from ._dtypes import DType
-from ._elementwise import (
-    clip,
-    cube,
-    greater,
-    greater_equal,
-    logical_and,
-    logical_not,
-    logical_or,
-    logical_xor,
-    positive,
-    real,
-    reciprocal,
-    square,
-    where,
-)
-from ._library import Device, device
-from ._operations import *  # noqa: F403
-from ._products import convolve, einsum, matmul, sliding_window_view, tensordot
-from ._reductions import (
-    all,
-    any,
-    argmax,
-    argmin,
-    count_nonzero,
-    cumulative_prod,
-    cumulative_sum,
-    log_softmax,
-    logsumexp,
-    max,
-    mean,
-    min,
-    prod,
-    softmax,
-    std,
-    sum,
-    var,
-)
-from ._shapes import (
-    broadcast_arrays,
-    broadcast_to,
-    concat,
-    expand_dims,
-    flip,
-    inflate,
-    matrix_transpose,
-    moveaxis,
-    pad,
-    permute_dims,
-    reshape,
-    roll,
-    split,
-    squeeze,
-    stack,
-    take,
-    take_along_axis,
-    tile,
-    unstack,
-)
+from math import e as e
+from math import inf as inf
+from math import nan as nan
+from math import pi as pi
 
-bool = DType.bool
-int8 = DType.int8
-int16 = DType.int16
-int32 = DType.int32
-int64 = DType.int64
-uint8 = DType.uint8
-uint16 = DType.uint16
-uint32 = DType.uint32
-uint64 = DType.uint64
-float16 = DType.float16
-bfloat16 = DType.bfloat16
-float32 = DType.float32
-float64 = DType.float64
-complex64 = DType.complex64
-complex128 = DType.complex128
+from . import _core, _dtypes, _errors
+from . import linalg as linalg
+from . import random as random
+from ._array import Array as Array
+from ._core import where as where
+from ._creation import *
+from ._devices import *
+from ._dlpack import *
+from ._dtypes import *
+from ._elementwise import *
+from ._files import *
+from ._inspection import *
+from ._inspection import __array_api_version__ as __array_api_version__
+from ._inspection import __array_namespace_info__ as __array_namespace_info__
+from ._operations import *
+from ._products import *
+from ._reductions import *
+from ._shapes import *
 
-__all__ = [
-    "Array",
-    "DType",
-    "Device",
-    "all",
-    "any",
-    "arange",
-    "argmax",
-    "argmin",
-    "asarray",
-    "astype",
-    "bfloat16",
-    "bool",
-    "broadcast_arrays",
-    "broadcast_to",
-    "clip",
-    "complex64",
-    "complex128",
-    "concat",
-    "convolve",
-    "count_nonzero",
-    "cube",
-    "cumulative_prod",
-    "cumulative_sum",
-    "device",
-    "einsum",
-    "empty",
-    "empty_like",
-    "evaluate",
-    "expand_dims",
-    "eye",
-    "flip",
-    "float16",
-    "float32",
-    "float64",
-    "from_dlpack",
-    "full",
-    "full_like",
-    "greater",
-    "greater_equal",
-    "inflate",
-    "int8",
-    "int16",
-    "int32",
-    "int64",
-    "linalg",
-    "linspace",
-    "load",
-    "log_softmax",
-    "logical_and",
-    "logical_not",
-    "logical_or",
-    "logical_xor",
-    "logsumexp",
-    "matmul",
-    "matrix_transpose",
-    "max",
-    "mean",
-    "min",
-    "moveaxis",
-    "ones",
-    "ones_like",
-    "pad",
-    "permute_dims",
-    "positive",
-    "prod",
-    "random",
-    "real",
-    "reciprocal",
-    "reshape",
-    "result_type",
-    "roll",
-    "save",
-    "sliding_window_view",
-    "softmax",
-    "split",
-    "square",
-    "squeeze",
-    "stack",
-    "std",
-    "sum",
-    "take",
-    "take_along_axis",
-    "tensordot",
-    "tile",
-    "uint8",
-    "uint16",
-    "uint32",
-    "uint64",
-    "unstack",
-    "var",
-    "where",
-    "zeros",
-    "zeros_like",
-]
-__all__ += _operations.__all__
+_core.register(Array, _dtypes.DType.__members__, _dtypes.as_dtype, _errors.exception)
+
+__version__ = _core.VERSION
+newaxis = None
+
+bool = _dtypes.DType.bool
+int8 = _dtypes.DType.int8
+int16 = _dtypes.DType.int16
+int32 = _dtypes.DType.int32
+int64 = _dtypes.DType.int64
+uint8 = _dtypes.DType.uint8
+uint16 = _dtypes.DType.uint16
+uint32 = _dtypes.DType.uint32
+uint64 = _dtypes.DType.uint64
+float16 = _dtypes.DType.float16
+bfloat16 = _dtypes.DType.bfloat16
+float32 = _dtypes.DType.float32
+float64 = _dtypes.DType.float64
+complex64 = _dtypes.DType.complex64
+complex128 = _dtypes.DType.complex128
+
+__all__ = sorted(name for name in dir() if not name.startswith("_"))

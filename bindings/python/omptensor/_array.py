@@ -1,306 +1,323 @@
-"""The array, and how calls reach the library."""
+"""The array's methods. Its operators, attributes and basic indexing are the extension's."""
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable
-from typing import Any, TypeAlias
+from collections.abc import Iterator, Sequence
+from types import ModuleType
+from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _capsule
-from ._dtypes import DType, promote
-from ._indexing import select
-from ._library import CONSTANTS, Device, checked, counted, lib
+import omptensor
 
-Operand: TypeAlias = "Array | bool | int | float | complex"
+from . import _core, _creation, _dlpack, _elementwise, _indexing, _operations, _reductions, _shapes
+from ._arguments import Axes, Shape, axis_of, floating
+from ._devices import Place
+from ._dtypes import DTypeLike
+from ._inspection import API_VERSIONS
+from ._products import matmul, tensordot
 
-
-def _operator(name: str, reflected: bool = False) -> Callable[[Array, Operand], Array]:
-    def method(self: Array, other: Operand) -> Array:
-        if not isinstance(other, Array | int | float | complex | np.number | np.bool_):
-            return NotImplemented
-        return elementwise(name, *((other, self) if reflected else (self, other)))
-
-    return method
+Operand: TypeAlias = "Array | complex | np.generic | NDArray[Any] | Sequence[Any]"
+Axis: TypeAlias = SupportsIndex | None
 
 
-def _in_place(name: str) -> Callable[[Array, Operand], Array]:
-    def method(self: Array, other: Operand) -> Array:
-        with shared_device(self, other).scope() as s:
-            lib.ot_assign(s, self.handle, _apply(s, name, self, other))
-        return self
-
-    return method
+def _input(x: Array, out: None, dtype: DTypeLike | None = None) -> Array:
+    """NumPy's functions pass `out` to these methods."""
+    if out is not None:
+        raise TypeError("there is no `out`; assign with out[...] = result, which costs no copy")
+    return x if dtype is None else x.astype(dtype, copy=False)
 
 
-class Array:
-    """A tensor on a device. It is computed when something reads it."""
+def _listed(arguments: tuple[Any, ...]) -> Any:
+    return arguments[0] if len(arguments) == 1 else arguments
 
-    __slots__ = ("device", "handle")
+
+class Array(_core.ArrayBase):
+    """A tensor on a device. It is computed when something reads it. Its methods are NumPy's."""
+
+    __module__ = "omptensor"
+    __slots__ = ()
     __array_ufunc__ = None
 
-    def __init__(self, device: Device, handle: int) -> None:
-        self.device = device
-        self.handle: int = lib.ot_retain(handle)
+    def _operand(self, other: object) -> object:
+        if isinstance(other, np.generic) and other.dtype.kind in "biufc":
+            return _creation.full((), other, device=self.device)
+        if isinstance(other, np.generic | np.ndarray | list | tuple):
+            return _creation.asarray(other, device=self.device)
+        return float(other) if isinstance(other, float) else NotImplemented
 
-    def __del__(self, release: Callable[[int], None] = lib.ot_release) -> None:
-        with self.device.lock:
-            release(self.handle)
+    _gather = _indexing.gather
+    _scatter = _indexing.scatter
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        from ._creation import restore
-
-        return restore, (np.asarray(self), self.dtype.name)
-
-    def __copy__(self) -> Array:
-        return call("copy", self)
-
-    def __deepcopy__(self, memo: object) -> Array:
-        return call("copy", self)
-
-    @property
-    def dtype(self) -> DType:
-        return DType(lib.ot_dtype_of(self.handle))
-
-    @property
-    def ndim(self) -> int:
-        return int(lib.ot_rank(self.handle))
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return tuple(lib.ot_dim(self.handle, axis) for axis in range(self.ndim))
-
-    @property
-    def size(self) -> int:
-        return int(lib.ot_size(self.handle))
-
-    @property
-    def mT(self) -> Array:
-        last = self.ndim - 1
-        if last < 1:
-            raise ValueError(f"shape {self.shape} has no matrices")
-        return call("permute_dims", self, *counted([*range(last - 1), last, last - 1]))
-
-    @property
-    def T(self) -> Array:
-        return call("permute_dims", self, *counted([1, 0]))
+    def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType:
+        if api_version is not None and api_version not in API_VERSIONS:
+            raise ValueError(f"api_version is {api_version!r}; use one of {API_VERSIONS}")
+        return omptensor
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
             raise ValueError("this always copies; numpy.from_dlpack shares the CPU's memory")
-        x = call("cast", self, DType.float32.value) if self.dtype is DType.bfloat16 else self
-        result = np.empty(self.shape, self.dtype.numpy)
-        with self.device.scope() as s:
-            lib.ot_to_host(s, x.handle, result.ctypes.data, result.nbytes)
-        return result.astype(dtype or result.dtype, copy=False)
+        return np.asarray(_creation.to_host(self), dtype)
 
     def __dlpack_device__(self) -> tuple[int, int]:
-        return self.device.dlpack
+        return self.device._dlpack
 
     def __dlpack__(
         self,
+        /,
         *,
-        stream: object = None,
+        stream: int | None = None,
         max_version: tuple[int, int] | None = None,
         dl_device: tuple[int, int] | None = None,
         copy: bool | None = None,
     ) -> object:
-        """Waits for the array, so that any stream may use it."""
-        if not max_version or max_version[0] < 1:
-            raise BufferError("omptensor exports only DLPack 1; pass max_version=(1, 0)")
-        if dl_device and tuple(dl_device) != self.device.dlpack:
-            if dl_device[0] != 1 or copy is False:
-                raise BufferError(f"the array is on {self.device}, not on {dl_device}")
-            return np.asarray(self).__dlpack__(max_version=max_version)
-        x = call("copy", self) if copy else self
-        try:
-            with self.device.scope() as s:
-                address = lib.ot_to_dlpack(s, x.handle, CONSTANTS["WRITE"])
-        except ValueError:
-            with self.device.scope() as s:
-                address = lib.ot_to_dlpack(s, x.handle, 0)
-        return _capsule.wrap(address)
+        """Makes `stream` wait for the array. With none it waits itself, so that any may go on."""
+        return _dlpack.to_capsule(self, stream, max_version, dl_device, copy)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _creation.restore, (_creation.to_host(self), self.dtype.name)
+
+    def __copy__(self) -> Array:
+        return _core.copy(self)
+
+    def __deepcopy__(self, memo: object) -> Array:
+        return _core.copy(self)
+
+    def __str__(self) -> str:
+        return _core.show(self)
 
     def __repr__(self) -> str:
-        with self.device.scope() as s:
-            text = lib.ot_format(s, self.handle)
-        return (
-            f"Array({text.decode().replace(chr(10), chr(10) + ' ' * 6)}, dtype={self.dtype.name})"
-        )
+        text = _core.show(self).replace("\n", "\n" + " " * 6)
+        return f"Array({text}, dtype={self.dtype.name})"
 
-    def _item(self) -> Any:
-        if self.ndim:
-            raise TypeError(f"an array of shape {self.shape} is not a scalar")
-        return np.asarray(self).item()
+    def __format__(self, spec: str) -> str:
+        return format(self.item(), spec) if spec and not self.ndim else super().__format__(spec)
 
-    def __bool__(self) -> bool:
-        return bool(self._item())
+    def __iter__(self) -> Iterator[Array]:
+        return map(self.__getitem__, range(len(self)))
 
-    def __int__(self) -> int:
-        return int(self._item())
+    def __contains__(self, value: Operand) -> bool:
+        return bool(_reductions.any(_operations.equal(self, value)))
 
-    def __index__(self) -> int:
-        return operator.index(self._item())
+    def __divmod__(self, other: Operand) -> tuple[Array, Array]:
+        return self // other, self % other
 
-    def __float__(self) -> float:
-        return float(self._item())
+    def __matmul__(self, other: Operand, /) -> Array:
+        x: Any = other if isinstance(other, Array) else self._operand(other)
+        return x if x is NotImplemented else matmul(self, x)
 
-    def __complex__(self) -> complex:
-        return complex(self._item())
+    def __rmatmul__(self, other: Operand, /) -> Array:
+        x: Any = self._operand(other)
+        return x if x is NotImplemented else matmul(x, self)
 
-    def __len__(self) -> int:
-        if not self.ndim:
-            raise TypeError("an array of rank 0 has no length")
-        return self.shape[0]
-
-    def __getitem__(self, key: object) -> Array:
-        """Integers, slices, None and ... give a view. One array of integers takes along axis 0."""
-        if isinstance(key, Array) and key.ndim:
-            return call("take", self, key, 0)
-        with self.device.scope() as s:
-            return Array(self.device, select(s, self.handle, key))
-
-    def __setitem__(self, key: object, value: Operand) -> None:
-        with shared_device(self, value).scope() as s:
-            lib.ot_assign(s, select(s, self.handle, key), handle_as(s, value, self.dtype))
-
-    def __neg__(self) -> Array:
-        return call("negative", self)
-
-    def __pos__(self) -> Array:
-        return call("positive", self)
-
-    def __abs__(self) -> Array:
-        return call("abs", self)
-
-    def __invert__(self) -> Array:
-        return call("bitwise_invert", self)
-
-    def __matmul__(self, other: Array) -> Array:
-        a, b = promoted(self, other)
-        return call("matmul", a, b, None)
-
-    def __imatmul__(self, other: Array) -> Array:
-        self[...] = self @ other
+    def __imatmul__(self, other: Operand, /) -> Array:
+        product = self @ other
+        if product.shape != self.shape:
+            raise ValueError(f"the product's shape {product.shape} is not {self.shape}")
+        if not np.can_cast(product.dtype.numpy, self.dtype.numpy, "same_kind"):
+            raise TypeError(f"the product is {product.dtype}, which does not fit in {self.dtype}")
+        self[...] = product
         return self
 
-    __add__ = _operator("add")
-    __radd__ = _operator("add", reflected=True)
-    __iadd__ = _in_place("add")
-    __sub__ = _operator("subtract")
-    __rsub__ = _operator("subtract", reflected=True)
-    __isub__ = _in_place("subtract")
-    __mul__ = _operator("multiply")
-    __rmul__ = _operator("multiply", reflected=True)
-    __imul__ = _in_place("multiply")
-    __truediv__ = _operator("divide")
-    __rtruediv__ = _operator("divide", reflected=True)
-    __itruediv__ = _in_place("divide")
-    __floordiv__ = _operator("floor_divide")
-    __rfloordiv__ = _operator("floor_divide", reflected=True)
-    __ifloordiv__ = _in_place("floor_divide")
-    __mod__ = _operator("remainder")
-    __rmod__ = _operator("remainder", reflected=True)
-    __imod__ = _in_place("remainder")
-    __pow__ = _operator("pow")
-    __rpow__ = _operator("pow", reflected=True)
-    __ipow__ = _in_place("pow")
-    __and__ = _operator("bitwise_and")
-    __rand__ = _operator("bitwise_and", reflected=True)
-    __iand__ = _in_place("bitwise_and")
-    __or__ = _operator("bitwise_or")
-    __ror__ = _operator("bitwise_or", reflected=True)
-    __ior__ = _in_place("bitwise_or")
-    __xor__ = _operator("bitwise_xor")
-    __rxor__ = _operator("bitwise_xor", reflected=True)
-    __ixor__ = _in_place("bitwise_xor")
-    __lshift__ = _operator("bitwise_left_shift")
-    __rlshift__ = _operator("bitwise_left_shift", reflected=True)
-    __ilshift__ = _in_place("bitwise_left_shift")
-    __rshift__ = _operator("bitwise_right_shift")
-    __rrshift__ = _operator("bitwise_right_shift", reflected=True)
-    __irshift__ = _in_place("bitwise_right_shift")
-    __lt__ = _operator("less")
-    __le__ = _operator("less_equal")
-    __gt__ = _operator("greater")
-    __ge__ = _operator("greater_equal")
-    __eq__ = _operator("equal")  # type: ignore[assignment]
-    __ne__ = _operator("not_equal")  # type: ignore[assignment]
+    @property
+    def T(self) -> Array:
+        """A view with the axes reversed."""
+        return _core.permute_dims(self, range(self.ndim)[::-1])
 
+    @property
+    def mT(self) -> Array:
+        """A view with the last two axes swapped."""
+        return _shapes.matrix_transpose(self)
 
-def shared_device(*operands: object) -> Device:
-    devices = {x.device for x in operands if isinstance(x, Array)}
-    if not devices:
-        raise TypeError("an omptensor.Array is needed; use asarray")
-    if len(devices) > 1:
-        raise ValueError(f"the arrays are on different devices: {devices}")
-    return devices.pop()
+    @property
+    def real(self) -> Array:
+        """The real part, which is read-only for a complex array."""
+        return _operations.real(self)
 
+    @property
+    def imag(self) -> Array:
+        """The imaginary part, which is read-only for a complex array."""
+        return _operations.imag(self)
 
-def need_arrays(*operands: object) -> None:
-    """Anything else would be taken for an address."""
-    for x in operands:
-        if not isinstance(x, Array):
-            raise TypeError(f"an omptensor.Array is needed, not {type(x).__name__}; use asarray")
+    @property
+    def itemsize(self) -> int:
+        """The bytes of one element."""
+        return self.dtype.itemsize
 
+    @property
+    def nbytes(self) -> int:
+        """The bytes of all elements."""
+        return self.size * self.dtype.itemsize
 
-def to_c(argument: object) -> object:
-    if isinstance(argument, Array):
-        return argument.handle
-    return checked(argument) if isinstance(argument, int) else argument
+    def to_device(self, device: Place, /, *, stream: None = None) -> Array:
+        """The array itself if it is there, and else a copy through the host."""
+        if stream is not None:
+            raise ValueError("a device has its own stream, so `stream` must be None")
+        return _creation.asarray(self, device=device)
 
+    def tolist(self) -> Any:
+        """Nested lists of Python numbers."""
+        return _creation.to_host(self).tolist()
 
-def call(name: str, x: Array, *arguments: object) -> Array:
-    """ot_name(scope, x, arguments...)."""
-    need_arrays(x)
-    device = shared_device(x, *arguments)
-    with device.scope() as s:
-        return Array(device, getattr(lib, f"ot_{name}")(s, x.handle, *map(to_c, arguments)))
+    def copy(self) -> Array:
+        """A new array with the same values."""
+        return _core.copy(self)
 
+    def fill(self, value: Operand) -> None:
+        """Writes the value to every element."""
+        self[...] = value
 
-def promoted(*arrays: Array) -> list[Array]:
-    need_arrays(*arrays)
-    shared_device(*arrays)
-    dtype = promote(*(x.dtype for x in arrays))
-    return [x if x.dtype is dtype else call("cast", x, dtype.value) for x in arrays]
+    def astype(self, dtype: DTypeLike, *, copy: bool = True) -> Array:
+        """The array in another dtype."""
+        return _creation.astype(self, dtype, copy=copy)
 
+    def reshape(self, *shape: Shape, copy: bool | None = None) -> Array:
+        """A view where the strides allow, and else a copy."""
+        return _shapes.reshape(self, _listed(shape), copy=copy)
 
-def handle_as(s: int, x: Operand, dtype: DType) -> int:
-    """An array is promoted to the dtype. A Python scalar takes it, if it is of a kind that can."""
-    if isinstance(x, np.number | np.bool_):
-        x = x.item()
-    if isinstance(x, Array):
-        if promote(x.dtype, dtype) is not dtype:
-            raise TypeError(f"{x.dtype.name} does not fit in {dtype.name}; use astype")
-        return x.handle if x.dtype is dtype else lib.ot_cast(s, x.handle, dtype.value)
-    if isinstance(x, float) or (isinstance(x, int) and dtype.is_floating):
-        handle: int = lib.ot_scalar(s, x)
-    elif isinstance(x, int) and x < 1 << 63:
-        handle = lib.ot_scalar_int(s, checked(x))
-    elif isinstance(x, int | complex):
-        value = np.array(x, dtype.numpy)
-        handle = lib.ot_from_host(s, value.ctypes.data, dtype.value, None, 0)
-    else:
-        raise TypeError(f"an array or a number is needed, not {type(x).__name__}")
-    return handle
+    def ravel(self) -> Array:
+        """The elements in one axis, as a view where the strides allow."""
+        return _shapes.reshape(self, -1)
 
+    def flatten(self) -> Array:
+        """A copy of the elements in one axis."""
+        return _shapes.reshape(self, -1, copy=True)
 
-def operand_handles(s: int, *operands: Operand) -> list[int]:
-    dtypes = [x.dtype for x in operands if isinstance(x, Array)]
-    if any(isinstance(x, complex) for x in operands):
-        dtypes.append(DType.complex64)
-    dtype = promote(*dtypes) if dtypes else DType[np.result_type(*operands).name]
-    return [handle_as(s, x, dtype) for x in operands]
+    def transpose(self, *axes: Axes) -> Array:
+        """A view with the axes in that order, by default reversed."""
+        is_given = axes and axes[0] is not None
+        return _core.permute_dims(self, _listed(axes)) if is_given else self.T
 
+    def swapaxes(self, axis1: SupportsIndex, axis2: SupportsIndex, /) -> Array:
+        """A view with two axes swapped."""
+        a, b = axis_of(axis1, self.ndim), axis_of(axis2, self.ndim)
+        return _core.permute_dims(self, [{a: b, b: a}.get(i, i) for i in range(self.ndim)])
 
-def _apply(s: int, name: str, *operands: Operand) -> int:
-    result: int = getattr(lib, f"ot_{name}")(s, *operand_handles(s, *operands))
-    return result
+    def squeeze(self, axis: Axes = None) -> Array:
+        """A view without those axes of size 1, by default all."""
+        return _core.squeeze(self, axis)
 
+    def take(self, indices: Operand, axis: Axis = None) -> Array:
+        """The elements at `indices` of the axis, or of the flattened array."""
+        return _shapes.take(self, _creation.asarray(indices, device=self.device), axis=axis)
 
-def elementwise(name: str, *operands: Operand) -> Array:
-    device = shared_device(*operands)
-    with device.scope() as s:
-        return Array(device, _apply(s, name, *operands))
+    def repeat(self, repeats: Array | Shape, axis: Axis = None) -> Array:
+        """Each element of the axis, so many times."""
+        return _shapes.repeat(self, repeats, axis=axis)
+
+    def conj(self) -> Array:
+        """The complex conjugate."""
+        return _operations.conj(self)
+
+    def clip(self, min: Operand | None = None, max: Operand | None = None) -> Array:
+        """The elements, held between the bounds."""
+        return _elementwise.clip(self, min, max)
+
+    def round(self, decimals: int = 0) -> Array:
+        """Rounds to so many decimals, with ties to even."""
+        if not decimals or (decimals > 0 and self.dtype.kind not in "fc"):
+            return _operations.round(self)
+        scale, x = 10.0 ** abs(decimals), floating(self)
+        if decimals > 0:
+            return _operations.round(x * scale) / scale
+        return (_operations.round(x / scale) * scale).astype(self.dtype, copy=False)
+
+    def dot(self, other: Operand, /) -> Array:
+        """Sums products over the last axis, and the other's last but one."""
+        x = _creation.asarray(other, device=self.device)
+        if not self.ndim or not x.ndim:
+            return self * x
+        return tensordot(self, x, axes=(-1, max(x.ndim - 2, 0)))
+
+    def sum(
+        self,
+        axis: Axes = None,
+        dtype: DTypeLike | None = None,
+        out: None = None,
+        keepdims: bool = False,
+    ) -> Array:
+        """The sum over the axes."""
+        return _reductions.sum(_input(self, out), axis=axis, dtype=dtype, keepdims=keepdims)
+
+    def prod(
+        self,
+        axis: Axes = None,
+        dtype: DTypeLike | None = None,
+        out: None = None,
+        keepdims: bool = False,
+    ) -> Array:
+        """The product over the axes."""
+        return _reductions.prod(_input(self, out), axis=axis, dtype=dtype, keepdims=keepdims)
+
+    def mean(
+        self,
+        axis: Axes = None,
+        dtype: DTypeLike | None = None,
+        out: None = None,
+        keepdims: bool = False,
+    ) -> Array:
+        """The mean over the axes."""
+        return _reductions.mean(_input(self, out, dtype), axis=axis, keepdims=keepdims)
+
+    def var(
+        self,
+        axis: Axes = None,
+        dtype: DTypeLike | None = None,
+        out: None = None,
+        ddof: float = 0,
+        keepdims: bool = False,
+    ) -> Array:
+        """The variance over the axes. Pass a `ddof` of 1 for a sample's."""
+        return _reductions.var(
+            _input(self, out, dtype), axis=axis, correction=ddof, keepdims=keepdims
+        )
+
+    def std(
+        self,
+        axis: Axes = None,
+        dtype: DTypeLike | None = None,
+        out: None = None,
+        ddof: float = 0,
+        keepdims: bool = False,
+    ) -> Array:
+        """The standard deviation over the axes. Pass a `ddof` of 1 for a sample's."""
+        return _reductions.std(
+            _input(self, out, dtype), axis=axis, correction=ddof, keepdims=keepdims
+        )
+
+    def max(self, axis: Axes = None, out: None = None, keepdims: bool = False) -> Array:
+        """The largest element over the axes."""
+        return _reductions.max(_input(self, out), axis=axis, keepdims=keepdims)
+
+    def min(self, axis: Axes = None, out: None = None, keepdims: bool = False) -> Array:
+        """The smallest element over the axes."""
+        return _reductions.min(_input(self, out), axis=axis, keepdims=keepdims)
+
+    def all(self, axis: Axes = None, out: None = None, keepdims: bool = False) -> Array:
+        """Whether every element over the axes is nonzero."""
+        return _reductions.all(_input(self, out), axis=axis, keepdims=keepdims)
+
+    def any(self, axis: Axes = None, out: None = None, keepdims: bool = False) -> Array:
+        """Whether some element over the axes is nonzero."""
+        return _reductions.any(_input(self, out), axis=axis, keepdims=keepdims)
+
+    def argmax(self, axis: Axis = None, out: None = None, *, keepdims: bool = False) -> Array:
+        """The index of the first largest element."""
+        return _reductions.argmax(_input(self, out), axis=axis, keepdims=keepdims)
+
+    def argmin(self, axis: Axis = None, out: None = None, *, keepdims: bool = False) -> Array:
+        """The index of the first smallest element."""
+        return _reductions.argmin(_input(self, out), axis=axis, keepdims=keepdims)
+
+    def cumsum(self, axis: Axis = None, dtype: DTypeLike | None = None) -> Array:
+        """The running sum along the axis, or of the flattened array."""
+        return _reductions.cumulative_sum(
+            self.ravel() if axis is None else self, axis=axis, dtype=dtype
+        )
+
+    def cumprod(self, axis: Axis = None, dtype: DTypeLike | None = None) -> Array:
+        """The running product along the axis, or of the flattened array."""
+        return _reductions.cumulative_prod(
+            self.ravel() if axis is None else self, axis=axis, dtype=dtype
+        )

@@ -1,55 +1,82 @@
-"""New arrays, and arrays from elsewhere."""
+"""New arrays."""
 
-import os
-from collections.abc import Sequence
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 import numpy as np
+from numpy.typing import NDArray
 
-from . import _capsule, _library
-from ._array import Array, call, need_arrays, to_c
-from ._dtypes import DType, from_numpy, promote
-from ._library import CONSTANTS, Device, counted, lib
+from . import _core, _devices
+from ._arguments import Number, Shape, array, count, integer, number, real_number
+from ._devices import Place
+from ._dtypes import DType, DTypeLike, as_dtype, dtype_or, result_type
 
-Shape = int | Sequence[int]
-Place = str | Device | None
-_CUDA, _ROCM, _MANAGED = 2, 10, 13
+if TYPE_CHECKING:
+    from ._array import Array
+
+__all__ = [
+    "arange",
+    "asarray",
+    "astype",
+    "empty",
+    "empty_like",
+    "eye",
+    "full",
+    "full_like",
+    "linspace",
+    "meshgrid",
+    "ones",
+    "ones_like",
+    "tril",
+    "triu",
+    "zeros",
+    "zeros_like",
+]
 
 
-def dims(shape: Shape) -> tuple[Any, int]:
-    return counted([int(shape)] if isinstance(shape, int | np.integer) else shape)
+def to_host(x: Array) -> NDArray[Any]:
+    host = np.empty(x.shape, x.dtype.numpy)
+    _core.download(_core.cast(x, DType.float32) if x.dtype is DType.bfloat16 else x, host)
+    return host
 
 
-def create(name: str, place: Place, *arguments: object) -> Array:
-    device = _library.device(place)
-    with device.scope() as s:
-        return Array(device, getattr(lib, f"ot_{name}")(s, *map(to_c, arguments)))
+def _from_host(values: object, dtype: DType | None, place: Place) -> Array:
+    host = np.asarray(values, None if dtype in (None, DType.bfloat16) else dtype and dtype.numpy)
+    given = as_dtype(host.dtype)
+    dense = np.asarray(host, host.dtype.newbyteorder("="), order="C")
+    if given is DType.bfloat16:
+        dense = dense.view(np.uint16)
+    elif given is DType.bool:
+        dense = dense.view(np.uint8) != 0
+    x = _core.upload(_devices.device(place), host.shape, given, dense)
+    return x if dtype in (None, given) else _core.cast(x, dtype)
 
 
-def astype(x: Array, dtype: DType, /, *, copy: bool = True) -> Array:
-    return x if x.dtype is dtype and not copy else call("cast", x, dtype.value)
-
-
-def result_type(*arrays_and_dtypes: Array | DType) -> DType:
-    return promote(*(x if isinstance(x, DType) else x.dtype for x in arrays_and_dtypes))
+def astype(x: Array, dtype: DTypeLike, /, *, copy: bool = True, device: Place = None) -> Array:
+    """`x` in another dtype. Floats become integers by truncation, and saturate."""
+    if device is not None and _devices.device(device) is not array(x).device:
+        return _from_host(_core.cast(x, dtype), as_dtype(dtype), device)
+    return x if not copy and array(x).dtype is as_dtype(dtype) else _core.cast(x, dtype)
 
 
 def asarray(
-    obj: object, /, *, dtype: DType | None = None, device: Place = None, copy: bool | None = None
+    obj: object,
+    /,
+    *,
+    dtype: DTypeLike | None = None,
+    device: Place = None,
+    copy: bool | None = None,
 ) -> Array:
     """Takes an Array, or copies whatever numpy.asarray takes. from_dlpack shares memory instead."""
-    if isinstance(obj, Array):
-        dtype = dtype or obj.dtype
-        if device is None or _library.device(device) is obj.device:
-            if dtype is obj.dtype or copy is not False:
-                return astype(obj, dtype, copy=bool(copy))
+    if isinstance(obj, _core.ArrayBase):
+        x: Any = obj
+        result = astype(x, dtype_or(dtype, x.dtype), copy=bool(copy), device=device)
+        if copy is not False or result is obj:
+            return result
     if copy is False:
-        raise ValueError("this needs a copy; from_dlpack shares memory")
-    host = np.asarray(obj, dtype.numpy if dtype and dtype is not DType.bfloat16 else None)
-    given = from_numpy(host.dtype)
-    host = np.asarray(host, given.numpy, order="C")
-    x = create("from_host", device, host.ctypes.data, given.value, *dims(host.shape))
-    return astype(x, dtype or given, copy=False)
+        raise ValueError("this needs a copy, and copy is False; from_dlpack shares memory")
+    return _from_host(obj, None if dtype is None else as_dtype(dtype), device)
 
 
 def restore(values: object, dtype: str) -> Array:
@@ -57,130 +84,160 @@ def restore(values: object, dtype: str) -> Array:
     return asarray(values, dtype=DType[dtype])
 
 
-def _device_with(kind: int, number: int) -> Device:
-    if kind not in (_CUDA, _ROCM, _MANAGED):
-        return _library.device("cpu")
-    index = lib.ot_dlpack_gpu(kind, number)
-    if index < 0:
-        raise BufferError(f"no usable GPU is DLPack's device ({kind}, {number})")
-    return _library.device(f"gpu:{index}")
-
-
-def from_dlpack(x: Any, /, *, device: Place = None, copy: bool | None = None) -> Array:
-    """Shares the memory. Results are lazy, so call `device.wait()` before its owner changes it."""
-    source = _device_with(*x.__dlpack_device__())
-    stream = lib.ot_queue_stream(source.queue)
-    capsule = x.__dlpack__(max_version=(1, 0), **({"stream": stream} if stream else {}))
-    with source.scope() as s:
-        shared = Array(source, lib.ot_from_dlpack(s, _capsule.consume(capsule)))
-    result = asarray(shared, device=device, copy=copy)
-    if result is not shared:
-        evaluate(result)
-        source.wait()
-    return result
-
-
-def evaluate(*arrays: Array) -> None:
-    """Starts the work that the arrays need, and does not wait for it."""
-    need_arrays(*arrays)
-    for device in {x.device for x in arrays}:
-        with device.scope() as s:
-            lib.ot_eval(s, *counted([x.handle for x in arrays if x.device is device]))
-
-
-def empty(shape: Shape, *, dtype: DType | None = None, device: Place = None) -> Array:
-    return create("empty", device, (dtype or DType.float64).value, *dims(shape))
+def empty(shape: Shape, *, dtype: DTypeLike | None = None, device: Place = None) -> Array:
+    """An array whose values are unspecified until written."""
+    return _core.empty(_devices.device(device), shape, dtype_or(dtype, DType.float64))
 
 
 def full(
-    shape: Shape, fill_value: complex, *, dtype: DType | None = None, device: Place = None
+    shape: Shape, fill_value: Number, *, dtype: DTypeLike | None = None, device: Place = None
 ) -> Array:
-    value = asarray(fill_value, dtype=dtype, device=device)
-    return call("copy", call("broadcast_to", value, *dims(shape)))
+    """An array of one value, or of an array that is broadcast."""
+    if type(fill_value) in (bool, int, float, complex) or isinstance(fill_value, np.generic):
+        dtype = result_type(fill_value if dtype is None else dtype)  # type: ignore[arg-type]
+        return _core.full(_devices.device(device), shape, dtype, number(fill_value))
+    if fill_value is None or isinstance(fill_value, str | bytes):
+        number(fill_value)
+    return _core.copy(_core.broadcast_to(asarray(fill_value, dtype=dtype, device=device), shape))
 
 
-def zeros(shape: Shape, *, dtype: DType | None = None, device: Place = None) -> Array:
-    return create("full", device, 0.0, (dtype or DType.float64).value, *dims(shape))
+def zeros(shape: Shape, *, dtype: DTypeLike | None = None, device: Place = None) -> Array:
+    """An array of zeros, of float64 by default."""
+    return _core.full(_devices.device(device), shape, dtype_or(dtype, DType.float64), 0)
 
 
-def ones(shape: Shape, *, dtype: DType | None = None, device: Place = None) -> Array:
-    return create("full", device, 1.0, (dtype or DType.float64).value, *dims(shape))
+def ones(shape: Shape, *, dtype: DTypeLike | None = None, device: Place = None) -> Array:
+    """An array of ones, of float64 by default."""
+    return _core.full(_devices.device(device), shape, dtype_or(dtype, DType.float64), 1)
 
 
-def empty_like(x: Array, /, *, dtype: DType | None = None, device: Place = None) -> Array:
-    return empty(x.shape, dtype=dtype or x.dtype, device=device or x.device)
+def _like(x: Array, dtype: DTypeLike | None, device: Place) -> dict[str, Any]:
+    place = array(x).device if device is None else device
+    return {"shape": array(x).shape, "dtype": dtype_or(dtype, x.dtype), "device": place}
 
 
-def zeros_like(x: Array, /, *, dtype: DType | None = None, device: Place = None) -> Array:
-    return zeros(x.shape, dtype=dtype or x.dtype, device=device or x.device)
+def empty_like(x: Array, /, *, dtype: DTypeLike | None = None, device: Place = None) -> Array:
+    """As empty, with the shape of `x`, and by default its dtype and device."""
+    return empty(**_like(x, dtype, device))
 
 
-def ones_like(x: Array, /, *, dtype: DType | None = None, device: Place = None) -> Array:
-    return ones(x.shape, dtype=dtype or x.dtype, device=device or x.device)
+def zeros_like(x: Array, /, *, dtype: DTypeLike | None = None, device: Place = None) -> Array:
+    """As zeros, with the shape of `x`, and by default its dtype and device."""
+    return zeros(**_like(x, dtype, device))
+
+
+def ones_like(x: Array, /, *, dtype: DTypeLike | None = None, device: Place = None) -> Array:
+    """As ones, with the shape of `x`, and by default its dtype and device."""
+    return ones(**_like(x, dtype, device))
 
 
 def full_like(
-    x: Array, /, fill_value: complex, *, dtype: DType | None = None, device: Place = None
+    x: Array, /, fill_value: Number, *, dtype: DTypeLike | None = None, device: Place = None
 ) -> Array:
-    return full(x.shape, fill_value, dtype=dtype or x.dtype, device=device or x.device)
+    """As full, with the shape of `x`, and by default its dtype and device."""
+    return full(fill_value=fill_value, **_like(x, dtype, device))
+
+
+def _arange_past_int64(values: range, dtype: DType, place: _core.Device) -> Array:
+    steps = _core.arange_int(place, 0, len(values), 1, DType.int64)
+    if dtype.kind in "fc":
+        return _core.cast(steps * float(values.step) + float(values.start), dtype)
+    for end in (*values[:1], *values[-1:]):
+        _core.full(place, (), dtype, end)
+    wrapped = _core.cast(steps, DType.uint64) * (values.step % 2**64) + values.start % 2**64
+    return _core.cast(wrapped, dtype)
 
 
 def arange(
-    start: float,
+    start: Number,
     /,
-    stop: float | None = None,
-    step: float = 1,
+    stop: Number | None = None,
+    step: Number = 1,
     *,
-    dtype: DType | None = None,
+    dtype: DTypeLike | None = None,
     device: Place = None,
 ) -> Array:
-    bounds = (0, start, step) if stop is None else (start, stop, step)
-    if all(isinstance(bound, int | np.integer) for bound in bounds):
-        return create("arange_int", device, *map(int, bounds), (dtype or DType.int64).value)
-    return create("arange", device, *map(float, bounds), (dtype or DType.float64).value)
+    """start, start + step, ... short of `stop`. With no `stop`, from 0 up to `start`."""
+    bounds = [number(each) for each in ((0, start, step) if stop is None else (start, stop, step))]
+    place = _devices.device(device)
+    if not all(isinstance(bound, int) for bound in bounds):
+        return _core.arange(place, *map(float, bounds), dtype_or(dtype, DType.float64))
+    if all(-(2**63) <= bound < 2**63 for bound in bounds):
+        return _core.arange_int(place, *map(int, bounds), dtype_or(dtype, DType.int64))
+    return _arange_past_int64(range(*bounds), dtype_or(dtype, DType.int64), place)
 
 
 def linspace(
-    start: float,
-    stop: float,
+    start: Number,
+    stop: Number,
     /,
-    num: int,
+    num: SupportsIndex,
     *,
-    dtype: DType | None = None,
+    dtype: DTypeLike | None = None,
     device: Place = None,
     endpoint: bool = True,
 ) -> Array:
-    flags = 0 if endpoint else CONSTANTS["EXCLUSIVE"]
-    return create("linspace", device, start, stop, num, flags, (dtype or DType.float64).value)
+    """`num` evenly spaced values that end on `stop` or, with no endpoint, one step before it."""
+    place, first, last = _devices.device(device), number(start), number(stop)
+
+    def spaced(a: float, b: float, dtype: DType) -> Array:
+        return _core.linspace(place, real_number(a), real_number(b), num, not endpoint, dtype)
+
+    if isinstance(first, complex) or isinstance(last, complex):
+        real = spaced(first.real, last.real, DType.float64)
+        imaginary = spaced(first.imag, last.imag, DType.float64)
+        return _core.cast(real + 1j * imaginary, dtype_or(dtype, DType.complex128))
+    if (dtype := dtype_or(dtype, DType.float64)).kind in "iu":
+        return _core.cast(spaced(first, last, DType.float64) // 1, dtype)
+    return spaced(first, last, dtype)
+
+
+def _diagonals(rows: int, columns: int, place: Place) -> Array:
+    """For each element of a matrix, the number of its diagonal."""
+    return arange(columns, device=place) - arange(rows, device=place)[:, None]
 
 
 def eye(
-    n_rows: int,
-    n_cols: int | None = None,
+    n_rows: SupportsIndex,
+    n_cols: SupportsIndex | None = None,
     /,
     *,
-    k: int = 0,
-    dtype: DType | None = None,
+    k: SupportsIndex = 0,
+    dtype: DTypeLike | None = None,
     device: Place = None,
 ) -> Array:
-    columns = arange(n_rows if n_cols is None else n_cols, device=device)
-    return astype(arange(n_rows, device=device)[:, None] + k == columns, dtype or DType.float64)
+    """A matrix with ones on diagonal `k`, which is above the main one if it is positive."""
+    rows, columns = count(n_rows, "n_rows"), count(n_rows if n_cols is None else n_cols, "n_cols")
+    is_one = _diagonals(rows, columns, device) == integer(k)
+    return _core.cast(is_one, dtype_or(dtype, DType.float64))
 
 
-def load(path: str | os.PathLike[str], /, *, device: Place = None) -> Array:
-    """Reads a .npy file."""
-    return create("load_npy", device, _c_path(path))
+def _diagonals_of(x: Array) -> Array:
+    if array(x).ndim < 2:
+        raise ValueError(f"shape {x.shape} has no matrices")
+    return _diagonals(x.shape[-2], x.shape[-1], x.device)
 
 
-def save(path: str | os.PathLike[str], x: Array, /) -> None:
-    """Writes a .npy file, atomically."""
-    need_arrays(x)
-    with x.device.scope() as s:
-        lib.ot_save_npy(s, x.handle, _c_path(path))
+def tril(x: Array, /, *, k: SupportsIndex = 0) -> Array:
+    """Each matrix with zeros above diagonal `k`."""
+    return _core.where(_diagonals_of(x) <= integer(k), x, False)
 
 
-def _c_path(path: str | os.PathLike[str]) -> bytes:
-    encoded = os.fsencode(path)
-    if b"\0" in encoded:
-        raise ValueError("the path has a null byte")
-    return encoded
+def triu(x: Array, /, *, k: SupportsIndex = 0) -> Array:
+    """Each matrix with zeros below diagonal `k`."""
+    return _core.where(_diagonals_of(x) >= integer(k), x, False)
+
+
+def meshgrid(*arrays: Array, indexing: Literal["xy", "ij"] = "xy") -> list[Array]:
+    """A grid of coordinates for each vector. With "xy" the first two axes are swapped."""
+    if indexing not in ("xy", "ij"):
+        raise ValueError(f"indexing is {indexing!r}; use 'xy' or 'ij'")
+    axes = list(range(len(arrays)))
+    if indexing == "xy":
+        axes[:2] = axes[:2][::-1]
+    shape = [array(arrays[axis]).size for axis in axes]
+    lines = (
+        _core.reshape(x, [x.size if i == axis else 1 for i in range(len(axes))], True)
+        for x, axis in zip(arrays, axes, strict=True)
+    )
+    return [_core.copy(_core.broadcast_to(line, shape)) for line in lines]

@@ -1,43 +1,30 @@
-"""Elementwise functions beyond the table of ops. Operands broadcast, and share one dtype."""
+"""The elementwise function that is not in the extension."""
 
-from collections.abc import Callable
+from __future__ import annotations
 
-from ._array import Array, Operand, elementwise, need_arrays, operand_handles, shared_device
-from ._library import lib
+from typing import TYPE_CHECKING
 
+from . import _core
+from ._arguments import array
+from ._dtypes import iinfo
+from ._operations import maximum, minimum
 
-def unary(name: str) -> Callable[[Array], Array]:
-    return lambda x, /: elementwise(name, x)
+if TYPE_CHECKING:
+    from ._array import Array, Operand
 
+__all__ = ["clip"]
 
-def binary(name: str) -> Callable[[Operand, Operand], Array]:
-    return lambda x1, x2, /: elementwise(name, x1, x2)
-
-
-def ternary(name: str) -> Callable[[Operand, Operand, Operand], Array]:
-    return lambda x1, x2, x3, /: elementwise(name, x1, x2, x3)
-
-
-def where(condition: Array, x1: Operand, x2: Operand, /) -> Array:
-    need_arrays(condition)
-    device = shared_device(condition, x1, x2)
-    with device.scope() as s:
-        return Array(device, lib.ot_where(s, condition.handle, *operand_handles(s, x1, x2)))
+_KIND_ORDER = {"b": 0, "i": 1, "u": 1, "f": 2, "c": 3}
 
 
-def clip(x: Array, /, min: "Operand | None" = None, max: "Operand | None" = None) -> Array:
-    x = positive(x) if min is None else elementwise("maximum", x, min)
-    return x if max is None else elementwise("minimum", x, max)
-
-
-positive = unary("positive")
-square = unary("square")
-cube = unary("cube")
-reciprocal = unary("reciprocal")
-greater = binary("greater")
-greater_equal = binary("greater_equal")
-logical_and = binary("logical_and")
-logical_or = binary("logical_or")
-logical_xor = binary("logical_xor")
-logical_not = unary("logical_not")
-real = unary("real")
+def clip(x: Array, /, min: Operand | None = None, max: Operand | None = None) -> Array:
+    """min(max(x, min), max), in the dtype of `x` unless a bound is of a higher kind."""
+    if array(x).dtype.kind in "iu":
+        limits = iinfo(x)
+        min = None if isinstance(min, int) and min < limits.min else min
+        max = None if isinstance(max, int) and max > limits.max else max
+    result = x if min is None else maximum(x, min)
+    result = result if max is None else minimum(result, max)
+    is_higher = _KIND_ORDER[result.dtype.kind] > _KIND_ORDER[x.dtype.kind]
+    is_ready = is_higher or (result.dtype is x.dtype and result is not x)
+    return result if is_ready else _core.cast(result, x.dtype)

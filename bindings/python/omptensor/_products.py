@@ -1,77 +1,79 @@
 """Products and windows."""
 
-import ctypes
-from collections.abc import Sequence
-from typing import Any, Literal
+from __future__ import annotations
 
-from ._array import Array, call, promoted
-from ._creation import create
-from ._dtypes import DType
-from ._library import CONSTANTS, counted
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias
 
-Padding = Literal["valid", "same"] | Sequence[tuple[int, int]]
-Steps = Sequence[int] | None
+from . import _core
+from ._arguments import Shape, array, count, integers, is_list
+from ._dtypes import DType, DTypeLike
+from ._operations import conj
+from ._shapes import moveaxis
 
+if TYPE_CHECKING:
+    from ._array import Array
 
-class ContractOptions(ctypes.Structure):
-    _fields_ = (("size", ctypes.c_int64), ("dtype", ctypes.c_int32), ("allow_tf32", ctypes.c_int32))
+__all__ = ["convolve", "einsum", "matmul", "sliding_window_view", "tensordot", "vecdot"]
 
-
-class ConvolveOptions(ctypes.Structure):
-    _fields_ = (
-        ("size", ctypes.c_int64),
-        ("padding", ctypes.c_int32),
-        ("flip", ctypes.c_int32),
-        ("widths", ctypes.POINTER(ctypes.c_int64)),
-        ("strides", ctypes.POINTER(ctypes.c_int64)),
-        ("dilations", ctypes.POINTER(ctypes.c_int64)),
-    )
+Padding: TypeAlias = Literal["valid", "same"] | Sequence[tuple[int, int]]
+Steps: TypeAlias = Sequence[SupportsIndex] | None
 
 
-def _contraction(dtype: DType | None, allow_tf32: bool) -> Any:
-    size = ctypes.sizeof(ContractOptions)
-    return ctypes.byref(ContractOptions(size, dtype.value if dtype else 0, allow_tf32))
+def _multiply(op: Callable[..., Array], operands: Sequence[Array], *rest: object) -> Array:
+    """Bools are counted, and then tested."""
+    if operands and all(array(x).dtype is DType.bool for x in operands):
+        return op([_core.cast(x, DType.int64) for x in operands], *rest) != 0
+    return op(operands, *rest)
 
 
 def matmul(
-    x1: Array, x2: Array, /, *, dtype: DType | None = None, allow_tf32: bool = False
+    x1: Array, x2: Array, /, *, dtype: DTypeLike | None = None, allow_tf32: bool = False
 ) -> Array:
-    a, b = promoted(x1, x2)
-    return call("matmul", a, b, _contraction(dtype, allow_tf32))
+    """The product of the matrices on the last two axes; an array of rank 1 is a vector.
+
+    `dtype` is that of the result. `allow_tf32` lets a GPU round float32 to 10 bits of fraction.
+    """
+    return _multiply(_core.matmul, (x1, x2), dtype, allow_tf32)
 
 
-def tensordot(
-    x1: Array, x2: Array, /, *, axes: int | tuple[Sequence[int], Sequence[int]] = 2
-) -> Array:
-    left, right = (range(-axes, 0), range(axes)) if isinstance(axes, int) else axes
-    if len(left) != len(right) or (isinstance(axes, int) and axes < 0):
+def tensordot(x1: Array, x2: Array, /, *, axes: SupportsIndex | tuple[Shape, Shape] = 2) -> Array:
+    """Sums products over pairs of axes: two lists, or the last n of `x1` and the first of `x2`."""
+    given: Any = axes
+    if not is_list(given):
+        given = range(-count(given, "axes"), 0), range(given)
+    left, right = map(integers, given)
+    if len(left) != len(right):
         raise ValueError(f"the axes {axes} do not pair up")
-    a, b = promoted(x1, x2)
-    return call("tensordot", a, b, counted(left)[0], *counted(right), None)
+    return _multiply(_core.tensordot, (x1, x2), left, right)
+
+
+def vecdot(x1: Array, x2: Array, /, *, axis: SupportsIndex = -1) -> Array:
+    """The sum of conj(x1) * x2 along the axis. The other axes broadcast."""
+    a, b = moveaxis(x1, axis, -1), moveaxis(x2, axis, -1)
+    if a.shape[-1] != b.shape[-1]:
+        raise ValueError(f"shapes {x1.shape} and {x2.shape} differ on axis {axis}")
+    return einsum("...i,...i->...", conj(a) if a.dtype.kind == "c" else a, b)
 
 
 def einsum(
-    spec: str, /, *operands: Array, dtype: DType | None = None, allow_tf32: bool = False
+    spec: str, /, *operands: Array, dtype: DTypeLike | None = None, allow_tf32: bool = False
 ) -> Array:
-    same = promoted(*operands)
-    handles = counted([x.handle for x in same])
-    text = spec.replace("\0", "?").encode()
-    return create("einsum", same[0].device, text, *handles, _contraction(dtype, allow_tf32))
+    """As numpy.einsum, such as "bij,bjk->bik". The options are those of matmul."""
+    return _multiply(_core.einsum, operands, str.encode(spec), dtype, allow_tf32)
 
 
-def _window(
-    rank: int, padding: Padding, strides: Steps, dilations: Steps, flip: bool = False
-) -> Any:
+def _window(rank: int, padding: Padding, strides: Steps, dilations: Steps) -> list[object]:
     if isinstance(padding, str) and padding not in ("valid", "same"):
         raise ValueError(f"padding is {padding!r}; use 'valid', 'same' or pairs of widths")
-    kind = padding.upper() if isinstance(padding, str) else "EXPLICIT"
     widths = None if isinstance(padding, str) else [n for a, b in padding for n in (a, b)]
-    lists = [(widths, 2 * rank), (strides, rank), (dilations, rank)]
-    if any(items is not None and len(items) != length for items, length in lists):
-        raise ValueError(f"padding, strides and dilations need an entry for each of {rank} axes")
-    pointers = [None if items is None else counted(items)[0] for items, _ in lists]
-    size = ctypes.sizeof(ConvolveOptions)
-    return ctypes.byref(ConvolveOptions(size, CONSTANTS[f"PADDING_{kind}"], flip, *pointers))
+    lists = [None if each is None else integers(each) for each in (widths, strides, dilations)]
+    for items, length in zip(lists, (2 * rank, rank, rank), strict=True):
+        if items is not None and len(items) != length:
+            raise ValueError(
+                f"padding, strides and dilations need an entry for each of {rank} axes"
+            )
+    return [widths is None and padding == "same", *lists]
 
 
 def convolve(
@@ -79,31 +81,32 @@ def convolve(
     kernel: Array,
     /,
     *,
-    axes: Sequence[int] | None = None,
+    axes: Steps = None,
     padding: Padding = "valid",
     strides: Steps = None,
     dilations: Steps = None,
     flip: bool = False,
 ) -> Array:
     """Slides the kernel along `axes`, by default the last. It is not flipped unless you ask."""
-    x, kernel = promoted(x, kernel)
-    along = range(-kernel.ndim, 0) if axes is None else axes
-    options = _window(len(along), padding, strides, dilations, flip)
-    return call("convolve", x, kernel, *counted(along), options)
+    along = integers(range(-array(kernel).ndim, 0) if axes is None else axes)
+    options = _window(len(along), padding, strides, dilations)
+    return _core.convolve((x, kernel), along, flip, *options)
 
 
 def sliding_window_view(
     x: Array,
-    sizes: Sequence[int],
+    sizes: Shape,
     /,
     *,
-    axes: Sequence[int] | None = None,
+    axes: Steps = None,
     padding: Padding = "valid",
     strides: Steps = None,
     dilations: Steps = None,
 ) -> Array:
-    along = range(-len(sizes), 0) if axes is None else axes
-    if len(along) != len(sizes):
-        raise ValueError(f"there are {len(sizes)} sizes for {len(along)} axes")
-    options = _window(len(sizes), padding, strides, dilations)
-    return call("sliding_window_view", x, counted(along)[0], *counted(sizes), options)
+    """A view in which `axes` count the positions of a window, whose own axes come last."""
+    listed = integers(sizes)
+    along = integers(range(-len(listed), 0) if axes is None else axes)
+    if len(along) != len(listed):
+        raise ValueError(f"there are {len(listed)} sizes for {len(along)} axes")
+    options = _window(len(listed), padding, strides, dilations)
+    return _core.sliding_window_view(x, along, listed, *options)

@@ -1,121 +1,172 @@
 """Views, joins, splits and gathers."""
 
-import ctypes
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, SupportsIndex
 
 import numpy as np
 
-from ._array import Array, Operand, call, handle_as, need_arrays, promoted, shared_device, to_c
-from ._creation import Shape, create, dims
-from ._library import counted, lib
+from . import _core
+from ._arguments import Axes, Number, Shape, array, axis_of, count, integer, integers, is_list
+from ._creation import asarray, full
 
-Axes = int | Sequence[int] | None
+if TYPE_CHECKING:
+    from ._array import Array
 
-
-def axes(axis: Axes) -> tuple[Any, int]:
-    return (None, -1) if axis is None else dims(axis)
+__all__ = [
+    "broadcast_arrays",
+    "broadcast_to",
+    "concat",
+    "expand_dims",
+    "flip",
+    "inflate",
+    "matrix_transpose",
+    "moveaxis",
+    "pad",
+    "permute_dims",
+    "repeat",
+    "reshape",
+    "roll",
+    "split",
+    "squeeze",
+    "stack",
+    "take",
+    "take_along_axis",
+    "tile",
+    "unstack",
+]
 
 
 def reshape(x: Array, /, shape: Shape, *, copy: bool | None = None) -> Array:
-    """A view where the strides allow, and else a read-only copy, unless `copy` is True."""
-    if copy is False:
-        raise ValueError("copy=False is not supported")
-    return call("reshape", call("copy", x) if copy else x, *dims(shape))
+    """A view where the strides allow, and else a copy. One dim may be -1."""
+    return _core.reshape(_core.copy(x) if copy else x, shape, copy is not False)
 
 
-def permute_dims(x: Array, /, axes: Sequence[int]) -> Array:
-    return call("permute_dims", x, *counted(axes))
+def permute_dims(x: Array, /, axes: Sequence[SupportsIndex]) -> Array:
+    """A view whose axis i is axis axes[i] of `x`."""
+    return _core.permute_dims(x, axes)
 
 
 def matrix_transpose(x: Array, /) -> Array:
-    return x.mT
+    """A view with the last two axes swapped."""
+    last = array(x).ndim - 1
+    if last < 1:
+        raise ValueError(f"shape {x.shape} has no matrices")
+    return _core.permute_dims(x, (*range(last - 1), last, last - 1))
 
 
 def moveaxis(x: Array, source: Shape, destination: Shape, /) -> Array:
-    marked = np.lib.stride_tricks.as_strided(np.empty(0, np.uint8), [0] * x.ndim, range(x.ndim))
-    return permute_dims(x, np.moveaxis(marked, source, destination).strides)
+    """A view with some axes in new places, and the others in their old order."""
+    rank = array(x).ndim
+    old, new = ([axis_of(axis, rank) for axis in integers(each)] for each in (source, destination))
+    if not len(old) == len(new) == len(set(old)) == len(set(new)):
+        raise ValueError(f"the axes {source} and {destination} do not pair up")
+    order = [axis for axis in range(rank) if axis not in old]
+    for place, axis in sorted(zip(new, old, strict=True)):
+        order.insert(place, axis)
+    return _core.permute_dims(x, order)
 
 
 def flip(x: Array, /, *, axis: Axes = None) -> Array:
-    return call("flip", x, *axes(axis))
+    """A view that runs backward on the axes, by default on all."""
+    return _core.flip(x, axis)
 
 
 def broadcast_to(x: Array, /, shape: Shape) -> Array:
-    return call("broadcast_to", x, *dims(shape))
+    """A view of that shape. It is read-only if it repeats elements."""
+    return _core.broadcast_to(x, shape)
 
 
 def broadcast_arrays(*arrays: Array) -> list[Array]:
-    shape = np.broadcast_shapes(*(x.shape for x in arrays))
-    return [broadcast_to(x, shape) for x in arrays]
+    """Views of the arrays, all of the shape that they broadcast to."""
+    shape = np.broadcast_shapes(*(array(x).shape for x in arrays))
+    return [_core.broadcast_to(x, shape) for x in arrays]
 
 
-def squeeze(x: Array, /, axis: Shape) -> Array:
-    return call("squeeze", x, *dims(axis))
+def squeeze(x: Array, /, axis: Axes) -> Array:
+    """A view without those axes, which must have size 1. None drops every such axis."""
+    return _core.squeeze(x, axis)
 
 
-def expand_dims(x: Array, /, axis: int = 0) -> Array:
-    return call("expand_dims", x, axis)
+def expand_dims(x: Array, /, axis: SupportsIndex = 0) -> Array:
+    """A view with a new axis of size 1; `axis` is its place in the result."""
+    return _core.expand_dims(x, axis)
 
 
-def _join(name: str, arrays: Sequence[Array], axis: int) -> Array:
-    same = promoted(*arrays)
-    return create(name, same[0].device, *counted([x.handle for x in same]), axis)
+def concat(arrays: Sequence[Array], /, *, axis: SupportsIndex | None = 0) -> Array:
+    """Joins along an existing axis, or with None flattens each first."""
+    if axis is None:
+        return _core.concat([reshape(x, -1) for x in arrays], 0)
+    return _core.concat(arrays, axis)
 
 
-def concat(arrays: Sequence[Array], /, *, axis: int | None = 0) -> Array:
-    return _join("concat", [reshape(x, -1) for x in arrays] if axis is None else arrays, axis or 0)
+def stack(arrays: Sequence[Array], /, *, axis: SupportsIndex = 0) -> Array:
+    """Joins arrays of one shape along a new axis."""
+    return _core.stack(arrays, axis)
 
 
-def stack(arrays: Sequence[Array], /, *, axis: int = 0) -> Array:
-    return _join("pack", arrays, axis)
+def unstack(x: Array, /, *, axis: SupportsIndex = 0) -> tuple[Array, ...]:
+    """A view for each index of the axis, which is dropped."""
+    return _core.unstack(array(x).shape[axis_of(axis, x.ndim)], x, axis)
 
 
-def _cut(name: str, x: Array, count: int, *arguments: object) -> tuple[Array, ...]:
-    need_arrays(x)
-    parts = (ctypes.c_void_p * max(count, 0))()
-    with x.device.scope() as s:
-        getattr(lib, f"ot_{name}")(s, x.handle, *map(to_c, arguments), count, 0, parts)
-        return tuple(Array(x.device, part or 0) for part in parts)
-
-
-def unstack(x: Array, /, *, axis: int = 0) -> tuple[Array, ...]:
-    need_arrays(x)
-    return _cut("unpack", x, lib.ot_dim(x.handle, axis), axis)
-
-
-def split(x: Array, sizes: int | Sequence[int], /, *, axis: int = 0) -> tuple[Array, ...]:
+def split(x: Array, sizes: Shape, /, *, axis: SupportsIndex = 0) -> tuple[Array, ...]:
     """As TensorFlow's: a count of equal parts, or the size of each, one of which may be -1."""
-    listed, count = (None, sizes) if isinstance(sizes, int) else counted(sizes)
-    return _cut("split", x, count, axis, listed)
+    if is_list(sizes):
+        listed = integers(sizes)
+        return _core.split(len(listed), x, axis, listed)
+    (parts,), dim = integers(sizes), array(x).shape[axis_of(axis, x.ndim)]
+    if parts <= 0 or dim % parts:
+        raise ValueError(f"an axis of size {dim} does not divide into {parts} equal parts")
+    return _core.split(parts, x, axis, None)
 
 
-def tile(x: Array, repetitions: Sequence[int], /) -> Array:
-    return call("tile", x, *counted(repetitions))
+def tile(x: Array, repetitions: Shape, /) -> Array:
+    """The whole of `x`, repeated along each axis."""
+    return _core.tile(x, repetitions)
+
+
+def repeat(x: Array, repeats: Array | Shape, /, *, axis: SupportsIndex | None = None) -> Array:
+    """Each element of the axis, so many times. An array of counts is read to the host."""
+    if axis is None:
+        x, axis = reshape(x, -1), 0
+    axis = axis_of(axis, array(x).ndim)
+    before, dim, after = x.shape[:axis], x.shape[axis], x.shape[axis + 1 :]
+    if is_list(repeats):
+        counts = np.asarray(repeats)
+        if counts.size and counts.dtype.kind not in "iu":
+            raise TypeError(f"the counts are {counts.dtype}, but must be integers")
+        indices = np.repeat(np.arange(dim), counts.astype(np.int64))
+        return _core.take(x, asarray(indices, device=x.device), axis)
+    times = count(integers(repeats)[0], "repeats")
+    stretched = _core.broadcast_to(_core.expand_dims(x, axis + 1), (*before, dim, times, *after))
+    return reshape(stretched, (*before, dim * times, *after), copy=True)
 
 
 def roll(x: Array, /, shift: Shape, *, axis: Axes = None) -> Array:
-    return call("roll", x, *dims(shift), *axes(axis))
+    """Shifts along the axes, and wraps around. With no axis it rolls the flattened array."""
+    return _core.roll(x, shift, axis)
 
 
-def pad(x: Array, widths: Sequence[tuple[int, int]], /, value: Operand = 0) -> Array:
-    """`widths` has a pair (before, after) for each axis."""
-    need_arrays(x)
-    flat = counted([width for before, after in widths for width in (before, after)])
-    with shared_device(x, value).scope() as s:
-        return Array(x.device, lib.ot_pad(s, x.handle, *flat, handle_as(s, value, x.dtype)))
+def pad(x: Array, widths: Sequence[tuple[int, int]], /, value: Number = 0) -> Array:
+    """Surrounds `x` with `value`. `widths` has a pair (before, after) for each axis."""
+    flat = [integer(width) for before, after in widths for width in (before, after)]
+    return _core.pad(x, flat, full((), value, dtype=array(x).dtype, device=x.device))
 
 
-def inflate(x: Array, strides: Sequence[int], /) -> Array:
+def inflate(x: Array, strides: Sequence[SupportsIndex], /) -> Array:
     """Puts strides[i] - 1 zeros between neighbours on axis i."""
-    return call("inflate", x, *counted(strides))
+    return _core.inflate(x, strides)
 
 
-def take(x: Array, indices: Array, /, *, axis: int | None = None) -> Array:
-    need_arrays(indices)
-    return call("take", reshape(x, -1) if axis is None else x, indices, axis or 0)
+def take(x: Array, indices: Array, /, *, axis: SupportsIndex | None = None) -> Array:
+    """The elements at `indices` of the axis, or of the flattened array."""
+    if axis is None:
+        x, axis = reshape(x, -1), 0
+    return _core.take(x, indices, axis)
 
 
-def take_along_axis(x: Array, indices: Array, /, *, axis: int = -1) -> Array:
-    need_arrays(indices)
-    return call("take_along_axis", x, indices, axis)
+def take_along_axis(x: Array, indices: Array, /, *, axis: SupportsIndex = -1) -> Array:
+    """From each line along the axis, the elements that the same line of `indices` names."""
+    return _core.take_along_axis(x, indices, axis)

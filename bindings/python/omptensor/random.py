@@ -1,39 +1,52 @@
 """Element i depends on `seed` and `offset + i` alone, so advance the offset by each size."""
 
-import ctypes
+from __future__ import annotations
 
-from ._array import Array
-from ._creation import Place, Shape, create, dims
-from ._dtypes import DType
+from typing import TYPE_CHECKING, SupportsIndex
 
+from . import _core, _devices
+from ._arguments import Shape
+from ._dtypes import DType, DTypeLike
 
-def _stream(seed: int, offset: int) -> list[ctypes.c_uint64]:
-    if not (0 <= seed < 1 << 64 and 0 <= offset < 1 << 64):
-        raise OverflowError("the seed and the offset must be in [0, 2^64)")
-    return [ctypes.c_uint64(seed), ctypes.c_uint64(offset)]
+if TYPE_CHECKING:
+    from ._array import Array
+
+__all__ = ["integers", "normal", "uniform"]
 
 
 def uniform(
-    shape: Shape, *, seed: int, offset: int = 0, dtype: DType = DType.float64, device: Place = None
+    shape: Shape,
+    *,
+    seed: SupportsIndex,
+    offset: SupportsIndex = 0,
+    dtype: DTypeLike = DType.float64,
+    device: _devices.Place = None,
 ) -> Array:
-    return create("random_uniform", device, *_stream(seed, offset), dtype.value, *dims(shape))
+    """In [0, 1), with the same bits on every device."""
+    return _core.random_uniform(_devices.device(device), seed, offset, dtype, shape)
 
 
 def normal(
-    shape: Shape, *, seed: int, offset: int = 0, dtype: DType = DType.float64, device: Place = None
+    shape: Shape,
+    *,
+    seed: SupportsIndex,
+    offset: SupportsIndex = 0,
+    dtype: DTypeLike = DType.float64,
+    device: _devices.Place = None,
 ) -> Array:
-    return create("random_normal", device, *_stream(seed, offset), dtype.value, *dims(shape))
+    """With mean 0 and variance 1."""
+    return _core.random_normal(_devices.device(device), seed, offset, dtype, shape)
 
 
 def integers(
-    low: int,
-    high: int,
+    low: SupportsIndex,
+    high: SupportsIndex,
     shape: Shape,
     *,
-    seed: int,
-    offset: int = 0,
-    dtype: DType = DType.int64,
-    device: Place = None,
+    seed: SupportsIndex,
+    offset: SupportsIndex = 0,
+    dtype: DTypeLike = DType.int64,
+    device: _devices.Place = None,
 ) -> Array:
-    stream = _stream(seed, offset)
-    return create("random_integers", device, *stream, low, high, dtype.value, *dims(shape))
+    """In [low, high), with the same values on every device."""
+    return _core.random_integers(_devices.device(device), seed, offset, dtype, shape, low, high)
