@@ -19,7 +19,7 @@ pathlib.Path("build/dev/lint/compile_commands.json").write_text(json.dumps(uniqu
 PYTHON
 # Most functions with a loop have more paths than any budget covers, and the time follows the budget.
 git ls-files '*.c' |
-  xargs -P "$(nproc)" -n 4 clang-tidy-19 --quiet -p build/dev/lint --extra-arg=-Iinclude \
+  xargs -P "$(nproc)" -n 4 clang-tidy-19 --quiet -p build/dev/lint --extra-arg=-I{include,src} \
     --extra-arg=-isystem"$(/usr/bin/python3-config --includes | cut -d' ' -f1 | cut -c3-)" \
     --extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes="${ANALYZER_NODES:-40000}"} 2>&1 |
   { grep -v 'warnings\? generated' || true; }

@@ -139,6 +139,12 @@ ELEMENTWISE = {
     "gamma_sample_der_alpha": (sample_derivative, FLOATS[:2], [POSITIVE, POSITIVE], 8),
 }
 
+OPERATIONS = sys.modules["omptensor._operations"].__all__
+# Any other op is held to the function of its name, where NumPy or SciPy has one.
+for name in set(OPERATIONS) - set(ELEMENTWISE):
+    if reference := getattr(np, name, None) or getattr(special, name, None):
+        ELEMENTWISE[name] = (reference, FLOATS, [POSITIVE] * reference.nin, 32)
+
 # The reference, and the dtypes.
 REDUCTIONS = {
     **named("sum prod all any count_nonzero", np, ALL),
@@ -172,7 +178,7 @@ class Elementwise(unittest.TestCase):
                 check(name)
 
     def test_the_table_is_whole(self):
-        self.assertEqual({"clip", *sys.modules["omptensor._operations"].__all__}, set(ELEMENTWISE))
+        self.assertEqual({"clip", *OPERATIONS}, set(ELEMENTWISE))
 
     @given(st.data(), st.sampled_from("add sub mul floordiv mod and_ or_ xor".split()))
     def test_operators_promote_reflect_and_update(self, data, name):

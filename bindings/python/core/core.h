@@ -83,9 +83,7 @@ bool refuse_type(const char *wanted, PyObject *given);
 
 /* array.c */
 extern PyType_Spec array_spec;
-static inline bool is_array(PyObject *object) {
-  return PyObject_TypeCheck(object, package.array_base);
-}
+static inline bool is_array(PyObject *object) { return Py_IS_TYPE(object, package.array_type); }
 array *as_array(PyObject *object);
 /* Within a turn. */
 PyObject *new_array(device *d, ot_tensor *tensor);

@@ -55,8 +55,10 @@ static bool read_operands(operands *o, PyObject *const *given, int count) {
   *o = (operands){0};
   for (int i = count; i--;)
     o->first = is_array(given[i]) ? (array *)given[i] : o->first;
-  if (!o->first)
-    return as_array(given[0]);
+  if (!o->first) {
+    as_array(given[0]);
+    return false;
+  }
   for (; o->count < count; o->count++) {
     PyObject *operand = o->at[o->count] = as_operand(given[o->count], o->first);
     if (!operand || operand == Py_NotImplemented) {
@@ -140,7 +142,7 @@ static PyObject *apply_to(const operation_info *op, operands *o) {
   call c;
   PyObject *result = begin_call(&c, o->first->device) ? end_with(&c, compute(&c, op, o)) : NULL;
   if (result && op->rule == GIVES_PART)
-    ((array *)result)->is_part = kind_of(o->first->dtype) == COMPLEXES;
+    ((array *)result)->is_part = true;
   release_operands(o);
   return result;
 }
@@ -152,8 +154,11 @@ static bool read_arguments(operands *o, const char *name, int wanted, PyObject *
                  wanted > 1 ? "s" : "", count);
     return false;
   }
-  return read_operands(o, arguments, wanted) ||
-         (o->unknown && refuse_type("an array or a number", o->unknown));
+  if (read_operands(o, arguments, wanted))
+    return true;
+  if (o->unknown)
+    refuse_type("an array or a number", o->unknown);
+  return false;
 }
 
 static PyObject *apply_function(operation op, PyObject *const *arguments, Py_ssize_t count) {

@@ -35,8 +35,10 @@ static ot_tensor *reshape(ot_scope *s, ot_tensor *x, const int64_t *dims, int64_
 
 static ot_tensor *full(call *c, PyObject *number, ot_dtype dtype, const int64_t *dims,
                        int64_t rank) {
-  if (kind_of(dtype) & INEXACT && !PyComplex_CheckExact(number))
+  if (kind_of(dtype) != INTEGERS && !PyComplex_CheckExact(number))
     return ot_full(c->s, PyFloat_AsDouble(number), dtype, dims, rank);
+  if (kind_of_number(number) & BITS && fits(number, dtype) && fits(number, OT_I64))
+    return ot_full_int(c->s, PyLong_AsLongLong(number), dtype, dims, rank);
   return ot_cast(c->s, ot_broadcast_to(c->s, number_as(c, number, dtype), dims, rank), dtype);
 }
 

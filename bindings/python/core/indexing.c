@@ -109,7 +109,7 @@ static void write_pair(ot_scope *s, void *pair) {
 }
 
 bool assign(call *c, ot_tensor *destination, ot_tensor *source) {
-  return run_blocking(c, write_pair, (ot_tensor *[]){destination, source});
+  return run_blocking(c, write_pair, (void *)(ot_tensor *[]){destination, source});
 }
 
 static ot_tensor *value_for(call *c, PyObject *value, const ot_tensor *destination) {

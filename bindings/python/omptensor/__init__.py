@@ -17,7 +17,6 @@ from ._dlpack import *
 from ._dtypes import *
 from ._elementwise import *
 from ._files import *
-from ._inspection import *
 from ._inspection import __array_api_version__ as __array_api_version__
 from ._inspection import __array_namespace_info__ as __array_namespace_info__
 from ._operations import *

@@ -42,7 +42,12 @@ def from_dlpack(x: Any, /, *, device: _devices.Place = None, copy: bool | None =
     except TypeError:
         # The standard's way to find a producer from before versions.
         capsule = x.__dlpack__(**stream)
-    return asarray(_core.import_capsule(source, capsule), device=device, copy=copy)
+    shared = _core.import_capsule(source, capsule)
+    result = asarray(shared, device=device, copy=copy)
+    if result is not shared:
+        # The owner may go on to write on any stream.
+        source.wait()
+    return result
 
 
 def to_capsule(

@@ -5,8 +5,6 @@ from typing import Any
 from . import _core, _devices
 from ._dtypes import DType, isdtype
 
-__all__: list[str] = []
-
 __array_api_version__ = "2024.12"
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", __array_api_version__)
 
