@@ -24,12 +24,13 @@ COMPOSED = [
     *(Operation(f"logical_{name}", 2, "BOOLS") for name in ("and", "or", "xor")),
     Operation("logical_not", 1, "BOOLS"),
 ]
-OPERATIONS = COMPOSED + [
+IN_TABLE = [
     Operation(name, int(operands), dtypes)
     for name, operands, dtypes in re.findall(
         r"X\(OP_\w+, (\w+), (\d), \w+, (\w+),[^()]*\sCALL\(", TABLE
     )
 ]
+OPERATIONS = COMPOSED + IN_TABLE
 # What NumPy does beyond promotion; see `rule` in the extension.
 RULES = {
     "COMPARES": "equal not_equal less less_equal greater greater_equal",

@@ -11,9 +11,10 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from make_operations import CALLS
+from make_operations import IN_TABLE
 from omptensor_ctypes import CONSTANTS, Error, counted, lib, scope
 
+CALLS = {op.name: op.operands for op in IN_TABLE}
 ARCHS = [arch for arch in os.environ["TEST_ARCHS"].split(",") if arch]
 LLVM = Path(os.environ["TEST_LLVM"])
 ROWS, COLUMNS = 16, 64

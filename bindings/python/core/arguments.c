@@ -40,7 +40,9 @@ static bool read_integers(PyObject *object, argument *a) {
     return false;
   if ((a->integer = PyTuple_Size(tuple)) > SHORT_LIST)
     a->integers = PyMem_Calloc((size_t)a->integer, sizeof *a->integers);
-  bool done = a->integers || PyErr_NoMemory();
+  bool done = a->integers;
+  if (!done)
+    PyErr_NoMemory();
   for (Py_ssize_t i = 0; done && i < a->integer; i++)
     done = read_integer(PyTuple_GetItem(tuple, i), true, &a->integers[i]);
   Py_DECREF(tuple);

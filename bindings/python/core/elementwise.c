@@ -109,7 +109,7 @@ static ot_tensor *compute_in(call *c, const operation_info *op, const operands *
 
 /* Integers compare by value, even where no dtype holds both. */
 static ot_tensor *compare(call *c, const operation_info *op, const operands *o, ot_dtype dtype) {
-  for (int i = 0; i < 2; i++) {
+  for (int i = 0; i < 2 && o->count == 2; i++) {
     array *x = (array *)o->at[i];
     PyObject *other = o->at[1 - i];
     if (!is_array(&x->base) || kind_of(x->dtype) != INTEGERS)
