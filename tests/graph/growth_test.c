@@ -48,7 +48,7 @@ static void close_beside_pending_results(const arena *a, int i) {
 }
 
 static double seconds_for(void (*step)(const arena *, int), int count) {
-  arena a = {ot_full(s, 0, OT_F32, OT_LIST(2 * count)), ot_full(s, 1, OT_F32, OT_LIST(1))};
+  arena a = {ot_full(s, 0, OT_F32, OT_LIST(2L * count)), ot_full(s, 1, OT_F32, OT_LIST(1))};
   a.data = ot_data(s, a.whole, 0);
   double start = cpu_seconds();
   for (int i = 0; i < count; i++)

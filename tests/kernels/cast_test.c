@@ -47,7 +47,7 @@ TEST(SMALL, rows_around_the_length_of_a_chunk) {
 TEST(NORMAL, around_a_tile_and_a_patch) {
   for (int64_t extra = -1; extra <= 1; extra++) {
     const int64_t tiles[] = {MAP_THREADS * ONE_OP_UNROLL * 4,
-                             MAP_THREADS * tuned().fused.max_vector_unroll * 4, CPU_MAP_TILE};
+                             4L * MAP_THREADS * tuned().fused.max_vector_unroll, CPU_MAP_TILE};
     EACH(tile, tiles)
     check_cast(interesting_array(OT_F32, SHAPE(*tile + extra)), OT_F16, ROW_MAJOR);
     const shape patches[] = {DIMS(MIN_PATCH_ROWS, MIN_PATCH_COLUMNS), DIMS(64, 32),

@@ -104,7 +104,7 @@ static array wandering_factors(ot_dtype dtype, shape dims, uint32_t axes) {
   int reach = highest_exponent(dtype) * 2 / 3;
   for (int64_t line = 0; line < l.count; line++)
     for (int64_t i = 0, at = line * l.length, level = 0; i < l.length; i++, at++) {
-      int64_t goal = i / 8 % 4 == 1 ? (line % 2 ? 4 : -4) * reach : random_between(-reach, reach);
+      int64_t goal = i / 8 % 4 == 1 ? (line % 2 ? 4L : -4L) * reach : random_between(-reach, reach);
       int64_t step = goal - level > reach ? reach : goal - level < -reach ? -reach : goal - level;
       set_number(a, l.places[at], l.values[at] * ldexpl(1, (int)step));
       level += step;

@@ -31,7 +31,8 @@ const char *describe_foreign_file(int descriptor) {
   for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
     if (!memcmp(start + kinds[i].at, kinds[i].magic, strlen(kinds[i].magic)))
       return kinds[i].what;
-  while (plain < bytes && ((unsigned char)start[plain] >= ' ' || memchr("\t\r\n", start[plain], 3)))
+  while (plain < bytes && ((unsigned char)start[plain] >= ' ' ||
+                           memchr((char[]){'\t', '\r', '\n'}, start[plain], 3)))
     plain++;
   return plain == bytes ? "text; read it with numpy.loadtxt, and write it with numpy.save"
                         : "of an unknown format; write it with numpy.save";

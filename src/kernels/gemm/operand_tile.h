@@ -153,7 +153,7 @@ OT_INLINE void load_elements(ot_mma_type type, uint32_t tile_side, const tile_so
   bool is_k_major = x->is_k_major;
   uint32_t count = tile_side * step_k(type), first = ot_pin(ot_thread());
   uint32_t size = ot_mma_size(type);
-  if (COPIES_ARE_ASYNC && size >= 4 && dtype_size(x->dtype) == size && !x->is_twisted) {
+  if (size >= 4 && COPIES_ARE_ASYNC && dtype_size(x->dtype) == size && !x->is_twisted) {
     OT_NO_UNROLL
     for (; first < count; first += chunks_a_thread(tile_side) * tile_team(tile_side))
       begin_units(type, tile_side, is_k_major, x, step, first, size, NULL);

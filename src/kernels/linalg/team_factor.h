@@ -69,7 +69,7 @@ OT_INLINE void equilibrate(const team_work *w, matrix_op op) {
       continue;
     int e = equilibrate_column(w, op, matrix, j);
     if (j < w->side)
-      w->memory->scaling.of_columns[matrix * w->side + j] = (int16_t)e;
+      w->memory->scaling.of_columns[matrix * w->side + j] = e;
     else
       *element_of(w->c, matrix, 0, j - w->side) = (REAL)e;
   }

@@ -15,7 +15,7 @@ typedef struct {
   union {
     REAL rotations[TEAM_ROWS / 2][4]; /* versine and sine, for rows and then for columns */
     struct {
-      int16_t of_columns[TEAM_ROWS]; /* exponents */
+      int32_t of_columns[TEAM_ROWS]; /* exponents */
       bool is_needed[TEAM_ROWS];     /* by each matrix */
     } scaling;                       /* of an equilibration */
   };
