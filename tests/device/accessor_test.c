@@ -1,5 +1,6 @@
 /* A user's regions on tensors, on wrapped memory, and with the scalar math. */
 #include "harness/lines.h"
+#include "region_device.h"
 
 #include <omp.h>
 #include <omptensor/device/accessor.h>
@@ -78,7 +79,7 @@ TEST(SMALL, memory_from_omp_target_alloc) {
 
 TEST(NORMAL, memory_from_target_data) {
   float values[] = {1, 2, 3}, *data = values;
-#pragma omp target data map(data[0 : 3]) use_device_ptr(data) device(ot_queue_omp_device(q))
+#pragma omp target data map(data[0 : 3]) use_device_ptr(data) device(region_device())
   double_in_place(data, 3);
   assert_memory_equal(values, ((float[]){2, 4, 6}), sizeof values);
 }
@@ -95,8 +96,7 @@ OT_FORCE_INLINE void compute_scalars(double *out, float one) {
 }
 
 static void compute_in_region(double *out, float one) {
-#pragma omp target teams distribute parallel for device(ot_queue_omp_device(q))                    \
-    map(from : out[0 : 5])
+#pragma omp target teams distribute parallel for device(region_device()) map(from : out[0 : 5])
   for (int i = 0; i < 1; i++)
     compute_scalars(out, one);
 }

@@ -1,5 +1,6 @@
 /* The tile product in a parallel region that is nested in a team. */
 #include "harness/number.h"
+#include "region_device.h"
 
 #include <omp.h>
 #include <omptensor/device/tile_product.h>
@@ -8,7 +9,7 @@ enum { PRODUCTS = 2, THREADS = 128, SIDE = 32, AREA = SIDE * SIDE };
 
 /* Each team squares a matrix twice, through its shared memory. */
 static void fourth_powers(const float *in, float *out) {
-#pragma omp target teams distribute device(ot_queue_omp_device(q)) thread_limit(THREADS)           \
+#pragma omp target teams distribute device(region_device()) thread_limit(THREADS)                  \
     is_device_ptr(in, out)
   for (int64_t n = 0; n < PRODUCTS; n++) {
     float square[AREA];

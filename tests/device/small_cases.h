@@ -83,8 +83,8 @@ static void SIZED(check_basics_)(void) {
   ot_tensor *found = ot_empty(s, DTYPE, on_host.shape.dims, 2);
   const REAL *in = ot_data(s, place(operands, ROW_MAJOR), 0);
   SIZED(basics_) *out = ot_data(s, found, OT_WRITE);
-#pragma omp target teams distribute parallel for device(ot_queue_omp_device(q))                    \
-    is_device_ptr(in, out) thread_limit(128)
+#pragma omp target teams distribute parallel for device(region_device()) is_device_ptr(in, out)    \
+    thread_limit(128)
   for (int64_t i = 0; i < count; i++)
     SIZED(do_basics_)(in + i * 2 * N * N, out + i);
   expect_all_basics(fetch(found), operands, N);
@@ -128,8 +128,8 @@ static void SIZED(check_factors_)(void) {
   ot_tensor *found = ot_empty(s, DTYPE, OT_LIST(count, sizeof(SIZED(factors_)) / sizeof(REAL)));
   const MAT *in = ot_data(s, packed, 0);
   SIZED(factors_) *out = ot_data(s, found, OT_WRITE);
-#pragma omp target teams distribute parallel for device(ot_queue_omp_device(q))                    \
-    is_device_ptr(in, out) thread_limit(128)
+#pragma omp target teams distribute parallel for device(region_device()) is_device_ptr(in, out)    \
+    thread_limit(128)
   for (int64_t i = 0; i < count; i++)
     SIZED(do_factors_)(in + 5 * i, out + i);
   expect_factors(fetch(found), &inputs, N);

@@ -2,6 +2,7 @@
 #include "harness/lines.h"
 #include "harness/matrices.h"
 #include "harness/products.h"
+#include "region_device.h"
 
 #include <omptensor/device/small.h>
 

@@ -1,5 +1,6 @@
 /* The product that a team shares. Built with OT_HOST_LANES, it runs in the lane emulator. */
 #include "harness/products.h"
+#include "region_device.h"
 
 #include <omptensor/device/tile_product.h>
 
@@ -47,7 +48,7 @@ static void share_tiles(work w) {
 }
 #else
 static void share_tiles(work w) {
-#pragma omp target teams distribute parallel for device(ot_queue_omp_device(q)) map(to : w)        \
+#pragma omp target teams distribute parallel for device(region_device()) map(to : w)               \
     thread_limit(THREADS)
   for (uint32_t i = 0; i < PRODUCTS * w.members; i++)
     do_share(&w, i);
@@ -110,8 +111,7 @@ TEST(SMALL, any_number_of_members) {
 }
 
 static void multiply_mapped(const ot_matrix_tile *tiles) {
-#pragma omp target teams distribute parallel for device(ot_queue_omp_device(q))                    \
-    map(to : tiles[0 : 2])
+#pragma omp target teams distribute parallel for device(region_device()) map(to : tiles[0 : 2])
   for (uint32_t i = 0; i < 64; i++)
     ot_tile_product(i, 64, 1, tiles[0], tiles[0], 0, tiles[1]);
 }
