@@ -58,8 +58,7 @@ ot_tensor *use_as(call *c, const array *x, ot_dtype dtype) {
   return x->dtype == dtype ? use(c, x) : ot_cast(c->s, use(c, x), dtype);
 }
 
-static void follow(ot_scope *s, ot_queue *q, ot_status (*order)(ot_queue *, void *stream)) {
-  ot_status status = order(q, NULL);
+void pass_on_status(ot_scope *s, const ot_queue *q, ot_status status) {
   if (status)
     ot_scope_fail(s, status, ot_queue_message(q));
 }
@@ -71,10 +70,10 @@ bool run_blocking(call *c, blocking_work *work, void *context) {
     begin_wait(d);
     PyThreadState *state = PyEval_SaveThread();
     if (is_ordered)
-      follow(s, d->queue, ot_queue_take_from);
+      pass_on_status(s, d->queue, ot_queue_take_from(d->queue, NULL));
     work(s, context);
     if (is_ordered)
-      follow(s, d->queue, ot_queue_hand_to);
+      pass_on_status(s, d->queue, ot_queue_hand_to(d->queue, NULL));
     PyEval_RestoreThread(state);
     bool is_interrupted = ot_scope_status(s) == OT_INTERRUPTED;
     bool done = !is_interrupted && is_well(s);
@@ -95,7 +94,7 @@ static void launch(ot_scope *s, void *context) {
   ot_eval(s, e->tensors, e->count);
 }
 
-bool evaluate(call *c, ot_tensor *const *tensors, int64_t count) {
+static bool evaluate(call *c, ot_tensor *const *tensors, int64_t count) {
   return run_blocking(c, launch, &(evaluation){tensors, count});
 }
 

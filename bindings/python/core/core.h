@@ -75,7 +75,8 @@ PyObject *end_with_tuple(call *c, ot_tensor *const *results, int64_t count);
    has shared memory. After Ctrl-C it runs again, unless the handler raises. */
 typedef void blocking_work(ot_scope *s, void *context);
 bool run_blocking(call *c, blocking_work *work, void *context);
-bool evaluate(call *c, ot_tensor *const *tensors, int64_t count);
+/* Without the GIL: gives the scope the error, if any, of a call on the queue. */
+void pass_on_status(ot_scope *s, const ot_queue *q, ot_status status);
 bool raise_status(ot_status status, const char *message);
 /* For PyErr_Format's %U; a new reference. */
 PyObject *type_name(PyObject *object);

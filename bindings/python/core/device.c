@@ -76,9 +76,7 @@ static PyObject *run_on_queue(PyObject *self, blocking_work *work, void *context
 }
 
 static void wait_for_queue(ot_scope *s, void *queue) {
-  ot_status status = ot_queue_wait(queue);
-  if (status)
-    ot_scope_fail(s, status, ot_queue_message(queue));
+  pass_on_status(s, queue, ot_queue_wait(queue));
 }
 
 static PyObject *wait_for_all(PyObject *self, PyObject *Py_UNUSED(none)) {

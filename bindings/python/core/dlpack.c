@@ -133,11 +133,10 @@ static void hand_over(ot_scope *s, void *context) {
     e->result = lend(s, e->x);
   if (!e->result || !e->is_ordered)
     return;
-  ot_status status = e->stream == Py_None ? OT_OK : ot_queue_hand_to(q, e->handle);
-  if (status)
-    ot_scope_fail(s, status, ot_queue_message(q));
   if (e->stream == Py_None)
     await(s, e->x->tensor);
+  else
+    pass_on_status(s, q, ot_queue_hand_to(q, e->handle));
 }
 
 static PyObject *export_capsule(PyObject *Py_UNUSED(module), PyObject *arguments) {
