@@ -2,6 +2,10 @@ add_executable(tiny-ops tiny_ops.c)
 target_compile_options(tiny-ops PRIVATE ${OMPTENSOR_WARNINGS})
 target_link_libraries(tiny-ops PRIVATE omptensor_shared)
 
+add_library(field-jobs MODULE field_jobs.c)
+target_compile_options(field-jobs PRIVATE ${OMPTENSOR_WARNINGS})
+target_link_libraries(field-jobs PRIVATE omptensor_shared)
+
 add_library(custom-ops MODULE custom_ops.c)
 target_compile_options(custom-ops PRIVATE ${OMPTENSOR_WARNINGS} ${OMPTENSOR_REGION_OPTIONS})
 target_link_libraries(custom-ops PRIVATE omptensor_offload_shared)

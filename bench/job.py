@@ -39,14 +39,16 @@ class Job:
     maker: Callable[[bool], Made]
     # Of the results' relative error in the 2-norm.
     tolerance: float
+    # Whether omptensor's side is the function of that name in field_jobs.c.
+    in_c: bool = False
 
     def make(self, small: bool) -> Made:
         rng.restart()
         return self.maker(small)
 
 
-def job(tolerance: float) -> Callable[[Callable[[bool], Made]], Job]:
-    return lambda maker: Job(maker.__name__, maker, tolerance)
+def job(tolerance: float, in_c: bool = False) -> Callable[[Callable[[bool], Made]], Job]:
+    return lambda maker: Job(maker.__name__, maker, tolerance, in_c)
 
 
 def randn(*shape: int, scale: float = 1.0, dtype: Any = np.float32) -> Array:

@@ -1,10 +1,11 @@
-"""Measures sixteen whole jobs, through the Python package, beside eager PyTorch and torch.compile.
+"""Measures twenty whole jobs beside eager PyTorch and torch.compile. Two are in C.
 
 "Host" is the time that Python takes to build a call's graph and queue it. "Peak" is the memory that
 a call takes beyond its inputs. Exits with 1 if a job fails or a target is missed.
 """
 
 import argparse
+import contextlib
 import functools
 import os
 import sys
@@ -13,6 +14,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import c_jobs
+import field_jobs
 import grid_jobs
 import harness
 import job_cold
@@ -40,10 +43,18 @@ FIRST_EIGHT = [
 PRODUCT_BOUND = [quantum_jobs.ccsd, quantum_jobs.dmrg_matvec, learning_jobs.conv2d]
 HOST_BOUND = [learning_jobs.gpt_decode, grid_jobs.cg_tiny]
 LACKING_AN_OP = [grid_jobs.cg_csr, grid_jobs.spectral, statistics_jobs.histogram]
-JOBS = [*FIRST_EIGHT, *PRODUCT_BOUND, *HOST_BOUND, *LACKING_AN_OP]
+SIXTEEN = [*FIRST_EIGHT, *PRODUCT_BOUND, *HOST_BOUND, *LACKING_AN_OP]
+OTHER_FIELDS = [
+    field_jobs.lattice_boltzmann,
+    field_jobs.mixture_em,
+    field_jobs.maxwell,
+    field_jobs.neurons,
+]
+JOBS = [*SIXTEEN, *OTHER_FIELDS]
 BUILD = Path(os.environ.get("OMPTENSOR_BUILD", Path(__file__).resolve().parent.parent / "build"))
 # For each process: a job has up to some dozens of kernels.
 COMPILE_THREADS = 4
+PEERS = {"eager": "eager_ratio", "torch.compile": "compile_ratio"}
 COLUMNS = {
     "Job": "{work}",
     "ms": "{ms:.3f}",
@@ -100,6 +111,13 @@ class Bench:
                 print(f"## {job.name}", *lines, "", sep="\n", file=file)
         return spaces.sample(self.ours, results) if self.theirs else []
 
+    def watch_c(self, runner: c_jobs.Runner, row: Figures) -> list[Array]:
+        before = runner.counter("BYTES_IN_USE")
+        runner.call()
+        row["launches"] = runner.counter("LAUNCHES")
+        row["peak_mb"] = (runner.counter("PEAK_BYTES_IN_USE") - before) / 1e6
+        return spaces.sample(spaces.numpy_space(), runner.fetch()) if self.theirs else []
+
     def watch_eager(self, call: Callable[[], Results], row: Figures) -> list[Array]:
         expected = spaces.sample(self.theirs, call())
         if self.torch and self.torch.place == "cuda":
@@ -113,10 +131,20 @@ class Bench:
         return expected
 
     def measure(self, job: Job, made: Made, row: Figures) -> None:
-        (step, host_inputs), ours, theirs = made, self.ours, self.theirs
+        step, host_inputs = made
+        if job.in_c:
+            with contextlib.closing(c_jobs.Runner(job.name, host_inputs)) as runner:
+                self.compare(job, made, self.watch_c(runner, row), (runner.call, runner.wait), row)
+            return
+        ours = self.ours
         call = functools.partial(step, ours, *spaces.place(ours, host_inputs))
         found = self.watch_ours(job, call, row)
-        works: dict[str, Any] = {"ms": (lambda: ours.start(call()), ours.wait)}
+        self.compare(job, made, found, (lambda: ours.start(call()), ours.wait), row)
+
+    def compare(self, job: Job, made: Made, found: list[Array], work: Any, row: Figures) -> None:
+        """`work` is our call and our wait."""
+        (step, host_inputs), theirs = made, self.theirs
+        works: dict[str, Any] = {"ms": work}
         if theirs:
             inputs = spaces.place(theirs, host_inputs)
             eager = functools.partial(step, theirs, *inputs)
@@ -142,16 +170,22 @@ class Bench:
                 row[f"{peer}_ratio"] = row[f"{peer}_ms"] / row["ms"]
 
 
-def summarise(table: Table) -> None:
-    names = {job.name for job in FIRST_EIGHT}
-    first = [row for row in table.rows if row["work"] in names]
-    for what, rows, key, target in (
-        ("the first eight, times eager", first, "eager_ratio", 2),
-        ("the first eight, times torch.compile", first, "compile_ratio", 0),
-        ("all, times eager", table.rows, "eager_ratio", 0),
-        ("all, times torch.compile", table.rows, "compile_ratio", 0),
+def summarise(table: Table, on_cpu: bool) -> None:
+    """Each target is a geometric mean and a lowest ratio."""
+    eager, compiled = ((2, 1), (0, 0)) if on_cpu else ((2, 0), (1, 0.7))
+    for what, jobs, targets in (
+        ("the first eight", FIRST_EIGHT, (eager, compiled)),
+        ("the sixteen", SIXTEEN, ((0, 0), (0, 0))),
+        ("the other fields", OTHER_FIELDS, ((0, 0), (0, 0))),
     ):
-        table.judge_ratios(what, [row[key] for row in rows if key in row], target, 0)
+        rows = [row for row in table.rows if row["work"] in {job.name for job in jobs}]
+        for (peer, key), target in zip(PEERS.items(), targets, strict=True):
+            table.judge_ratios(
+                f"{what}, times {peer}", [row[key] for row in rows if key in row], *target
+            )
+        peaks = [row["peak_mb"] / row["eager_peak_mb"] for row in rows if row.get("eager_peak_mb")]
+        if peaks and jobs is FIRST_EIGHT:
+            table.judge(f"{what}, the most memory, times eager's", max(peaks), 1.25, at_most=True)
 
 
 def main() -> int:
@@ -165,7 +199,7 @@ def main() -> int:
         (job,) = (job for job in jobs if job.name == options.cold_child)
         return job_cold.run_child(job, options.small)
     if options.cold:
-        return job_cold.run(jobs, options)
+        return job_cold.run([job for job in jobs if not job.in_c], options)
     harness.set_environment()
 
     def compile_peer(job: Job) -> None:
@@ -187,7 +221,7 @@ def main() -> int:
     )
     table = Table(options, f"{omptensor.device()}; {peer}", COLUMNS)
     table.fill(jobs, lambda job, row: bench.measure(job, made.pop(job.name).result(), row))
-    summarise(table)
+    summarise(table, options.cpu)
     return table.finish()
 
 

@@ -31,6 +31,7 @@ from omptensor_ctypes import BUILD
 from timing import median_seconds
 
 LAUNCH_TARGET = 1.2
+REPLAY_TARGET_US = 2
 EINSUM_TARGET = 1.0
 
 
@@ -79,14 +80,14 @@ def report_launches() -> bool:
     x = random([32])
     theirs = 1e6 * median_seconds(lambda: torch.neg(x), torch.cuda.synchronize)
     print("\n| A tiny op | us | PyTorch, us | Ratio |\n|---|---|---|---|")
-    ratios = []
+    found = {}
     default = os.environ | {"OMPTENSOR_COMPILE": "auto"}
     times = subprocess.check_output([BUILD / "bench/tiny-ops"], text=True, env=default)
     for line in times.splitlines():
         microseconds, name = line.split(maxsplit=1)
-        ratios.append(theirs / float(microseconds))
-        print(f"| {name} | {microseconds} | {theirs:.1f} | {ratios[-1]:.2f} |")
-    return ratios[0] >= LAUNCH_TARGET
+        found[name] = float(microseconds)
+        print(f"| {name} | {microseconds} | {theirs:.1f} | {theirs / found[name]:.2f} |")
+    return theirs / found["repeated"] >= LAUNCH_TARGET and found["replayed"] <= REPLAY_TARGET_US
 
 
 def main() -> int:

@@ -32,6 +32,8 @@ struct backend {
   void (*release)(stream *s, void *block);
   void (*upload)(stream *s, void *to, const void *from, size_t bytes);
   void (*download)(stream *s, void *to, const void *from, size_t bytes);
+  /* See stream_start_download. It may be NULL. */
+  const void *(*start_download)(stream *s, const void *from, size_t bytes);
   void (*wait)(stream *s);
   /* NULL runs the region's host version. */
   void (*launch)(stream *s, const region_call *call);

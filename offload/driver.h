@@ -52,7 +52,15 @@ enum {
     const char *name)                                                                              \
   X(launch, cuLaunchKernel, hipModuleLaunchKernel, void *function, unsigned teams_x,               \
     unsigned teams_y, unsigned teams_z, unsigned threads_x, unsigned threads_y,                    \
-    unsigned threads_z, unsigned shared_bytes, void *stream, void **parameters, void **extra)
+    unsigned threads_z, unsigned shared_bytes, void *stream, void **parameters, void **extra) \
+  X(create_graph, cuGraphCreate, hipGraphCreate, void **draft, unsigned flags)                     \
+  X(add_kernel_node, cuGraphAddKernelNode, hipGraphAddKernelNode, void **node, void *draft,        \
+    void *const *before, size_t count, const void *description)                                    \
+  X(destroy_draft, cuGraphDestroy, hipGraphDestroy, void *draft)                                   \
+  X(instantiate_graph, cuGraphInstantiateWithFlags, hipGraphInstantiateWithFlags, void **graph,    \
+    void *draft, unsigned long long flags)                                                         \
+  X(launch_graph, cuGraphLaunch, hipGraphLaunch, void *graph, void *stream)                        \
+  X(destroy_graph, cuGraphExecDestroy, hipGraphExecDestroy, void *graph)
 /* clang-format on */
 
 typedef struct {
@@ -60,6 +68,22 @@ typedef struct {
   DRIVER_FUNCTIONS(DECLARE)
 #undef DECLARE
 } driver_functions;
+
+/* A launch, as each driver has it in a graph. */
+typedef union {
+  struct cuda_kernel_node {
+    void *function;
+    unsigned teams[3], threads[3], shared_bytes;
+    void **parameters, **extra;
+  } cuda;
+  struct hip_kernel_node {
+    unsigned threads[3];
+    void **extra, *function;
+    unsigned teams[3];
+    void **parameters;
+    unsigned shared_bytes;
+  } hip;
+} kernel_node;
 
 /* A profiler's named ranges on the host's timeline. */
 typedef struct profiler_ranges {
@@ -91,6 +115,7 @@ typedef struct driver {
   int (*record_card)(void *context, void *event);
   /* Loads the run-time compiler's output, which a zero byte follows. */
   int (*load_compiled)(const char *code, size_t bytes, char log[LOAD_LOG_BYTES], void **module);
+  kernel_node (*describe_node)(void *function, unsigned teams, unsigned threads, void **parameters);
   /* Names the card that holds an allocation, also one of libomptarget's; 0 if none does. */
   uint64_t (*owner_of)(const void *data);
 } driver;

@@ -1,4 +1,5 @@
 #include "gpu_backend.h"
+#include "graphs.h"
 #include "modules.h"
 #include "omptarget.h"
 #include "staging.h"
@@ -63,6 +64,14 @@ static void download(stream *s, void *to, const void *from, size_t bytes) {
   leave_card(s->card, entered);
 }
 
+static const void *start_download(stream *s, const void *from, size_t bytes) {
+  const void *arrival = NULL;
+  int entered = enter_card(s->card);
+  check_driver(s, start_small_download(staging_of(s), from, bytes, &arrival), "send a copy");
+  leave_card(s->card, entered);
+  return arrival;
+}
+
 static void wait(stream *s) {
   int entered = enter_card(s->card);
   check_driver(s, calls(s)->await_stream(s->native), "finish its work");
@@ -93,6 +102,10 @@ static int find_function(stream *s, const void *region, void **function) {
 }
 
 static void launch_function(stream *s, void *function, int teams, int threads, void **parameters) {
+  if (s->draft.graph) {
+    add_graph_node(s, function, teams, threads, parameters);
+    return;
+  }
   int result;
   do
     result = calls(s)->launch(function, (unsigned)teams, 1, 1, (unsigned)threads, 1, 1, 0,
@@ -139,10 +152,11 @@ static void close_stream(stream *s) {
 }
 
 static const kernel_loader loader = {load_compiled_kernel, unload_compiled_kernel, launch_loaded};
-static const backend queued_backend = {close_stream, allocate, release, upload,
-                                       download,     wait,     launch,  &loader};
-const backend stock_backend = {close_stream,        allocate, release, upload, download, wait,
-                               launch_by_omptarget, NULL};
+static const backend queued_backend = {close_stream,   allocate, release, upload, download,
+                                       start_download, wait,     launch,  &loader};
+const backend stock_backend = {close_stream, allocate,       release, upload,
+                               download,     start_download, wait,    launch_by_omptarget,
+                               NULL};
 
 int open_gpu_backend(stream *s, card *c) {
   gpu_state *state = calloc(1, sizeof *state);

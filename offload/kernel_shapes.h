@@ -59,6 +59,7 @@ enum {
 enum {
   MAP_THREADS = 256,
   ONE_OP_UNROLL = 2,
+  MAX_ROW_BYTES = 32 << 10,  /* of a row op's operand */
   THREAD_LOADED_BYTES = 128, /* the most that a thread has in flight */
   /* A tensor whose elements lie a sector apart is read in patches, if they would be this full. */
   SECTOR_BYTES = 32,
@@ -84,4 +85,6 @@ enum {
   CPU_MAX_VECTORS = 4, /* in a turn of a loop, within so many instructions and elements */
   CPU_LOOP_INSTRUCTIONS = 200,
   CPU_MAX_LOOP_WIDTH = 32,
+  CPU_ROW_TILE = 1024,        /* the elements of a tile of short rows */
+  CPU_MIN_UNROLLED_ROW = 256, /* a shorter one would leave too much to the loop's scalar end */
 };

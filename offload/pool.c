@@ -1,4 +1,5 @@
 #include "backend.h"
+#include "tape.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -121,6 +122,12 @@ block *pool_acquire(stream *s, size_t bytes, failure *error) {
     return out_of_memory(s, bytes, error);
   bytes += !bytes;
   block **idle = p->mode == POOL_REUSE ? &p->idle_blocks[size_class(&bytes)] : NULL;
+  for (block **link = s->tape ? &s->tape->idle : NULL, *b; link && (b = *link);
+       link = &b->next_idle)
+    if (b->bytes == bytes) {
+      *link = b->next_idle;
+      return b;
+    }
   if (!idle || !*idle)
     take_back_exports(s, returned_allowance);
   block *b = idle ? *idle : NULL;
@@ -139,6 +146,11 @@ block *pool_acquire(stream *s, size_t bytes, failure *error) {
 void pool_release(stream *s, block *b) {
   if (!b)
     return;
+  if (s->tape) {
+    b->next_idle = s->tape->idle;
+    s->tape->idle = b;
+    return;
+  }
   pool *p = &s->pool;
   p->in_use -= b->bytes;
   if (p->mode != POOL_REUSE) {

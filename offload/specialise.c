@@ -1,5 +1,6 @@
 #include "specialise.h"
 #include "compile_workers.h"
+#include "tape.h"
 #include "trust.h"
 
 #include <math.h>
@@ -174,6 +175,11 @@ void release_specialised(specialised_kernel *k) { k->holders--; }
 
 bool launch_specialised(stream *s, specialised_kernel *k, int64_t tiles, const void *plan,
                         const char *detail, failure *error) {
+  if (s->tape && tiles) {
+    k->holders++;
+    add_to_tape(s, (tape_entry){.name = k->name, .specialised = k, .tiles = tiles}, plan,
+                k->loaded.plan_bytes);
+  }
   bool done = stream_launch_loaded(s, k->name, &k->loaded, tiles, plan, detail, error);
   release_specialised(k);
   return done;

@@ -80,7 +80,18 @@ int staged_download(staging *st, char *to, const char *from, size_t bytes) {
   return result ? result : call->await_stream(st->stream);
 }
 
+int start_small_download(staging *st, const char *from, size_t bytes, const void **arrival) {
+  const driver *d = st->driver;
+  if (bytes <= SMALL_DOWNLOAD_BYTES && !st->arrivals &&
+      handled(d, d->call.allocate_pinned(&st->arrivals, SMALL_DOWNLOAD_BYTES)))
+    st->arrivals = NULL;
+  *arrival = bytes <= SMALL_DOWNLOAD_BYTES ? st->arrivals : NULL;
+  return *arrival ? d->call.download(st->arrivals, from, bytes, st->stream) : DRIVER_OK;
+}
+
 void close_staging(staging *st) {
+  if (st->arrivals)
+    st->driver->call.release_pinned(st->arrivals);
   for (int i = 0; i < 2; i++)
     if (st->stage_done[i])
       st->driver->call.destroy_event(st->stage_done[i]);

@@ -3,6 +3,7 @@
 #include "cpu/float_mode.h"
 #include "cpu/host_teams.h"
 #include "omptarget.h"
+#include "tape.h"
 
 /* AMD counts a grid's threads in 32 bits, and libomptarget assumes teams of 1,024. */
 enum { MAX_TEAMS = (1 << 22) - 1, MAX_CUSTOM_ITEMS = 1 << 29 };
@@ -47,6 +48,12 @@ bool stream_download(stream *s, void *to, const void *from, size_t bytes, failur
   return stream_is_healthy(s, error);
 }
 
+const void *stream_start_download(stream *s, const void *from, size_t bytes) {
+  return s->backend->start_download && bytes && s->lost.status == OT_OK
+             ? s->backend->start_download(s, from, bytes)
+             : NULL;
+}
+
 bool stream_wait(stream *s, failure *error) {
   if (stream_is_healthy(s, error))
     s->backend->wait(s);
@@ -54,26 +61,53 @@ bool stream_wait(stream *s, failure *error) {
   return stream_is_healthy(s, error);
 }
 
-static void announce(stream *s, const char *name, int64_t tiles, const char *detail,
+typedef struct {
+  char text[16];
+} size_text;
+
+static size_text format_size(int64_t bytes) {
+  static const char *const units[] = {"B", "kB", "MB", "GB", "TB"};
+  double size = (double)bytes;
+  int unit = 0;
+  for (; size >= 999.5 && unit < 4; unit++)
+    size /= 1000;
+  size_text result;
+  snprintf(result.text, sizeof result.text, "%.3g %s", size, units[unit]);
+  return result;
+}
+
+void announce_launch(stream *s, const char *name, int64_t tiles, const char *detail,
                      bool opens_range) {
+  traffic *t = &s->traffic;
+  __auto_type state = t->state;
+  t->state = state == UNTOLD ? TOLD : state;
   s->counts.all++;
+  s->counts.bytes += state == UNTOLD ? t->read + t->written : 0;
   if (!wants_detail(s))
     return;
-  char line[2048];
-  snprintf(line, sizeof line, "%s, %lld tiles%s%s", name, (long long)tiles, detail ? ": " : "",
-           detail ? detail : "");
+  char moves[sizeof t->stores + 64] = "", line[2048];
+  if (state == UNTOLD)
+    snprintf(moves, sizeof moves, ", reads %s, writes %s%s%s", format_size(t->read).text,
+             format_size(t->written).text, *t->stores ? " for " : "", t->stores);
+  snprintf(line, sizeof line, "%s, %lld tiles%s%s%s", name, (long long)tiles,
+           state == TOLD ? ", goes on with that" : moves, detail ? ": " : "", detail ? detail : "");
   if (s->trace)
     s->trace(s->trace_context, line);
   if (opens_range && s->ranges)
     s->ranges->push(line);
 }
 
-void stream_count_launch(stream *s, const char *name, int64_t tiles, const char *detail) {
-  announce(s, name, tiles, detail, false);
+void stream_run_on_host(stream *s, const char *name, host_function *function, int64_t tiles,
+                        const void *plan, size_t plan_bytes, const char *detail) {
+  if (s->tape)
+    add_to_tape(s, (tape_entry){.name = name, .function = function, .tiles = tiles}, plan,
+                plan_bytes);
+  announce_launch(s, name, tiles, detail, false);
+  function(plan);
 }
 
 static void begin_launch(stream *s, const char *name, int64_t tiles, const char *detail) {
-  announce(s, name, tiles, detail, true);
+  announce_launch(s, name, tiles, detail, true);
 }
 
 static void end_launch(stream *s, block *own_copy) {
@@ -107,16 +141,29 @@ static int next_teams(const stream *s, int64_t left) {
   return left < most ? (int)left : most;
 }
 
+void submit_prebuilt(stream *s, const kernel *k, int64_t tiles, const void *device_plan) {
+  for (int64_t first = 0; first < tiles && s->lost.status == OT_OK; first += next_teams(s, tiles))
+    enter_region(s, k, device_plan, (uint32_t)first, next_teams(s, tiles - first));
+}
+
+void submit_loaded(stream *s, const loaded_kernel *k, int64_t tiles, const void *argument) {
+  for (int64_t first = 0; first < tiles && s->lost.status == OT_OK; first += next_teams(s, tiles))
+    s->backend->loader->launch(s, k, argument, (uint32_t)first, next_teams(s, tiles - first));
+}
+
 bool stream_launch(stream *s, const kernel *k, int64_t tiles, const void *plan, size_t plan_bytes,
                    const char *detail, failure *error) {
   if (!tiles || !stream_is_healthy(s, error))
     return stream_is_healthy(s, error);
   block *own_copy = NULL;
-  if (!fit_a_launch(tiles, error) || !(plan = place_plan(s, plan, plan_bytes, &own_copy, error)))
+  const void *on_device =
+      fit_a_launch(tiles, error) ? place_plan(s, plan, plan_bytes, &own_copy, error) : NULL;
+  if (!on_device)
     return false;
+  if (s->tape)
+    add_to_tape(s, (tape_entry){.name = k->name, .prebuilt = *k, .tiles = tiles}, plan, plan_bytes);
   begin_launch(s, k->name, tiles, detail);
-  for (int64_t first = 0; first < tiles && s->lost.status == OT_OK; first += next_teams(s, tiles))
-    enter_region(s, k, plan, (uint32_t)first, next_teams(s, tiles - first));
+  submit_prebuilt(s, k, tiles, on_device);
   end_launch(s, own_copy);
   return stream_is_healthy(s, error);
 }
@@ -136,8 +183,7 @@ bool stream_launch_loaded(stream *s, const char *name, const loaded_kernel *k, i
   }
   s->counts.specialised++;
   begin_launch(s, name, tiles, detail);
-  for (int64_t first = 0; first < tiles && s->lost.status == OT_OK; first += next_teams(s, tiles))
-    s->backend->loader->launch(s, k, plan, (uint32_t)first, next_teams(s, tiles - first));
+  submit_loaded(s, k, tiles, plan);
   end_launch(s, own_copy);
   return stream_is_healthy(s, error);
 }
@@ -153,6 +199,8 @@ bool stream_launch_custom(stream *s, const ot_custom_op *op, int64_t items,
     return fail_as_not_offloaded(op, error);
   int device = s->card ? find_omp_device(s->card, error) : -1;
   block *own_copy = NULL;
+  if (s->tape)
+    add_to_tape(s, (tape_entry){.name = "custom", .custom = *op, .tiles = items}, plan, plan_bytes);
   if ((s->card && device < 0) || !stream_is_healthy(s, error) ||
       !(plan = place_plan(s, plan, plan_bytes, &own_copy, error)))
     return false;

@@ -16,8 +16,21 @@ typedef struct backend backend;
 typedef enum { COMPILE_AUTO, COMPILE_ALWAYS, COMPILE_NEVER } compile_mode;
 
 typedef struct {
-  int64_t all, specialised, interpreted;
+  int64_t all, specialised, interpreted, bytes;
 } launch_counts;
+
+/* What the op that is being launched moves. Its first launch tells it. */
+typedef struct {
+  enum { NO_TRAFFIC, UNTOLD, TOLD } state;
+  int64_t read, written;
+  char stores[640]; /* for the trace: what it stores, and why */
+} traffic;
+
+/* See graphs.h. */
+typedef struct {
+  void *graph, *last_node; /* the first is NULL unless one is being built */
+  bool has_failed;
+} graph_draft;
 
 typedef struct stream {
   const backend *backend;
@@ -38,6 +51,9 @@ typedef struct stream {
   plan_cache plans;
   lending lent;
   launch_counts counts;
+  traffic traffic;
+  struct tape *tape; /* that takes down the launches, or NULL */
+  graph_draft draft;
   compile_mode compile_mode;
   char arch[16]; /* what the compiler makes code for */
   bool has_bitcode;
@@ -62,6 +78,15 @@ bool stream_is_healthy(const stream *s, failure *error);
 /* Whether anybody reads the `detail` of a launch. */
 static inline bool wants_detail(const stream *s) { return s->trace || s->ranges; }
 
+static inline void begin_traffic(stream *s, int64_t read, int64_t written) {
+  s->traffic.state = UNTOLD;
+  s->traffic.read = read;
+  s->traffic.written = written;
+  *s->traffic.stores = '\0';
+}
+
+static inline void end_traffic(stream *s) { s->traffic.state = NO_TRAFFIC; }
+
 /* Memory outside the pool and its counters, or NULL. The work that uses it must end before it is
    freed. */
 void *stream_allocate_aside(stream *s, size_t bytes);
@@ -71,6 +96,9 @@ void stream_free_aside(stream *s, void *data);
 bool stream_upload(stream *s, void *to, const void *from, size_t bytes, failure *error);
 /* Waits for the work before it. */
 bool stream_download(stream *s, void *to, const void *from, size_t bytes, failure *error);
+/* Queues the download of a few bytes, and gives where they are after the next wait. NULL if it
+   cannot, which is no failure. */
+const void *stream_start_download(stream *s, const void *from, size_t bytes);
 bool stream_wait(stream *s, failure *error);
 
 /* Copies the plan to the device and runs the kernel on tiles [0, tiles). `detail` is for the
@@ -93,8 +121,18 @@ bool stream_launch_loaded(stream *s, const char *name, const loaded_kernel *k, i
 bool stream_launch_custom(stream *s, const ot_custom_op *op, int64_t items,
                           const ot_custom_plan *plan, size_t plan_bytes, failure *error);
 
-/* Counts and traces work that is not a kernel. */
-void stream_count_launch(stream *s, const char *name, int64_t tiles, const char *detail);
+/* Runs work that is not a kernel, on a CPU stream, as a launch. It may only read its plan. */
+typedef void host_function(const void *plan);
+void stream_run_on_host(stream *s, const char *name, host_function *function, int64_t tiles,
+                        const void *plan, size_t plan_bytes, const char *detail);
+
+/* Counts a launch, and traces it. */
+void announce_launch(stream *s, const char *name, int64_t tiles, const char *detail,
+                     bool opens_range);
+/* These two only give the device the work. The first takes the device's copy of a plan, and the
+   second the kernel's first argument. */
+void submit_prebuilt(stream *s, const kernel *k, int64_t tiles, const void *device_plan);
+void submit_loaded(stream *s, const loaded_kernel *k, int64_t tiles, const void *argument);
 
 /* See ot_gpu_count and ot_device_report. */
 int gpu_count(void);

@@ -86,6 +86,8 @@ typedef struct {
   int max_gathered_width; /* of a vector with an input whose elements are loaded singly */
   int max_vector_unroll, max_single_unroll, min_patch_unroll, max_patch_unroll;
   int min_loaded_bytes;         /* with less in flight, memory would stand idle */
+  int instructions_a_byte;      /* that the device runs while it moves one */
+  int launch_bytes;             /* a small launch costs about as much as moving so many */
   double instructions_a_second; /* of the device. It only decides when to compile and to wait */
 } fused_tuning;
 

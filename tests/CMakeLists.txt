@@ -67,7 +67,7 @@ if(OMPTENSOR_SANITIZE)
   add_suites(sanitized omptensor-tests cpu ${build} OMPTENSOR_DEVICE=cpu OMPTENSOR_POOL=exact)
   add_product_suites(sanitized-portable omptensor-tests cpu OMPTENSOR_DEVICE=cpu OMPTENSOR_POOL=exact
                      OMPTENSOR_PRODUCTS=portable TEST_SIZE=small)
-  add_compiled_suites("fusion;line_fusion" sanitized omptensor-tests cpu OMPTENSOR_DEVICE=cpu
+  add_compiled_suites("fusion;line_fusion;record" sanitized omptensor-tests cpu OMPTENSOR_DEVICE=cpu
                       OMPTENSOR_POOL=exact TEST_SIZE=small)
 else()
   add_suites(cpu omptensor-tests cpu ${build} OMPTENSOR_DEVICE=cpu)
@@ -96,13 +96,13 @@ endif()
 if(OMPTENSOR_AMD_ARCHS)
   list(APPEND gpu_vendors amd)
 endif()
-# At full size, three of these would compile thousands of kernels.
+# At full size, six of these would compile thousands of kernels.
 set(compiled_whole ${suites} forms)
-list(REMOVE_ITEM compiled_whole reduce scan model growth)
+list(REMOVE_ITEM compiled_whole reduce scan model programs rows assign growth)
 foreach(vendor IN LISTS gpu_vendors)
   string(TOUPPER "TEST_VENDOR=${vendor}" on_gpu)
   add_suites(${vendor}-queued omptensor-tests ${vendor} ${build} ${on_gpu} TEST_SIZE=huge)
-  add_compiled_suites("reduce;scan;model" ${vendor} omptensor-tests ${vendor} ${on_gpu} TEST_SIZE=small)
+  add_compiled_suites("reduce;scan;model;programs;rows;assign" ${vendor} omptensor-tests ${vendor} ${on_gpu} TEST_SIZE=small)
   add_compiled_suites("${compiled_whole}" ${vendor} omptensor-tests ${vendor} ${on_gpu} TEST_SIZE=huge)
   add_script(${vendor}-compiled/special python/special_test.py ${vendor} ${build} ${on_gpu}
              OMPTENSOR_COMPILE=always)

@@ -23,6 +23,7 @@ module omptensor_c
   integer(c_int32_t), parameter :: OT_PEAK_BYTES_IN_USE = 4
   integer(c_int32_t), parameter :: OT_SPECIALISED_LAUNCHES = 5
   integer(c_int32_t), parameter :: OT_INTERPRETED_LAUNCHES = 6
+  integer(c_int32_t), parameter :: OT_BYTES_MOVED = 7
   integer(c_int32_t), parameter :: OT_BOOL = 1
   integer(c_int32_t), parameter :: OT_I8 = 2
   integer(c_int32_t), parameter :: OT_I16 = 3
@@ -1012,6 +1013,56 @@ module omptensor_c
       integer(c_int64_t), value :: rank
       type(c_ptr) :: ot_random_integers
     end function
+    function ot_random_uniform_at(s, seed, offset, dtype, dims, rank) bind(c)
+      import
+      type(c_ptr), value :: s
+      integer(c_int64_t), value :: seed
+      type(c_ptr), value :: offset
+      integer(c_int32_t), value :: dtype
+      integer(c_int64_t), intent(in), optional :: dims(*)
+      integer(c_int64_t), value :: rank
+      type(c_ptr) :: ot_random_uniform_at
+    end function
+    function ot_random_normal_at(s, seed, offset, dtype, dims, rank) bind(c)
+      import
+      type(c_ptr), value :: s
+      integer(c_int64_t), value :: seed
+      type(c_ptr), value :: offset
+      integer(c_int32_t), value :: dtype
+      integer(c_int64_t), intent(in), optional :: dims(*)
+      integer(c_int64_t), value :: rank
+      type(c_ptr) :: ot_random_normal_at
+    end function
+    function ot_random_integers_at(s, seed, offset, low, high, dtype, dims, rank) bind(c)
+      import
+      type(c_ptr), value :: s
+      integer(c_int64_t), value :: seed
+      type(c_ptr), value :: offset
+      integer(c_int64_t), value :: low
+      integer(c_int64_t), value :: high
+      integer(c_int32_t), value :: dtype
+      integer(c_int64_t), intent(in), optional :: dims(*)
+      integer(c_int64_t), value :: rank
+      type(c_ptr) :: ot_random_integers_at
+    end function
+    function ot_record(s, step, context) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_funptr), value :: step
+      type(c_ptr), value :: context
+      type(c_ptr) :: ot_record
+    end function
+    function ot_replay(s, recording, count) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: recording
+      integer(c_int64_t), value :: count
+      integer(c_int32_t) :: ot_replay
+    end function
+    subroutine ot_recording_release(recording) bind(c)
+      import
+      type(c_ptr), value :: recording
+    end subroutine
     function ot_sum(s, x, axes, count, flags) bind(c)
       import
       type(c_ptr), value :: s
@@ -1406,6 +1457,14 @@ module omptensor_c
       type(c_ptr), value :: destination
       type(c_ptr), value :: source
       integer(c_int32_t) :: ot_assign
+    end function
+    function ot_assign_all(s, destinations, sources, count) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), intent(in), optional :: destinations(*)
+      type(c_ptr), intent(in), optional :: sources(*)
+      integer(c_int64_t), value :: count
+      integer(c_int32_t) :: ot_assign_all
     end function
     subroutine ot_f16_from_f32(to, from, count) bind(c)
       import

@@ -12,6 +12,7 @@
 #include <omptensor/move.h>
 #include <omptensor/queue.h>
 #include <omptensor/random.h>
+#include <omptensor/record.h>
 #include <omptensor/reduce.h>
 #include <omptensor/special.h>
 #include <omptensor/tensor.h>

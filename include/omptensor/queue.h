@@ -45,7 +45,8 @@ enum {
   OT_BYTES_IDLE = 3,
   OT_PEAK_BYTES_IN_USE = 4,    /* since the queue was opened or last trimmed */
   OT_SPECIALISED_LAUNCHES = 5, /* of kernels that were compiled at run time */
-  OT_INTERPRETED_LAUNCHES = 6  /* of fused kernels that ran in the interpreter */
+  OT_INTERPRETED_LAUNCHES = 6, /* of fused kernels that ran in the interpreter */
+  OT_BYTES_MOVED = 7           /* that launches have read and written, each element once an op */
 };
 /* -1 for a failed queue or an unknown counter. */
 int64_t ot_queue_counter(const ot_queue *q, ot_counter counter);

@@ -17,6 +17,15 @@ ot_tensor *ot_random_normal(ot_scope *s, uint64_t seed, uint64_t offset, ot_dtyp
 ot_tensor *ot_random_integers(ot_scope *s, uint64_t seed, uint64_t offset, int64_t low,
                               int64_t high, ot_dtype dtype, const int64_t *dims, int64_t rank);
 
+/* The same, with an offset that is a u64 tensor of rank 0, so that a recorded step can advance it.
+ */
+ot_tensor *ot_random_uniform_at(ot_scope *s, uint64_t seed, ot_tensor *offset, ot_dtype dtype,
+                                const int64_t *dims, int64_t rank);
+ot_tensor *ot_random_normal_at(ot_scope *s, uint64_t seed, ot_tensor *offset, ot_dtype dtype,
+                               const int64_t *dims, int64_t rank);
+ot_tensor *ot_random_integers_at(ot_scope *s, uint64_t seed, ot_tensor *offset, int64_t low,
+                                 int64_t high, ot_dtype dtype, const int64_t *dims, int64_t rank);
+
 OT_END_C
 
 #endif

@@ -35,9 +35,15 @@ void *ot_data(ot_scope *s, ot_tensor *x, uint32_t flags);
 
 /* Writes `source`, broadcast, into `destination`; the two may overlap. A write never changes a
    result made before it. Those that are retained, or that no call has taken as an operand, are
-   evaluated first. Any other that depends on the written storage goes stale, unless it was passed
-   to ot_eval or read by ot_to_host, ot_data, ot_save_npy or ot_print. */
+   evaluated first, and so are copies and the results of reductions. Any other that depends on the
+   written storage, but for through one of the last two, goes stale, unless it was passed to ot_eval
+   or read by ot_to_host, ot_data, ot_save_npy or ot_print. */
 ot_status ot_assign(ot_scope *s, ot_tensor *destination, ot_tensor *source);
+/* Reads all the sources, and then writes each to its destination, in order. It is one write, so a
+   source may depend on any destination. Pointwise updates of one shape take one launch, and the
+   boundaries of several fields two. */
+ot_status ot_assign_all(ot_scope *s, ot_tensor *const *destinations, ot_tensor *const *sources,
+                        int64_t count);
 
 OT_END_C
 

@@ -39,12 +39,21 @@ static uint64_t owner_of(const void *data) {
              : 0;
 }
 
+static kernel_node describe_node(void *function, unsigned teams, unsigned threads,
+                                 void **parameters) {
+  return (kernel_node){.hip = {.function = function,
+                               .teams = {teams, 1, 1},
+                               .threads = {threads, 1, 1},
+                               .parameters = parameters}};
+}
+
 driver hip_driver = {.monitor = "rocm-smi",
                      .cure_for_images = "use a ROCm from 5.7 on that supports the card, and unset "
                                         "HSA_OVERRIDE_GFX_VERSION",
                      .enter = set_current,
                      .leave = restore_current,
                      .load_compiled = load_code_object,
+                     .describe_node = describe_node,
                      .owner_of = owner_of};
 
 /* With no `root`, from the library path. */

@@ -61,6 +61,14 @@ static uint64_t owner_of(const void *data) {
                                                                           : (uint64_t)ordinal + 1;
 }
 
+static kernel_node describe_node(void *function, unsigned teams, unsigned threads,
+                                 void **parameters) {
+  return (kernel_node){.cuda = {.function = function,
+                                .teams = {teams, 1, 1},
+                                .threads = {threads, 1, 1},
+                                .parameters = parameters}};
+}
+
 driver cuda_driver = {.inline_copy_bytes = 64 << 10,
                       .monitor = "nvidia-smi",
                       .cure_for_images = "update the driver to one for CUDA 12.6 or later",
@@ -69,6 +77,7 @@ driver cuda_driver = {.inline_copy_bytes = 64 << 10,
                       .enter = push_context,
                       .leave = pop_context,
                       .load_compiled = compile_and_load,
+                      .describe_node = describe_node,
                       .owner_of = owner_of};
 
 void *open_cuda_library(void) { return open_library("libcuda.so.1"); }

@@ -1,4 +1,5 @@
 #include "api/checks.h"
+#include "schedule/step.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -16,12 +17,25 @@ bool check_operand(ot_scope *s, const ot_tensor *x, const char *name) {
   if (x->storage->queue != s->queue)
     return refuse(s, "%s belongs to another queue; to share it, wrap its ot_data in this one",
                   name);
-  if (x->storage->stale)
+  const storage *st = x->storage;
+  if (st->stale_by)
     return fail(&s->error, OT_STALE,
-                "%s is stale: memory that it was made from has been written since. Pass it to "
+                "%s is stale: %s made it from memory that %s has written since. Pass it to "
                 "ot_eval, or retain it, before the write",
-                name);
-  return true;
+                name, st->made_by, st->stale_by);
+  return !is_outside_step(st) || hold_for_step(x, &s->error);
+}
+
+bool check_not_recording(ot_scope *s) {
+  ot_recording *r = s->queue->recording;
+  if (!r)
+    return true;
+  refuse(s, "a recorded step cannot do this, since a replay would not: it may not read a value to "
+            "the host, load a file, wrap or export memory, or draw random numbers at an offset "
+            "that is not a tensor");
+  if (r->refusal.status == OT_OK)
+    r->refusal = s->error;
+  return false;
 }
 
 bool begin_call_on(ot_scope *s, const char *name, const ot_tensor *x) {
@@ -33,11 +47,12 @@ bool check_operands(ot_scope *s, ot_tensor *const *tensors, int64_t count) {
     return false;
   for (int64_t i = 0; i < count; i++) {
     const ot_tensor *x = tensors[i];
-    if (x && x->storage->queue == s->queue && !x->storage->stale)
+    if (x && x->storage->queue == s->queue && !x->storage->stale_by && !is_outside_step(x->storage))
       continue;
     char name[32];
     snprintf(name, sizeof name, "tensor %lld", (long long)i);
-    return check_operand(s, x, name);
+    if (!check_operand(s, x, name))
+      return false;
   }
   return true;
 }

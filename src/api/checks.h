@@ -8,11 +8,14 @@ bool begin_call(ot_scope *s, const char *name);
 /* Records a bad argument, and returns false. */
 #define refuse(s, ...) fail(&(s)->error, OT_BAD_ARGUMENT, __VA_ARGS__)
 
-/* `x` is not NULL, belongs to the scope's queue and is not stale. */
+/* `x` is not NULL, belongs to the scope's queue and is not stale. A step that is being recorded
+ * holds it. */
 bool check_operand(ot_scope *s, const ot_tensor *x, const char *name);
 /* begin_call, then check_operand on the call's operand `x`. */
 bool begin_call_on(ot_scope *s, const char *name, const ot_tensor *x);
 bool check_operands(ot_scope *s, ot_tensor *const *tensors, int64_t count);
+/* For a call that a replay could not repeat. */
+bool check_not_recording(ot_scope *s);
 bool check_dtype(ot_scope *s, ot_dtype dtype);
 bool check_path(ot_scope *s, const char *path);
 bool check_flags(ot_scope *s, uint32_t flags, uint32_t allowed);

@@ -2,7 +2,7 @@
 #include "api/checks.h"
 #include "api/create/scalar.h"
 #include "kernels/custom/launch.h"
-#include "schedule/record.h"
+#include "schedule/add_node.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -112,6 +112,7 @@ ot_tensor *ot_custom_reduce(ot_scope *s, const ot_custom_op *op, ot_tensor *x, c
   p.op = *op;
   layout shape = reduced_layout(&x->layout, p.axes, p.keeps_dims);
   return check_shape(s, &shape)
-             ? new_result(s, &(node_request){&kind, &x, 1, &p, sizeof p}, op->dtypes[0], &shape)
+             ? as_snapshot(new_result(s, &(node_request){&kind, &x, 1, &p, sizeof p}, op->dtypes[0],
+                                      &shape))
              : NULL;
 }

@@ -1,7 +1,7 @@
 /* The public calls on batches of small matrices. */
 #include "api/checks.h"
 #include "kernels/linalg/launch.h"
-#include "schedule/record.h"
+#include "schedule/add_node.h"
 
 #include <omptensor/create.h>
 
@@ -97,7 +97,8 @@ static void add_result(matrix_call *c, int tensor, const int64_t *dims, int64_t 
 /* Sets all of `results`, or none. */
 static bool add_matrix_node(ot_scope *s, matrix_call *c, ot_tensor *const *inputs,
                             ot_tensor **const *results) {
-  static const node_kind kinds[] = {{run_matrices, false}, {run_matrices, true}};
+  static const node_kind kinds[] = {{.run = run_matrices, .has_several_outputs = false},
+                                    {.run = run_matrices, .has_several_outputs = true}};
   ot_tensor *made[MAX_RESULTS] = {0};
   for (int i = 0; i < MAX_RESULTS && i < c->result_count; i++) {
     if (!results[i]) {

@@ -1,40 +1,33 @@
 #include "graph/deferred_error.h"
-#include "graph/node.h"
+#include "graph/recording.h"
 
-static void mark(storage *st, uint64_t slots, const index_fault *fault) {
-  deferred_errors *d = &st->deferred;
+static void mark(ot_queue *q, deferred_errors *d, uint64_t slots, const index_fault *fault) {
   d->slots |= slots;
   if (!d->fault.op)
     d->fault = *fault;
   if (d->link || (!d->slots && !d->fault.op))
     return;
-  d->link = &st->queue->errors.marked;
+  d->link = &q->errors.marked;
   if ((d->next = *d->link))
-    d->next->deferred.link = &d->next;
-  *d->link = st;
+    d->next->link = &d->next;
+  *d->link = d;
 }
 
-void clear_deferred_errors(storage *st) {
-  deferred_errors *d = &st->deferred;
+void clear_deferred_errors(deferred_errors *d) {
   if (!d->link)
     return;
   if ((*d->link = d->next))
-    d->next->deferred.link = d->link;
+    d->next->link = d->link;
   *d = (deferred_errors){0};
 }
 
-static void collect(storage *heir, storage *source, uint64_t stamp) {
-  if (source->visit == stamp)
-    return;
-  source->visit = stamp;
-  mark(heir, source->deferred.slots, &source->deferred.fault);
-  for (int64_t i = 0; source->producer && i < source->producer->input_count; i++)
-    collect(heir, source->producer->inputs[i]->storage, stamp);
+void inherit_deferred_errors(ot_queue *q, deferred_errors *heir, const deferred_errors *source) {
+  if (source->link)
+    mark(q, heir, source->slots, &source->fault);
 }
 
-void inherit_deferred_errors(storage *heir, storage *source) {
-  if (heir->queue->errors.marked)
-    collect(heir, source, ++heir->queue->visit);
+bool is_same_check(const index_fault *a, const index_fault *b) {
+  return a->op == b->op && a->dim == b->dim && a->axis == b->axis && a->is_signed == b->is_signed;
 }
 
 static bool settle(ot_queue *q, failure *error) {
@@ -49,13 +42,13 @@ static bool settle(ot_queue *q, failure *error) {
       errors->slots[slot].index = words[slot];
       faulty |= (uint64_t)1 << slot;
     }
-  for (storage *st = errors->marked, *next; st; st = next) {
-    next = st->deferred.next;
-    if (st->deferred.slots & faulty)
-      mark(st, 0, &errors->slots[__builtin_ctzll(st->deferred.slots & faulty)]);
-    st->deferred.slots = 0;
-    if (!st->deferred.fault.op)
-      clear_deferred_errors(st);
+  for (deferred_errors *d = errors->marked, *next; d; d = next) {
+    next = d->next;
+    if (d->slots & faulty)
+      mark(q, d, 0, &errors->slots[__builtin_ctzll(d->slots & faulty)]);
+    d->slots = 0;
+    if (!d->fault.op)
+      clear_deferred_errors(d);
   }
   errors->unread = 0;
   errors->unreported |= faulty;
@@ -64,23 +57,45 @@ static bool settle(ot_queue *q, failure *error) {
   return true;
 }
 
-uint64_t defer_error(storage *result, const index_fault *kind, failure *error) {
+static int free_slots(const error_slots *errors) {
+  return __builtin_popcountll(~(errors->unread | errors->unreported));
+}
+
+bool reserve_error_words(ot_queue *q, int count, failure *error) {
   static const uint64_t zeros[ERROR_SLOTS];
-  stream *s = &result->queue->stream;
-  error_slots *errors = &result->queue->errors;
-  if (!~(errors->unread | errors->unreported) && !settle(result->queue, error))
-    return 0;
+  stream *s = &q->stream;
+  error_slots *errors = &q->errors;
+  if (s->tape)
+    return q->recording->check_count + count <= MAX_RECORDED_CHECKS ||
+           fail(error, OT_BAD_ARGUMENT, "a recorded step may take from at most %d sizes of axis",
+                MAX_RECORDED_CHECKS - count);
+  if (free_slots(errors) < count && !settle(q, error))
+    return false;
   /* A wait reports only the first. */
-  if (!~errors->unreported)
-    errors->unreported = 1;
-  if (!errors->words && (!(errors->words = pool_acquire(s, sizeof zeros, error)) ||
-                         !stream_upload(s, errors->words->data, zeros, sizeof zeros, error)))
-    return 0;
+  if (free_slots(errors) < count)
+    errors->unreported &= -errors->unreported;
+  return errors->words || ((errors->words = pool_acquire(s, sizeof zeros, error)) &&
+                           stream_upload(s, errors->words->data, zeros, sizeof zeros, error));
+}
+
+static uint64_t recorded_word(ot_recording *r, const index_fault *kind) {
+  int i = 0;
+  while (i < r->check_count && !is_same_check(&r->checks[i], kind))
+    i++;
+  if (i == r->check_count)
+    r->checks[r->check_count++] = *kind;
+  return (uintptr_t)((uint64_t *)r->error_words->data + i);
+}
+
+uint64_t defer_error(ot_queue *q, const index_fault *kind, deferred_errors *heir) {
+  if (q->stream.tape)
+    return recorded_word(q->recording, kind);
+  error_slots *errors = &q->errors;
   int slot = __builtin_ctzll(~(errors->unread | errors->unreported));
   errors->unread |= (uint64_t)1 << slot;
   errors->slots[slot] = *kind;
   errors->slots[slot].serial = ++errors->serial;
-  mark(result, (uint64_t)1 << slot, &(index_fault){0});
+  mark(q, heir, (uint64_t)1 << slot, &(index_fault){0});
   return (uintptr_t)((uint64_t *)errors->words->data + slot);
 }
 
@@ -92,16 +107,15 @@ static bool report(const index_fault *fault, failure *error) {
               (long long)fault->dim);
 }
 
-bool check_faults(storage *st, failure *error) {
-  if (st->deferred.slots && !settle(st->queue, error))
+bool check_faults(ot_queue *q, const deferred_errors *d, failure *error) {
+  if (d->slots && !settle(q, error))
     return false;
-  if (!st->deferred.fault.op)
+  if (!d->fault.op)
     return true;
-  error_slots *errors = &st->queue->errors;
   for (int slot = 0; slot < ERROR_SLOTS; slot++)
-    if (errors->slots[slot].serial == st->deferred.fault.serial)
-      errors->unreported &= ~((uint64_t)1 << slot);
-  return report(&st->deferred.fault, error);
+    if (q->errors.slots[slot].serial == d->fault.serial)
+      q->errors.unreported &= ~((uint64_t)1 << slot);
+  return report(&d->fault, error);
 }
 
 bool report_faults(ot_queue *q, failure *error) {

@@ -104,6 +104,8 @@ void forget_sources(storage *st) {
 void retire_storage(storage *st) {
   storage *cleanup = NULL;
   schedule_cleanup(st, &cleanup);
+  if (st->is_snapshot)
+    cut(st, SOURCES, &cleanup);
   for (dependency *d = is_worth_bypassing(st) ? NULL : st->lineage[SOURCES].first; d;
        d = d->next[SOURCES])
     schedule_cleanup(d->end[SOURCES], &cleanup);

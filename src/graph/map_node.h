@@ -13,4 +13,10 @@ typedef struct {
 extern const node_kind map_kind;
 
 /* Whether `st` is pending on such a node. */
-bool is_elementwise(const storage *st);
+static inline bool is_elementwise(const storage *st) {
+  return st->producer && st->producer->kind == &map_kind;
+}
+
+static inline bool is_pending_on(const storage *st, operation op) {
+  return is_elementwise(st) && ((const map_parameters *)st->producer->parameters)->op == op;
+}

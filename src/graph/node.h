@@ -3,19 +3,30 @@
 
 #include "graph/tensor.h"
 
+/* The ops that only choose elements of their inputs. index_node.h has their parameters. */
+typedef enum { NOT_AN_INDEX_OP, TAKE, ROLL, PAD, TILE, JOIN } index_op;
+
 typedef struct {
   /* Launches the op on evaluated inputs. A node of one output writes `destination`, which may be
      any view that overlaps no input; one of several writes its `outputs`. NULL for elementwise
-     nodes, reductions and scans, which the planner fuses. */
+     nodes, reductions and scans, which the scheduler fuses. */
   bool (*run)(const node *n, const view *destination, failure *error);
   bool has_several_outputs;
+  index_op index_op;
 } node_kind;
+
+/* An entry in a storage's list of the pending nodes that read it. */
+typedef struct use {
+  node *reader;
+  struct use *next, **link;
+} use;
 
 struct node {
   const node_kind *kind;
   ot_queue *queue;
   int64_t input_count, output_count, pending_outputs;
   ot_tensor **inputs;
+  use *uses;         /* one for each input */
   storage **outputs; /* NULL where nobody can read one any more */
   void *parameters;
   ot_dtype dtype; /* of the first output, as is the layout */

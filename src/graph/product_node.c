@@ -1,4 +1,5 @@
 #include "graph/product_node.h"
+#include "kernels/fused/expression.h"
 #include "kernels/gemm/launch.h"
 
 static scaling kernel_scaling(term_scaling how, ot_dtype dtype) {
@@ -50,3 +51,20 @@ static bool run_product(const node *n, const view *destination, failure *error) 
 const node_kind product_kind = {.run = run_product};
 
 bool is_product(const storage *st) { return st->producer && st->producer->kind == &product_kind; }
+
+bool is_small_product(const storage *st) {
+  enum { MAX_TERMS = 128 }; /* of all the results that a thread would find together */
+  if (!is_product(st) || !st->bytes)
+    return false;
+  const node *n = st->producer;
+  const product_parameters *p = n->parameters;
+  int64_t k = group_count(&p->k), terms = k;
+  if (k < 1 || k > MAX_UNROLLED)
+    return false;
+  for (int axis = 0; axis < n->layout.rank; axis++)
+    terms *= n->layout.dims[axis] <= MAX_UNROLLED ? n->layout.dims[axis] : 1;
+  /* A larger result is better off with the product's own tiles. */
+  int64_t most = max_i64(own_elements(&n->layout, p->strides[LEFT]),
+                         own_elements(&n->layout, p->strides[RIGHT]));
+  return terms <= MAX_TERMS && element_count(&n->layout) <= 2 * k * most;
+}

@@ -13,6 +13,8 @@ typedef struct {
 extern const node_kind product_kind;
 
 bool is_product(const storage *st);
+/* Whether each result has so few terms that a formula may add them up itself. */
+bool is_small_product(const storage *st);
 
 typedef struct {
   element factor;

@@ -9,6 +9,12 @@
 
 #include <omptensor/queue.h>
 
+typedef enum {
+  NEWLY_PINNED, /* that the scheduler has yet to look at */
+  MADE_IN_STEP, /* that is being recorded */
+  STORAGE_LISTS
+} storage_list;
+
 struct ot_queue {
   int64_t references; /* the caller's, and one for each scope and storage */
   bool opened, is_closed;
@@ -16,6 +22,10 @@ struct ot_queue {
   watch_list watched;
   uint64_t visit;      /* stamps the storages that a graph walk has seen */
   uint64_t link_stamp; /* and the sources of a lineage that is being joined */
+  uint64_t evaluation; /* and the scheduler's notes */
+  int64_t serial;      /* of the newest storage */
+  struct storage *lists[STORAGE_LISTS];
+  struct ot_recording *recording; /* of the step that is running */
   int64_t callback_deferrals;
   ot_trace_function *trace;
   void *trace_context;
@@ -25,7 +35,7 @@ struct ot_queue {
   void *stop_context;
   bool may_stop; /* between launches: the call only evaluates */
   deep_stack stack;
-  struct builder *builder; /* the planner's, from its first expression on */
+  struct builder *builder; /* the scheduler's, from its first expression on */
   error_slots errors;
   recycler tensors, storages, dependencies;
   stream stream;

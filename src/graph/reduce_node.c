@@ -1,44 +1,44 @@
 #include "graph/reduce_node.h"
-#include "graph/map_node.h"
 
 const node_kind reduce_kind = {0};
 
 bool is_reduction(const storage *st) { return st->producer && st->producer->kind == &reduce_kind; }
 
-static const reduce_op *op_of(const storage *st) { return st->producer->parameters; }
+int64_t line_length(const storage *st) {
+  const layout *l = &st->producer->inputs[0]->layout;
+  int64_t length = 1;
+  for (int axis = 0; axis < l->rank; axis++)
+    length *= is_reduced_axis(reduce_op_of(st), axis) ? l->dims[axis] : 1;
+  return length;
+}
 
-/* A reduction of a stored tensor has a prebuilt kernel, and an argmax an order of its own. */
+/* An argmax has an order of its own. */
 static bool is_sharable(const storage *st) {
-  if (!is_reduction(st) || op_of(st)->job != REDUCE || op_of(st)->reducer.kind == ARGMAX)
-    return false;
-  const ot_tensor *x = st->producer->inputs[0];
-  return st->bytes && is_elementwise(x->storage) &&
-         element_count(&x->layout) <= MAX_FORMULA_ELEMENTS;
+  return reduce_op_of(st)->job == REDUCE && reduce_op_of(st)->reducer.kind != ARGMAX &&
+         element_count(&st->producer->inputs[0]->layout) <= MAX_FORMULA_ELEMENTS;
 }
 
 bool can_share_pass(storage *const *group, int count, const storage *st) {
+  if (!count)
+    return is_sharable(st);
   if (count == MAX_REDUCERS || !is_sharable(st) || !is_sharable(group[0]))
     return false;
-  int64_t bytes = accumulator_bytes(&op_of(st)->reducer);
-  for (int i = 0; i < count; i++) {
-    if (group[i] == st)
-      return false;
-    bytes += accumulator_bytes(&op_of(group[i])->reducer);
-  }
+  int64_t bytes = accumulator_bytes(&reduce_op_of(st)->reducer);
+  for (int i = 0; i < count; i++)
+    bytes += accumulator_bytes(&reduce_op_of(group[i])->reducer);
   const ot_tensor *x = st->producer->inputs[0], *first = group[0]->producer->inputs[0];
   return bytes <= MAX_SHARED_WORDS * (int64_t)sizeof(uint64_t) &&
-         op_of(st)->axes == op_of(group[0])->axes && same_dims(&x->layout, &first->layout) &&
+         reduce_op_of(st)->axes == reduce_op_of(group[0])->axes &&
          dtype_size(x->dtype) == dtype_size(first->dtype);
 }
 
-bool launch_reduce_nodes(storage *const *results, formula *f, const view *destination,
-                         failure *error) {
+bool launch_reduce_nodes(storage *const *results, const reduce_op *op, formula *f,
+                         const view *destination, failure *error) {
   const expression *e = &f->e;
-  reduce_work w = {
-      .stream = &results[0]->queue->stream, .error = error, .f = f, .op = *op_of(results[0])};
-  for (int i = 1; i < e->output_count; i++)
+  reduce_work w = {.stream = &results[0]->queue->stream, .error = error, .f = f, .op = *op};
+  for (int i = 1; i < count_tile_outputs(e); i++)
     w.further[i - 1] =
-        (further_reducer){op_of(results[i])->reducer, (uintptr_t)results[i]->data, 0, 0};
+        (further_reducer){reduce_op_of(results[i])->reducer, (uintptr_t)results[i]->data, 0, 0};
   placement *first = w.op.job == REDUCE ? &w.target : &w.output;
   first->address = (uintptr_t)first_element(destination);
   bool has_every_axis = destination->layout.rank == e->shape.rank;

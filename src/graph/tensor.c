@@ -1,4 +1,5 @@
 #include "graph/tensor.h"
+#include "graph/node.h"
 
 /* Takes over a reference to `st`. */
 static ot_tensor *tensor_on(ot_scope *s, storage *st, ot_dtype dtype, const layout *l) {
@@ -15,7 +16,9 @@ static ot_tensor *tensor_on(ot_scope *s, storage *st, ot_dtype dtype, const layo
   x->dtype = dtype;
   x->taken = x->read_only = x->adaptable = false;
   copy_layout(&x->layout, l);
+  x->is_owned = true;
   st->wanted_by++;
+  st->handles++;
   return s->newest = x;
 }
 
@@ -23,8 +26,10 @@ ot_tensor *new_tensor(ot_scope *s, ot_dtype dtype, const layout *shape) {
   size_t bytes = (size_t)element_count(shape) * dtype_size(dtype);
   storage *st = new_storage(s->queue, bytes, &s->error);
   ot_tensor *x = st ? tensor_on(s, st, dtype, shape) : NULL;
-  if (x)
-    make_dense(&x->layout);
+  if (!x)
+    return NULL;
+  make_dense(&x->layout);
+  st->made_by = s->error.context;
   return x;
 }
 
@@ -51,6 +56,23 @@ void release_tensor(ot_tensor *x) {
   storage *st = x->storage;
   recycler_give(&st->queue->tensors, x);
   release_storage(st);
+}
+
+void drop_handle(ot_tensor *x) {
+  storage *st = x->storage;
+  if (--st->handles || !st->uses)
+    return;
+  note_if_pinned(st);
+  for (int64_t i = 0; st->producer && i < st->producer->input_count; i++)
+    note_if_pinned(st->producer->inputs[i]->storage);
+}
+
+void disown_tensor(ot_tensor *x) {
+  mark_taken(x);
+  x->is_owned = false;
+  if (!x->retains)
+    drop_handle(x);
+  release_tensor(x);
 }
 
 void mark_taken(ot_tensor *x) {

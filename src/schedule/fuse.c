@@ -1,141 +1,158 @@
 #include "schedule/fuse.h"
-#include "graph/reduce_node.h"
-#include "kernels/copy/copy.h"
-#include "kernels/fused/map.h"
-#include "schedule/builder.h"
-#include "schedule/index_map.h"
+#include "kernels/fused/rows.h"
+#include "schedule/extra_outputs.h"
+#include "schedule/launch.h"
+#include "schedule/lower.h"
+#include "schedule/lower_index.h"
+#include "schedule/lower_reduction.h"
 
-static bool add_output(builder *b, storage *st, const view *destination, const index_map *map) {
-  expression_output *output = &b->f.e.outputs[b->f.e.output_count++];
-  output->value = add_storage(b, st, destination->dtype, map);
-  output->destination.base = destination->base;
-  output->destination.dtype = destination->dtype;
-  copy_layout(&output->destination.layout, &destination->layout);
-  return output->value != NO_VALUE;
-}
+/* How to build the launch. Each try that does not end changes one of these, for good. */
+typedef struct {
+  const fuse_request *request;
+  storage *root; /* if the goal is whole */
+  bool in_tiles; /* the root is a reduction that its own shell does */
+  uint32_t unrolled;
+  bool no_unrolling, no_rows, no_partners, has_partners;
+} attempt;
 
-/* Returns FUSED if the expression, which is `complete` or was given up, is ready to launch. */
-static fuse_outcome finish(builder *b, bool complete, const storage *root, int store,
-                           storage **needed) {
-  if (complete && make_program(&b->f.e, store, &b->f.program))
-    return FUSED;
-  *needed =
-      b->blocker ? b->blocker : best_cut(b, root, complete ? b->f.e.value_count / 2 : MAX_VALUES);
-  return b->blocker ? FUSE_BLOCKED : FUSE_TOO_LARGE;
-}
-
-static bool allocate_results(storage *const *results, int count, failure *error) {
-  for (int i = 0; i < count; i++)
-    if (!allocate_storage(results[i], error))
-      return false;
-  return true;
-}
-
-static fuse_outcome conclude(storage *const *results, int count, bool done) {
-  for (int i = 0; i < count; i++)
-    (done ? drop_producer : deallocate_storage)(results[i]);
-  return done ? FUSED : FUSE_FAILED;
-}
-
-fuse_outcome fuse_results(storage *const *results, int count, storage **needed, failure *error) {
-  if (!results[0]->bytes)
-    return conclude(results, count, true);
-  const layout *shape = &results[0]->producer->layout;
-  index_map identity = map_of_layout(shape);
-  builder *b = start_expression(results[0]->queue, shape, error);
-  if (!b)
-    return FUSE_FAILED;
-  bool complete = true;
-  for (int i = 0; i < count && complete; i++)
-    complete =
-        add_output(b, results[i], &(view){NULL, results[i]->producer->dtype, *shape}, &identity);
-  fuse_outcome outcome = finish(b, complete, results[0], OP_STORE, needed);
-  if (outcome != FUSED)
-    return outcome;
-  bool done = allocate_results(results, count, error);
-  for (int i = 0; i < count; i++)
-    b->f.e.outputs[i].destination.base = results[i]->data;
-  return conclude(results, count, done && launch_map(&results[0]->queue->stream, &b->f, error));
-}
-
-/* With `in_step`, a thread reads an element before it writes the same one, so that an input may be
-   exactly the destination. */
-static bool reads_what_others_write(const expression *e, const view *destination, bool in_step) {
-  extent written = extent_of(destination);
-  for (const expression_input *v = e->inputs; v < e->inputs + e->input_count; v++) {
-    if (v->op != OP_INPUT)
-      continue;
-    view input = input_view(e, v);
-    bool in_place = in_step && first_element(&input) == first_element(destination) &&
-                    dtype_size(v->dtype) == dtype_size(destination->dtype);
-    for (int axis = 0; axis < e->shape.rank; axis++)
-      in_place &= e->shape.dims[axis] == 1 || v->map.strides[axis] == e->shape.strides[axis];
-    if (!in_place && extents_overlap(extent_of(&input), written))
-      return true;
-  }
-  return false;
-}
-
-static bool copy_through_temporary(stream *s, const view *from, const view *to, failure *error) {
-  view temporary = *to;
-  make_dense(&temporary.layout);
-  block *memory =
-      pool_acquire(s, (size_t)element_count(&to->layout) * dtype_size(to->dtype), error);
-  if (!memory)
+/* A prebuilt kernel reads a stored tensor best. Rows serve a softmax or a scan of anything else
+   better than tiles do. */
+static bool starts_in_tiles(const storage *st) {
+  if (!is_reduction(st))
     return false;
-  temporary.base = memory->data;
-  bool done = copy_view(s, from, &temporary, error) && copy_view(s, &temporary, to, error);
-  pool_release(s, memory);
-  return done;
+  lowering how = lowering_of(st);
+  return !st->producer->inputs[0]->storage->producer || how == IN_NO_FORMULA ||
+         (how == IN_ROWS && reduce_op_of(st)->job == REDUCE);
 }
 
-fuse_outcome fuse_into(ot_tensor *source, const view *destination, storage **needed,
-                       failure *error) {
-  storage *st = source->storage;
-  view from = view_of(source);
-  broadcast_layout(&source->layout, &destination->layout, &from.layout);
-  index_map map = map_of_layout(&from.layout);
-  builder *b = start_expression(st->queue, &destination->layout, error);
+static builder *add_goals(const attempt *a, failure *error) {
+  const fuse_request *r = a->request;
+  const goal *first = r->goals[0];
+  const layout *shape = a->in_tiles ? &a->root->producer->inputs[0]->layout
+                        : r->padded ? r->padded
+                                    : &first->from;
+  builder *b = start_expression(first->st->queue, shape, a->in_tiles ? 0 : a->unrolled, error);
   if (!b)
-    return FUSE_FAILED;
-  fuse_outcome outcome = finish(b, add_output(b, st, destination, &map), st, OP_STORE, needed);
-  if (outcome != FUSED)
-    return outcome;
-  stream *s = &st->queue->stream;
-  if (!reads_what_others_write(&b->f.e, destination, true))
-    return launch_map(s, &b->f, error) ? FUSED : FUSE_FAILED;
-  if (!st->producer)
-    return copy_through_temporary(s, &from, destination, error) ? FUSED : FUSE_FAILED;
-  *needed = st;
-  return FUSE_BLOCKED;
+    return NULL;
+  if (a->in_tiles) {
+    const ot_tensor *x = a->root->producer->inputs[0];
+    if (x->storage->producer && !can_fuse_reduction(reduce_op_of(a->root), &x->layout))
+      add_blocker(b, x->storage, "too long to fuse");
+    add_tile_goal(b, first);
+    return b;
+  }
+  b->may_have_rows = b->may_add_axes = !a->no_rows && !r->padded;
+  b->may_unroll = !a->no_unrolling && !r->padded;
+  for (int i = 0; i < r->count; i++)
+    if (r->padded)
+      add_padded_goal(b, r->goals[i]);
+    else
+      add_goal(b, r->goals[i], (1U << b->first_rank) - 1);
+  return b;
 }
 
-fuse_outcome fuse_reduction(storage *const *results, int count, const view *destination,
-                            storage **needed, failure *error) {
-  const node *n = results[0]->producer;
-  const ot_tensor *first = n->inputs[0];
-  if (first->storage->producer && !can_fuse_reduction(n->parameters, &first->layout)) {
-    *needed = first->storage;
-    return FUSE_BLOCKED;
+/* In the program's order, in which each needs only those before it. */
+static fuse_outcome give_blockers(const builder *b, blockers *found, fuse_outcome outcome) {
+  found->count = b->now.blocker_count;
+  for (int i = 0; i < found->count; i++) {
+    (found->results[i] = b->blockers[i].st)->references++;
+    mark_needed(b->blockers[i].st, b->blockers[i].why);
   }
-  builder *b = start_expression(n->queue, &first->layout, error);
-  if (!b)
-    return FUSE_FAILED;
-  bool complete = true;
-  for (int i = 0; i < count && complete; i++) {
-    const ot_tensor *x = results[i]->producer->inputs[0];
-    index_map map = map_of_layout(&x->layout);
-    complete = add_output(b, x->storage, &(view){NULL, x->dtype, x->layout}, &map);
+  sort_by_serial(found->results, found->count);
+  return outcome;
+}
+
+static fuse_outcome decline_root(attempt *a) {
+  if (!is_reduction(a->root) || a->in_tiles)
+    return FUSE_DECLINED;
+  a->in_tiles = a->no_rows = true;
+  return FUSE_AGAIN;
+}
+
+static fuse_outcome cut(attempt *a, builder *b, blockers *found) {
+  if (a->has_partners) {
+    a->no_partners = true;
+    return FUSE_AGAIN;
   }
-  fuse_outcome outcome = finish(b, complete, first->storage, OP_STORE_IN_TILE, needed);
+  if (a->request->count > 1)
+    return FUSE_TOO_LARGE;
+  storage *place =
+      best_cut(b, a->request->goals[0]->st, b->now.is_full ? MAX_VALUES : b->f.e.value_count / 2);
+  if (!place && a->unrolled) {
+    a->unrolled = 0;
+    a->no_unrolling = true;
+    return FUSE_AGAIN;
+  }
+  if (!place && a->root && !a->in_tiles)
+    return decline_root(a);
+  place = place         ? place
+          : a->in_tiles ? a->root->producer->inputs[0]->storage
+                        : a->request->goals[0]->st;
+  add_blocker(b, place, "what reads it is too large for one launch");
+  return give_blockers(b, found, FUSE_BLOCKED);
+}
+
+/* Gives FUSED if the goals are ready to launch. */
+static fuse_outcome judge_goals(attempt *a, builder *b, blockers *found) {
+  if (b->now.wants_unrolled & ~a->unrolled) {
+    a->unrolled |= b->now.wants_unrolled;
+    return FUSE_AGAIN;
+  }
+  if (a->in_tiles && b->now.wants_rows && !a->no_rows && lowering_of(a->root) != IN_NO_FORMULA) {
+    a->in_tiles = false;
+    return FUSE_AGAIN;
+  }
+  if (!b->now.is_full && !b->now.blocker_count)
+    block_unchecked_takes(b);
+  for (int i = 0; i < b->now.blocker_count; i++)
+    if (b->blockers[i].st == a->root)
+      return decline_root(a);
+  if (b->now.blocker_count)
+    return give_blockers(b, found, FUSE_BLOCKED);
+  return b->now.is_full ? cut(a, b, found) : FUSED;
+}
+
+static void require_first(builder *b, upcoming first) {
+  for (int64_t i = 0; i < first.count; i++)
+    if (first.results[i]->producer && !evaluates(b, first.results[i]))
+      add_blocker(b, first.results[i], NULL);
+}
+
+static fuse_outcome try_launch(attempt *a, blockers *found, failure *error) {
+  const fuse_request *r = a->request;
+  const view *destination = r->goals[0]->destination, *reduced = a->in_tiles ? destination : NULL;
+  a->has_partners = false;
+  builder *b = add_goals(a, error);
+  fuse_outcome outcome = b ? judge_goals(a, b, found) : FUSE_FAILED;
   if (outcome != FUSED)
     return outcome;
-  if (destination && reads_what_others_write(&b->f.e, destination, false))
-    return FUSE_BLOCKED;
-  if (destination)
-    return launch_reduce_nodes(results, &b->f, destination, error) ? FUSED : FUSE_FAILED;
-  return conclude(results, count,
-                  allocate_results(results, count, error) &&
-                      launch_reduce_nodes(results, &b->f,
-                                          &(view){results[0]->data, n->dtype, n->layout}, error));
+  if (!destination && !a->no_partners && (!a->in_tiles || reduce_op_of(a->root)->job == REDUCE))
+    a->has_partners = add_partners(b, r->next, r->may_wait);
+  if (b->now.blocker_count)
+    return give_blockers(b, found, FUSE_WAITS);
+  add_extra_outputs(b, r->is_write);
+  require_first(b, r->first);
+  if (b->now.blocker_count)
+    return give_blockers(b, found, FUSE_BLOCKED);
+  seal_outputs(b);
+  if (r->is_write && reads_what_it_writes(b, reduced))
+    return FUSE_OVERLAPS;
+  add_reports(b);
+  if (b->now.is_full || !make_program(&b->f.e, &b->f.program))
+    return cut(a, b, found);
+  if (b->f.e.row_axes && !suits_rows(&b->queue->stream, &b->f)) {
+    *(a->has_partners ? &a->no_partners : &a->no_rows) = true;
+    return FUSE_AGAIN;
+  }
+  return launch_built(b, reduced, error) ? FUSED : FUSE_FAILED;
+}
+
+fuse_outcome fuse(const fuse_request *request, blockers *found, failure *error) {
+  storage *root = request->is_whole ? request->goals[0]->st : NULL;
+  attempt a = {.request = request, .root = root, .in_tiles = root && starts_in_tiles(root)};
+  fuse_outcome outcome;
+  do
+    outcome = try_launch(&a, found, error);
+  while (outcome == FUSE_AGAIN);
+  return outcome;
 }

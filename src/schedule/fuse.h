@@ -1,24 +1,39 @@
-/* Makes one launch of a graph of elementwise nodes. These never evaluate anything else: they name
-   what is in the way, and the caller tries again. So a queue needs only one builder. */
+/* Makes one launch of some goals, with all that can be fused into it. It never evaluates anything
+   else: it names what is in the way, and the caller tries again. */
 #pragma once
 
-#include "graph/map_node.h"
-#include "kernels/fused/expression.h"
+#include "schedule/outputs.h"
+#include "schedule/partners.h"
 
 typedef enum {
   FUSED,
   FUSE_FAILED,
-  FUSE_BLOCKED,  /* `needed` cannot be fused, and must be evaluated first */
-  FUSE_TOO_LARGE /* for one result, `needed` is the place to cut */
+  FUSE_BLOCKED,   /* the blockers must be evaluated first */
+  FUSE_WAITS,     /* the same, for the sake of a partner */
+  FUSE_TOO_LARGE, /* only for several goals */
+  FUSE_OVERLAPS,  /* a destination overlaps an input */
+  FUSE_DECLINED,  /* the one goal's node must run on its own kernel */
+  FUSE_AGAIN      /* only inside fuse */
 } fuse_outcome;
 
-/* Evaluates up to MAX_OUTPUTS pending elementwise results of one shape. */
-fuse_outcome fuse_results(storage *const *results, int count, storage **needed, failure *error);
-/* See evaluate_into. */
-fuse_outcome fuse_into(ot_tensor *source, const view *destination, storage **needed,
-                       failure *error);
-/* Runs a pending reduction or scan that is not empty, or several that can_share_pass, with their
-   inputs inside. It evaluates them, or else writes the only one to `destination`. If that overlaps
-   an input it is blocked, and needs nothing. */
-fuse_outcome fuse_reduction(storage *const *results, int count, const view *destination,
-                            storage **needed, failure *error);
+typedef struct {
+  goal *const *goals; /* of one shape, unless that is `padded` */
+  int count;
+  const layout *padded;
+  bool is_whole; /* the one goal is all of a pending result, in its own order */
+  /* The destinations may be memory that results were made from. The doomed ones then go stale, and
+     these must be evaluated first. */
+  bool is_write;
+  upcoming first;
+  /* For a goal that is a result's own. */
+  upcoming next;
+  bool may_wait;
+} fuse_request;
+
+/* Each has a reference. */
+typedef struct {
+  int count;
+  storage *results[MAX_BLOCKERS];
+} blockers;
+
+fuse_outcome fuse(const fuse_request *request, blockers *found, failure *error);

@@ -6,10 +6,6 @@ static const map_parameters *parameters_of(const storage *st) {
   return is_elementwise(st) ? st->producer->parameters : NULL;
 }
 
-static bool is_pending_on(const storage *st, operation op) {
-  return is_elementwise(st) && parameters_of(st)->op == op;
-}
-
 /* Anything else would have to repeat the product. */
 static bool serves_only(const ot_tensor *x, const node *consumer) {
   return is_whole_result(x) && same_dims(&x->layout, &consumer->layout) && !x->storage->wanted_by &&
@@ -35,7 +31,7 @@ static bool match_term(const storage *st, scaled_product *found) {
   if (scaled && !serves_only(scaled, st->producer))
     return false;
   found->product = scaled ? scaled->storage : st;
-  return is_product(found->product);
+  return is_product(found->product) && !is_small_product(found->product);
 }
 
 bool match_scaled_product(const storage *st, scaled_product *found) {

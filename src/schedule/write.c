@@ -1,8 +1,11 @@
 #include "schedule/write.h"
 #include "graph/lineage.h"
+#include "graph/recording.h"
 #include "schedule/evaluate.h"
 
 #include <stdlib.h>
+
+const char BEFORE_A_WRITE[] = "its input is about to be written";
 
 /* A breadth-first walk, threaded through the storages so that it needs no memory. */
 typedef struct {
@@ -34,7 +37,9 @@ static storage *finish_walk(walk *w, int64_t *count) {
   int64_t position = 0;
   *count = 0;
   for (storage *st = w->first, *next; st; st = next) {
-    for (dependency *d = st->lineage[DEPENDENTS].first; d; d = d->next[DEPENDENTS])
+    /* What is made from a snapshot no longer depends on that one's sources. */
+    bool shields = position >= w->written_count && st->is_snapshot;
+    for (dependency *d = shields ? NULL : st->lineage[DEPENDENTS].first; d; d = d->next[DEPENDENTS])
       visit(w, d->end[DEPENDENTS]);
     next = st->next_visited;
     if (position++ < w->written_count || !st->references)
@@ -47,17 +52,20 @@ static storage *finish_walk(walk *w, int64_t *count) {
   return alive;
 }
 
-static void conclude(storage *st, bool written) {
-  if (written && st->wanted_by && !st->producer)
+static bool is_kept(const storage *st) { return st->wanted_by || st->is_snapshot; }
+
+/* `call` is NULL if the write did not take place. */
+static void conclude(storage *st, const char *call) {
+  if (call && is_kept(st) && !st->producer)
     forget_sources(st);
-  else if (written)
-    make_stale(st);
+  else if (call)
+    make_stale(st, call);
   release_storage(st);
 }
 
 static void conclude_all(dependents *affected, bool written) {
   for (int64_t i = 0; i < affected->count; i++)
-    conclude(affected->storages[i], written);
+    conclude(affected->storages[i], written ? affected->call : NULL);
   free((void *)affected->storages);
 }
 
@@ -66,8 +74,8 @@ void end_write(dependents *affected, bool written) {
   resume_callbacks(affected->queue);
 }
 
-/* With `unstoppable`, the write happens even if this fails, so what could not run goes stale. */
-static bool evaluate_wanted(walk *w, dependents *affected, bool unstoppable, failure *error) {
+/* With `unstoppable`, the write happens even if this fails, so all go stale. */
+static bool list_dependents(walk *w, dependents *affected, bool unstoppable, failure *error) {
   int64_t count;
   storage *alive = finish_walk(w, &count);
   if (!alive)
@@ -77,37 +85,47 @@ static bool evaluate_wanted(walk *w, dependents *affected, bool unstoppable, fai
   for (storage *st; (st = alive);) {
     alive = st->next_visited;
     if (storages)
-      storages[st->wanted_by ? affected->wanted_count++ : --others] = st;
+      storages[is_kept(st) ? affected->kept_count++ : --others] = st;
     else
-      conclude(st, unstoppable);
+      conclude(st, unstoppable ? affected->call : NULL);
   }
   if (!storages)
     return fail_host_memory(error);
+  sort_by_serial(storages, affected->kept_count);
   affected->storages = storages;
   affected->count = count;
-  if (evaluate(storages, affected->wanted_count, error))
-    return true;
-  /* The one that failed has kept those after it from running. */
-  for (int64_t i = 0; unstoppable && i < affected->wanted_count; i++)
-    evaluate(&storages[i], 1, error);
-  conclude_all(affected, unstoppable);
-  return false;
+  return true;
 }
 
-bool begin_write(ot_tensor *target, dependents *affected, failure *error) {
-  *affected = (dependents){.queue = defer_callbacks(target->storage->queue)};
-  if (evaluate_and_keep(target, error)) {
-    walk w;
-    start_walk(&w, affected->queue);
-    visit_written(target->storage, &w);
+bool evaluate_kept(const dependents *affected, failure *error) {
+  return evaluate(affected->storages, affected->kept_count, BEFORE_A_WRITE, error);
+}
+
+/* A replay must not evaluate them again. */
+static bool evaluate_kept_outside_step(const dependents *affected, failure *error) {
+  int64_t count = 0;
+  while (count < affected->kept_count && is_outside_step(affected->storages[count]))
+    count++;
+  tape *paused = pause_tape(&affected->queue->stream);
+  bool done = evaluate(affected->storages, count, BEFORE_A_WRITE, error);
+  resume_tape(&affected->queue->stream, paused);
+  return done;
+}
+
+bool begin_write(ot_queue *q, storage *const *targets, int64_t count, dependents *affected,
+                 failure *error) {
+  *affected = (dependents){.queue = defer_callbacks(q), .call = error->context};
+  walk w;
+  start_walk(&w, q);
+  for (int64_t i = 0; i < count; i++) {
+    visit_written(targets[i], &w);
     /* The same memory may have been wrapped more than once. */
-    if (target->storage->exposed)
-      each_watched_in(&affected->queue->watched, target->storage->exposed_extent, visit_written,
-                      &w);
-    if (evaluate_wanted(&w, affected, false, error))
-      return true;
+    if (targets[i]->exposed)
+      each_watched_in(&q->watched, targets[i]->exposed_extent, visit_written, &w);
   }
-  resume_callbacks(affected->queue);
+  if (list_dependents(&w, affected, false, error) && evaluate_kept_outside_step(affected, error))
+    return true;
+  end_write(affected, false);
   return false;
 }
 
@@ -119,9 +137,14 @@ void treat_borrowed_as_written(ot_queue *q, const ot_scope *wrapper, failure *er
   for (ot_tensor *x = wrapper ? wrapper->newest : NULL; x; x = x->next_in_scope)
     if (x->storage->wrapper == wrapper)
       visit_written(x->storage, &w);
-  dependents affected = {.queue = q};
-  if (evaluate_wanted(&w, &affected, true, error))
-    conclude_all(&affected, true);
+  dependents affected = {.queue = q, .call = error->context};
+  if (!list_dependents(&w, &affected, true, error))
+    return;
+  /* One that fails keeps those after it from running, and what could not run goes stale. */
+  if (!evaluate_kept_outside_step(&affected, error) || !evaluate_kept(&affected, error))
+    for (int64_t i = 0; i < affected.kept_count; i++)
+      evaluate(&affected.storages[i], 1, BEFORE_A_WRITE, error);
+  conclude_all(&affected, true);
 }
 
 void surrender_borrowed(ot_queue *q, const ot_scope *wrapper, failure *error) {
@@ -129,7 +152,7 @@ void surrender_borrowed(ot_queue *q, const ot_scope *wrapper, failure *error) {
   stream_wait(&q->stream, error);
   for (ot_tensor *x = wrapper ? wrapper->newest : NULL; x; x = x->next_in_scope)
     if (x->storage->wrapper == wrapper) {
-      check_faults(x->storage, error);
+      check_faults(x->storage->queue, &x->storage->deferred, error);
       x->storage->wrapper = NULL;
     }
 }

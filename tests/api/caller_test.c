@@ -168,10 +168,11 @@ TEST(SMALL, a_trace_callback_may_call_the_library) {
   ot_scope *inner = ot_scope_open(q);
   ot_tensor *x = ot_arange_int(inner, 0, 4, 1, OT_I32), *doubled = ot_add(inner, x, x);
   tracer t = {ot_retain(doubled)};
-  ot_tensor *joined = ot_concat(s, OT_TENSORS(ot_negative(inner, doubled), doubled), 0);
+  ot_tensor *joined =
+      ot_concat(s, OT_TENSORS(ot_negative(inner, doubled), ot_slice(s, doubled, 0, 0, 3, 1)), 0);
   ot_scope_close(inner);
   ot_queue_trace(q, trace_with_the_library, &t);
-  expect_bits(joined, array_of(OT_I32, SHAPE(8), (int32_t[]){0, -2, -4, -6, 0, 2, 4, 6}));
+  expect_bits(joined, array_of(OT_I32, SHAPE(7), (int32_t[]){0, -2, -4, -6, 0, 2, 4}));
   ot_queue_trace(q, NULL, NULL);
   assert_int_equal(t.sum, 12);
   assert_int_equal(t.lines, 2);

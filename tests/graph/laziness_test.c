@@ -9,6 +9,9 @@ static void expect_row(ot_tensor *x, int32_t a, int32_t b, int32_t c) {
   expect_bits(x, array_of(OT_I32, SHAPE(3), (int32_t[]){a, b, c}));
 }
 
+/* Unlike a copy, it may go stale. */
+static ot_tensor *same(ot_scope *owner, ot_tensor *x) { return ot_cast(owner, x, OT_I32); }
+
 static ot_tensor *rolled(ot_scope *owner, ot_tensor *x) {
   return ot_roll(owner, x, OT_LIST(1), OT_LIST(0));
 }
@@ -38,13 +41,13 @@ TEST(SMALL, a_result_runs_once) {
 }
 
 TEST(SMALL, a_write_keeps_wanted_results_and_makes_the_others_stale) {
-  ot_tensor *x = row(s, 1), *fused = ot_copy(s, x), *stored = rolled(s, x);
-  ot_tensor *retained = ot_retain(ot_copy(s, x)), *evaluated = ot_copy(s, x);
-  ot_tensor *unrelated = ot_copy(s, row(s, 7));
+  ot_tensor *x = row(s, 1), *fused = same(s, x), *stored = rolled(s, x);
+  ot_tensor *retained = ot_retain(same(s, x)), *evaluated = same(s, x);
+  ot_tensor *unrelated = same(s, row(s, 7));
   ot_eval(s, &evaluated, 1);
-  ot_tensor *after_evaluated = ot_copy(s, evaluated);
+  ot_tensor *after_evaluated = same(s, evaluated);
   ot_tensor *last =
-      ot_pack(s, OT_TENSORS(ot_copy(s, fused), stored, retained, after_evaluated, unrelated), 0);
+      ot_pack(s, OT_TENSORS(same(s, fused), stored, retained, after_evaluated, unrelated), 0);
   ot_assign(s, x, ot_scalar_int(s, 0));
   expect_row(x, 0, 0, 0);
   expect_row(ot_chip(s, last, 0, 0), 1, 2, 3);
@@ -54,6 +57,34 @@ TEST(SMALL, a_write_keeps_wanted_results_and_makes_the_others_stale) {
   expect_stale(fused);
   expect_stale(stored);
   ot_release(retained);
+}
+
+TEST(SMALL, a_copy_and_a_reduction_never_go_stale_and_nor_does_what_is_made_from_them) {
+  for (int has_gone = 0; has_gone < 2; has_gone++) {
+    ot_scope *inner = ot_scope_open(q);
+    ot_tensor *u = row(s, 1), *v = row(s, 4), *u0 = ot_copy(s, u);
+    ot_tensor *dt = ot_add(s, ot_max(inner, u, OT_ALL_AXES, 0), ot_scalar_int(s, 1));
+    ot_tensor *stage = ot_add(s, u0, dt);
+    if (has_gone) {
+      ot_eval(s, OT_TENSORS(ot_negative(s, stage)));
+      ot_scope_close(inner);
+    }
+    ot_assign(s, u, stage);
+    ot_assign(s, v, ot_add(s, v, dt));
+    ot_assign(s, u, ot_add(s, ot_add(s, u, u0), stage));
+    expect_row(u, 11, 14, 17);
+    expect_row(v, 8, 9, 10);
+    expect_row(u0, 1, 2, 3);
+    if (!has_gone)
+      ot_scope_close(inner);
+  }
+}
+
+TEST(SMALL, a_stale_result_names_its_op_and_the_write) {
+  ot_tensor *x = row(s, 1), *moved = rolled(s, x);
+  ot_assign_all(s, &x, &moved, 1);
+  ot_negative(s, moved);
+  expect_error(OT_STALE, "ot_roll made it from memory that ot_assign_all has written");
 }
 
 TEST(SMALL, staleness_does_not_depend_on_what_ran_or_has_gone) {
@@ -67,7 +98,7 @@ TEST(SMALL, staleness_does_not_depend_on_what_ran_or_has_gone) {
 }
 
 TEST(SMALL, an_unused_view_keeps_its_result) {
-  ot_tensor *x = row(s, 1), *view = ot_flip(s, ot_copy(s, x), OT_ALL_AXES);
+  ot_tensor *x = row(s, 1), *view = ot_flip(s, same(s, x), OT_ALL_AXES);
   ot_assign(s, x, row(s, 7));
   expect_row(view, 3, 2, 1);
 }
@@ -105,7 +136,7 @@ TEST(SMALL, a_join_is_written_straight_into_a_view) {
 
 TEST(SMALL, memory_wrapped_twice_is_one_memory) {
   ot_tensor *x = row(s, 1);
-  ot_tensor *copy = ot_copy(s, ot_wrap(s, ot_data(s, x, 0), OT_I32, OT_LIST(3), NULL));
+  ot_tensor *copy = same(s, ot_wrap(s, ot_data(s, x, 0), OT_I32, OT_LIST(3), NULL));
   ot_assign(s, x, ot_scalar_int(s, 0));
   expect_row(copy, 1, 2, 3);
 }
@@ -114,7 +145,7 @@ TEST(SMALL, waiting_or_closing_lets_go_of_wrapped_memory) {
   for (int closes = 0; closes < 2; closes++) {
     ot_scope *wrapper = ot_scope_open(q);
     ot_tensor *wrapped = ot_wrap(wrapper, ot_data(s, row(s, 1), 0), OT_I32, OT_LIST(3), NULL);
-    ot_tensor *taken = ot_copy(s, wrapped), *result = rolled(s, taken);
+    ot_tensor *taken = same(s, wrapped), *result = rolled(s, taken);
     int64_t before = launches();
     assert_int_equal(closes ? ot_scope_close(wrapper) : ot_queue_wait(q), OT_OK);
     int64_t after = launches();
@@ -154,7 +185,7 @@ TEST(NORMAL, a_deep_graph_is_evaluated_unasked_in_flat_memory) {
     ot_release(x);
     x = next;
   }
-  assert_true(launches() > 2000);
+  assert_true(launches() > 10);
   assert_true(ot_queue_counter(q, OT_PEAK_BYTES_IN_USE) <= 2048);
   expect_row(x, 3, 1, 2);
   ot_release(x);

@@ -117,8 +117,9 @@ void expect_launches_of(ot_tensor *const *tensors, int64_t count, const char *la
   const char *trace = take_trace();
   for (const char *line = trace; *line; line = strchr(line, '\n') + 1) {
     char kernel[32], strategy[32];
-    bool has_strategy = sscanf(line, "%31[^,], %*d tiles: %31[a-z -]", kernel, strategy) == 2 &&
-                        strcmp(kernel, "map") != 0;
+    bool has_strategy =
+        sscanf(line, "%31[^,], %*d tiles%*[^:\n]: %31[a-z -]", kernel, strategy) == 2 &&
+        strcmp(kernel, "map") != 0;
     size_t used = strlen(found);
     snprintf(found + used, sizeof found - used, "%s%s%s%s", used ? " + " : "", kernel,
              has_strategy ? " " : "", has_strategy ? strategy : "");

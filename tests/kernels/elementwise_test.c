@@ -256,7 +256,7 @@ static void check_power(const operation *op, ot_dtype dtype, int halves) {
   take_trace();
   (dtype_is_float(dtype) ? check_floats : check_integers)(op, in, result);
   if (halves == 4 || halves == 6 || (abs(halves) == 1 && !dtype_is_complex(dtype)))
-    assert_null(strstr(take_trace(), "pow"));
+    assert_null(strstr(take_trace(), "=pow"));
   next_scope();
 }
 

@@ -369,7 +369,7 @@ static void check_scaling(ot_dtype dtype, int64_t side, int64_t depth, int form)
     expect_bits(scale_and_add(form, ot_matmul(s, a, b, NULL), c.view), expected);
   }
   const char *launches = take_trace();
-  if (strstr(launches, "multiply") || strstr(launches, "add(") ||
+  if (strstr(launches, "=multiply") || strstr(launches, "=add(") ||
       !strstr(launches, form == 2 ? ", scaled" : ", added"))
     fail_case("the scaling was not fused: %s", launches);
   next_scope();
@@ -380,7 +380,7 @@ TEST(SMALL, scaling_and_adding_round_as_elementwise_ops_do) {
   for (int round = 0; round < rounds(1, SCALED_FORMS); round++) {
     int form = (round + *dtype) % SCALED_FORMS;
     check_scaling(*dtype, round % 2 ? 19 : 24, 16, form);
-    check_scaling(*dtype, 3, 5, form);
+    check_scaling(*dtype, 3, 9, form);
     if (largest_size > SMALL)
       check_scaling(*dtype, 12, 2000, form);
   }

@@ -253,7 +253,7 @@ static void check_walk(bool is_softmax, ot_dtype dtype, int64_t length, source f
 TEST(SMALL, teams_walk_along_many_lines) {
   check_walk(false, OT_C128, 2301, FROM_TENSOR, "scan streamed");
   next_scope();
-  check_walk(true, OT_F32, 4739, FROM_ONE_OP, "fused_softmax streamed");
+  check_walk(true, OT_F32, 8239, FROM_ONE_OP, "fused_softmax streamed");
 }
 
 TEST(NORMAL, teams_walk_along_lines_of_many_tiles) {

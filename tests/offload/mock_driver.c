@@ -305,6 +305,56 @@ static int launch(void *kernel, unsigned teams_x, unsigned teams_y, unsigned tea
   return expect(f->module->card == current());
 }
 
+/* A graph is a chain of kernels. */
+typedef struct {
+  int count;
+  const function *kernels[64];
+} chain;
+
+static int create_graph(void **draft, unsigned flags) {
+  touch();
+  mock.graphs++;
+  *draft = calloc(1, sizeof(chain));
+  return DRIVER_OK;
+}
+
+static int add_kernel_node(void **node, void *draft, void *const *before, size_t count,
+                           const void *description) {
+  chain *c = draft;
+  const kernel_node *n = description;
+  if (mock.refuses_graphs)
+    return refuse(BAD_HANDLE);
+  expect(c->count ? count == 1 && *before == &c->kernels[c->count - 1] : !count);
+  c->kernels[c->count] = IS_HIP ? n->hip.function : n->cuda.function;
+  *node = (void *)&c->kernels[c->count++];
+  return expect(IS_HIP ? n->hip.teams[0] && n->hip.threads[2] == 1 && n->hip.parameters
+                       : n->cuda.teams[0] && n->cuda.threads[2] == 1 && n->cuda.parameters);
+}
+
+static int instantiate_graph(void **graph, void *draft, unsigned long long flags) {
+  create_graph(graph, 0);
+  *(chain *)*graph = *(const chain *)draft;
+  return DRIVER_OK;
+}
+
+static int launch_graph(void *graph, void *stream) {
+  const chain *c = graph;
+  touch();
+  mock.graph_launches++;
+  mock.graph_kernels = c->count;
+  for (int i = 0; i < c->count; i++)
+    expect(c->kernels[i]->module->card == current());
+  return DRIVER_OK;
+}
+
+static int destroy_draft(void *draft) {
+  mock.graphs--;
+  free(draft);
+  return DRIVER_OK;
+}
+
+static int destroy_graph(void *graph) { return destroy_draft(graph); }
+
 #ifdef MOCK_IS_HIP
 #define EXPORT(name, cuda, hip, ...) int hip(__VA_ARGS__) __attribute__((alias(#name)));
 

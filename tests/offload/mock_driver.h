@@ -22,10 +22,11 @@ typedef struct {
   mock_card cards[8];
 
   /* Set by the test. A busy card's work ends at the next wait. */
-  atomic_bool is_busy, holds_links, refuses_compiled, gives_zeros;
+  atomic_bool is_busy, holds_links, refuses_compiled, refuses_graphs, gives_zeros;
   atomic_int full_loads; /* so many find no room */
 
   atomic_int misuses, open_links, events, waits, card_waits, last_error;
+  int graphs, graph_launches, graph_kernels; /* the last, of the last launch */
   size_t pinned_bytes;
   void *waiting_stream, *awaited_stream; /* of the last wait for an event */
   bool loaded_ptx;

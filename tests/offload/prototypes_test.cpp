@@ -28,6 +28,9 @@ constexpr bool matches(int (*)(Ours...), Result (*)(Theirs...)) {
 #define CHECK(name, ...) static_assert(matches((int (*)(__VA_ARGS__)) nullptr, &::name), #name);
 #define SAME(ours, theirs) static_assert(int(ours) == int(theirs), #theirs);
 
+#define SAME_PLACE(ours, field, theirs, their_field)                                               \
+  SAME(offsetof(ours, field), offsetof(theirs, their_field))
+
 #ifdef CHECKS_HIP
 // The C forms of the functions are those that the library opens.
 #define __HIP_DISABLE_CPP_FUNCTIONS__
@@ -40,6 +43,14 @@ hipError_t hipDrvGetErrorString(hipError_t error, const char **text);
 #define CHECK_COMMON(name, cuda, hip, ...) CHECK(hip, __VA_ARGS__)
 DRIVER_FUNCTIONS(CHECK_COMMON)
 HIP_FUNCTIONS(CHECK)
+using node = decltype(kernel_node::hip);
+SAME(sizeof(node), sizeof(hipKernelNodeParams))
+SAME_PLACE(node, function, hipKernelNodeParams, func)
+SAME_PLACE(node, teams, hipKernelNodeParams, gridDim)
+SAME_PLACE(node, threads, hipKernelNodeParams, blockDim)
+SAME_PLACE(node, shared_bytes, hipKernelNodeParams, sharedMemBytes)
+SAME_PLACE(node, parameters, hipKernelNodeParams, kernelParams)
+SAME_PLACE(node, extra, hipKernelNodeParams, extra)
 SAME(DRIVER_OUT_OF_MEMORY, hipErrorOutOfMemory)
 SAME(DRIVER_NO_DEVICE, hipErrorNoDevice)
 SAME(DRIVER_NOT_READY, hipErrorNotReady)
@@ -54,6 +65,15 @@ SAME(HIP_MULTIPROCESSORS, hipDeviceAttributeMultiprocessorCount)
 #define CHECK_COMMON(name, cuda, hip, ...) CHECK(cuda, __VA_ARGS__)
 DRIVER_FUNCTIONS(CHECK_COMMON)
 CUDA_FUNCTIONS(CHECK)
+// The plain name of the function that takes it is that of the first version.
+using node = decltype(kernel_node::cuda);
+SAME(sizeof(node), sizeof(CUDA_KERNEL_NODE_PARAMS_v1))
+SAME_PLACE(node, function, CUDA_KERNEL_NODE_PARAMS_v1, func)
+SAME_PLACE(node, teams, CUDA_KERNEL_NODE_PARAMS_v1, gridDimX)
+SAME_PLACE(node, threads, CUDA_KERNEL_NODE_PARAMS_v1, blockDimX)
+SAME_PLACE(node, shared_bytes, CUDA_KERNEL_NODE_PARAMS_v1, sharedMemBytes)
+SAME_PLACE(node, parameters, CUDA_KERNEL_NODE_PARAMS_v1, kernelParams)
+SAME_PLACE(node, extra, CUDA_KERNEL_NODE_PARAMS_v1, extra)
 #if CUDA_VERSION >= 12050
 NEWER_CUDA_FUNCTIONS(CHECK)
 #endif

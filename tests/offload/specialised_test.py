@@ -51,6 +51,23 @@ def two_reductions(s):
     return [s.sum(x, *counted([1]), 0), s.max(x, *counted([1]), 0)]
 
 
+def layer_norm(s):
+    x, rows, keep = chain(s, "BF16"), counted([1]), CONSTANTS["KEEP_DIMS"]
+    return [s.divide(s.subtract(x, s.mean(x, *rows, keep)), s.std(x, *rows, 0, keep))]
+
+
+def stencil(s):
+    x = tensor(s, "F32")
+    return [s.add(*(s.roll(x, *counted([1]), *counted([axis])) for axis in (0, 1)))]
+
+
+def forces(s):
+    x = tensor(s, "F32", ROWS, 3)
+    d = s.subtract(s.expand_dims(x, 1), s.take(x, tensor(s, "I64"), 0))
+    r = s.vector_norm(d, *counted([2]), 2, CONSTANTS["KEEP_DIMS"])
+    return [s.sum(s.divide(d, r), *counted([1]), 0)]
+
+
 # Each must load in 16-byte accesses, but the flux: its registers allow a thread only one element.
 FORMULAS = {
     "f16": lambda s: [chain(s, "F16")],
@@ -66,8 +83,13 @@ FORMULAS = {
     "two reductions": two_reductions,
     "var": lambda s: [s.var(chain(s, "BF16"), *counted([0]), 0, 0)],
     "argmax": lambda s: [s.argmax(chain(s, "F64"), 1, 0)],
-    "scan": lambda s: [s.cumulative_sum(chain(s, "F32"), 1, 0)],
-    "softmax": lambda s: [s.softmax(chain(s, "F16"), 1)],
+    "scan": lambda s: [s.cumulative_sum(chain(s, "F32"), 0, 0)],
+    "softmax": lambda s: [s.softmax(chain(s, "F16"), 0)],
+    "scan of rows": lambda s: [s.cumulative_sum(chain(s, "F64"), 1, 0)],
+    "softmax of rows": lambda s: [s.softmax(chain(s, "F32"), 1)],
+    "layer norm": layer_norm,
+    "stencil": stencil,
+    "forces": forces,
 }
 
 

@@ -47,6 +47,27 @@ static void next_scope(void) {
   s = ot_scope_open(q);
 }
 
+static ot_status two_launches(ot_scope *t, void *x) {
+  ot_assign(t, x, ot_exp(t, x));
+  return ot_assign(t, x, ot_negative(t, x));
+}
+
+static void a_replay_is_one_graph_or_else_a_list(void **state) {
+  start(state);
+  for (int is_refused = 0; is_refused < 2; is_refused++) {
+    v->mock->refuses_graphs = is_refused;
+    ot_recording *r = ot_record(s, two_launches, ot_empty(s, OT_F32, OT_LIST(8)));
+    int launches = v->mock->cards[0].launches, waits = v->mock->waits;
+    assert_int_equal(ot_replay(s, r, 3), OT_OK);
+    assert_int_equal(v->mock->waits, waits);
+    assert_int_equal(v->mock->cards[0].launches - launches, is_refused ? 6 : 0);
+    assert_int_equal(v->mock->graph_launches, 3);
+    assert_int_equal(v->mock->graph_kernels, 2);
+    ot_recording_release(r);
+    assert_int_equal(v->mock->graphs, 0);
+  }
+}
+
 static void handing_over_blocks_nothing(void **state) {
   start(state);
   void *other = &deleted;
@@ -156,6 +177,7 @@ static void exports_are_freed_before_and_after_their_queue(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {ON_BOTH(handing_over_blocks_nothing),
+                                     ON_BOTH(a_replay_is_one_graph_or_else_a_list),
                                      ON_BOTH(a_bad_stream_leaves_the_queue_usable),
                                      ON_BOTH(only_on_amd_an_import_waits_for_the_card),
                                      ON_BOTH(a_dropped_import_goes_after_its_kernels),

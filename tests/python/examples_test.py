@@ -8,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 from omptensor_ctypes import BUILD
+from scipy import sparse
+from scipy.sparse.linalg import spsolve
 from scipy.special import softmax
 
 
@@ -59,6 +61,15 @@ class Examples(unittest.TestCase):
         self.assertEqual(header, b"P5 256 256 255")
         np.testing.assert_allclose(np.frombuffer(pixels, np.uint8), 255 * u.ravel(), atol=0.51)
 
+    def test_conjugate_gradients(self):
+        for side in 1, 2, 120:
+            result = self.run_example("cg", "u.npy", str(side))
+            self.assertEqual(result.returncode, 0, result.stderr)
+            line = sparse.diags_array([-1.0, 2.0, -1.0], offsets=[-1, 0, 1], shape=(side, side))
+            source = np.full(side**2, 1 / (side + 1) ** 2)
+            expected = spsolve(sparse.kronsum(line, line, "csr"), source).reshape(side, side)
+            np.testing.assert_allclose(np.load(self.folder / "u.npy"), expected, rtol=1e-8)
+
     def test_a_full_disk_leaves_the_old_picture(self):
         (self.folder / "plate.pgm").write_text("old")
         small_files = ["sh", "-c", 'trap "" XFSZ; ulimit -f 8; exec "$@"', "sh"]
@@ -67,7 +78,11 @@ class Examples(unittest.TestCase):
         self.assertEqual([file.read_text() for file in self.folder.iterdir()], ["old"])
 
     def test_steps_must_be_a_count(self):
-        for command in ["heat", "plate.pgm"], ["kmeans", "points.npy", "2", "centres.npy"]:
+        for command in (
+            ["heat", "plate.pgm"],
+            ["cg", "u.npy"],
+            ["kmeans", "points.npy", "2", "centres.npy"],
+        ):
             for steps in "many", "3x", "-1", "":
                 result = self.run_example(*command, steps)
                 self.assertEqual((result.returncode, result.stderr[:6]), (2, "usage:"))

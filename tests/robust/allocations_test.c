@@ -106,6 +106,23 @@ static ot_tensor *files_text_and_dlpack(ot_scope *t) {
   return ot_from_dlpack(t, ot_to_dlpack(t, x, 0));
 }
 
+static ot_status advance(ot_scope *t, void *fields) {
+  ot_tensor **x = (ot_tensor **)fields,
+            *rows = ot_take(t, x[0], ot_from_host(t, (int32_t[]){2, 0, 1}, OT_I32, OT_LIST(3)), 0);
+  ot_tensor *destinations[] = {x[0], ot_chip(t, x[1], 0, 0), ot_chip(t, x[1], 1, 0)};
+  return ot_assign_all(
+      t, destinations,
+      OT_TENSORS(ot_softmax(t, rows, 1), ot_negative(t, ot_chip(t, x[1], 0, 1)), ot_scalar(t, 2)));
+}
+
+static ot_tensor *recorded(ot_scope *t) {
+  ot_tensor *fields[] = {numbers(t, 3, 20), numbers(t, 3, 20)};
+  ot_recording *r = ot_record(t, advance, (void *)fields);
+  ot_replay(t, r, 2);
+  ot_recording_release(r);
+  return ot_pack(t, OT_TENSORS(ot_exp(t, fields[0]), fields[1]), 0);
+}
+
 typedef ot_tensor *work(ot_scope *t);
 
 static ot_status attempt(ot_queue *queue, work *w, float *total) {
@@ -141,7 +158,8 @@ static bool fail_one(work *w, int64_t number, bool and_the_rest, float expected)
 }
 
 TEST(NORMAL, each_allocation_fails_in_turn) {
-  static work *const works[] = {moves, writes, lines, products, matrices, files_text_and_dlpack};
+  static work *const works[] = {moves,   writes, lines, products, matrices, files_text_and_dlpack,
+                                recorded};
   close(mkstemp(path));
   EACH(w, works) {
     float expected = 0;

@@ -277,6 +277,55 @@ TEST(SMALL, the_trace_and_the_counters_name_the_form) {
   }
 }
 
+static int rows_and_gathers(const void *argument, ot_tensor **results) {
+  int64_t length = *(const int64_t *)argument;
+  ot_dtype dtype = OT_F16 + (ot_dtype)(length % 7 % 4);
+  ot_tensor *x =
+      place(uniform_array(dtype, SHAPE(5, length), -3, 3), length % 5 ? ROW_MAJOR : OFFSET);
+  x = ot_add(s, ot_take(s, x, ot_arange_int(s, 4, -5, -1, OT_I16), 0),
+             ot_roll(s, ot_chip(s, x, 0, 1), OT_LIST(3), OT_LIST(0)));
+  results[0] = ot_divide(s, ot_subtract(s, x, ot_mean(s, x, OT_LIST(1), OT_KEEP_DIMS)),
+                         ot_std(s, x, OT_LIST(1), 1, OT_KEEP_DIMS));
+  results[1] =
+      ot_negative(s, ot_sum(s, ot_cumulative_sum(s, ot_log_softmax(s, x, 1), 1, 0), OT_LIST(1), 0));
+  return 2;
+}
+
+TEST(SMALL, rows_add_up_in_one_order) {
+  const int64_t lengths[] = {3, 17, 64, 200, 771, 2048};
+  EACH(length, lengths) {
+    describe_case("rows of %lld", (long long)*length);
+    compare_forms(rows_and_gathers, length, (form[]){{"never", 1}, {"always", 1}}, 2);
+  }
+}
+
+/* Its three launches are of the three shells, and the last has patches. */
+static ot_status advance_step(ot_scope *t, void *x) {
+  ot_assign(t, x, ot_softmax(t, ot_sin(t, x), 1));
+  ot_tensor *sums = ot_sum(t, ot_cos(t, x), OT_LIST(0), 0);
+  return ot_assign(t, x, ot_add(t, ot_add(t, x, sums), ot_permute_dims(t, x, OT_LIST(1, 0))));
+}
+
+TEST(SMALL, replays_move_to_specialised_kernels) {
+  open_queue_for("auto");
+  array a = uniform_array(OT_F32, SHAPE(40, 40), -1, 1);
+  ot_tensor *start = place(a, ROW_MAJOR), *x = place(a, ROW_MAJOR);
+  ot_recording *r = ot_record(s, advance_step, x);
+  array expected = fetch(x);
+  int64_t interpreted = 0;
+  assert_true(ot_queue_counter(q, OT_INTERPRETED_LAUNCHES) > 0);
+  for (int turn = 0; interpreted != ot_queue_counter(q, OT_INTERPRETED_LAUNCHES); turn++) {
+    if (turn > 100000)
+      fail_case("no kernel arrived");
+    interpreted = ot_queue_counter(q, OT_INTERPRETED_LAUNCHES);
+    ot_assign(s, x, start);
+    ot_replay(s, r, 1);
+    expect_bits(x, expected);
+  }
+  ot_recording_release(r);
+  close_queue();
+}
+
 /* A growing cache and a changing time step. */
 TEST(SMALL, a_loop_moves_to_one_kernel_whatever_its_sizes_and_scalars) {
   open_queue_for("auto");

@@ -27,7 +27,7 @@ TEST(SMALL, the_formula_runs_inside_the_reduction) {
       expect_reduction(r, fetch(c->terms), result);
     }
     expect_launches(ot_cumulative_sum(s, squared_difference(a, *b), 0, 0), "fused_scan whole");
-    expect_launches(ot_softmax(s, squared_difference(a, *b), 1), "fused_softmax whole");
+    expect_launches(ot_softmax(s, squared_difference(a, *b), 0), "fused_softmax whole");
   }
 }
 
@@ -70,7 +70,7 @@ TEST(SMALL, a_reduction_that_is_broadcast_back_runs_once) {
   ot_tensor *x = place(uniform_array(OT_F32, SHAPE(20, 70), -3, 3), ROW_MAJOR);
   ot_tensor *e = ot_exp(s, ot_subtract(s, x, ot_max(s, x, OT_LIST(-1), OT_KEEP_DIMS)));
   ot_tensor *p = ot_divide(s, e, ot_sum(s, e, OT_LIST(-1), OT_KEEP_DIMS));
-  expect_launches(p, "reduce whole + fused_reduce whole + map");
+  expect_launches(p, "rows");
   array found = fetch(p), expected = fetch(ot_softmax(s, x, -1));
   for (int64_t i = 0; i < found.count; i++)
     expect_near(found, i, get_number(expected, i), 1e-7);
@@ -96,7 +96,8 @@ TEST(SMALL, reductions_of_formulas_share_a_pass) {
     const char *launches;
   } cases[] = {{DIMS(30, 50), 2, "fused_reduce whole"},
                {DIMS(7, 9, 11), 5, "fused_reduce whole"},
-               {DIMS(700, 3), 2, "fused_reduce whole"},
+               {DIMS(700, 3), 2, "map"},
+               {DIMS(700, 9), 2, "fused_reduce whole"},
                {DIMS(900, 10), 1, "fused_reduce split + merge + merge + merge"},
                {DIMS(3, 5001), 2, "fused_reduce split + merge + merge + merge"}};
   EACH(c, cases) {
@@ -116,14 +117,14 @@ TEST(SMALL, reductions_of_formulas_share_a_pass) {
   }
 }
 
-TEST(SMALL, a_reduction_does_not_share_a_pass_with_one_that_it_needs) {
+TEST(SMALL, a_reduction_of_columns_does_not_share_a_pass_with_one_that_it_needs) {
   ot_tensor *x = place(uniform_array(OT_F64, SHAPE(20, 70), -3, 3), ROW_MAJOR);
-  ot_tensor *y = ot_add(s, x, x), *mean = ot_mean(s, y, OT_LIST(1), OT_KEEP_DIMS);
+  ot_tensor *y = ot_add(s, x, x), *mean = ot_mean(s, y, OT_LIST(0), OT_KEEP_DIMS);
   ot_tensor *terms = squared_difference(y, mean);
-  reduction r = {SUM, 2, 0, false};
+  reduction r = {SUM, 1, 0, false};
   ot_tensor *results[] = {mean, call_reduction(r, terms)};
   expect_launches_of(results, 2, "fused_reduce whole + fused_reduce whole");
-  expect_reduction((reduction){MEAN, 2, 0, true}, fetch(y), mean);
+  expect_reduction((reduction){MEAN, 1, 0, true}, fetch(y), mean);
   expect_reduction(r, fetch(terms), results[1]);
 }
 

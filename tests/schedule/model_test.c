@@ -1,23 +1,33 @@
-/* Long random programs against an eager model. Every value is a 4 x 4 matrix of i32, whose sums and
-   products wrap, so each result is exact. */
+/* Long random programs against an eager model. Every value is a square matrix of i32, whose sums
+   and products wrap, so each result is exact. A side of 4 is unrolled, and one of 16 is not. */
 #include "../../src/api/dlpack/dlpack_layout.h"
 #include "harness/products.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIDE = 4, CELLS = SIDE * SIDE, TALL = 6, STEPS = 150, SCOPES = 4, MAX_VALUES = 12 };
+static int side;
+#define CELLS (side * side)
+#define TALL (side + 2)
+
+enum {
+  MAX_SIDE = 16,
+  MAX_CELLS = MAX_SIDE * (MAX_SIDE + 2),
+  STEPS = 150,
+  SCOPES = 4,
+  MAX_VALUES = 12
+};
 enum { MAX_MEMORIES = 4 * STEPS + 8 };
 
 typedef struct {
-  uint32_t cells[TALL * SIDE];
+  uint32_t cells[MAX_CELLS];
   bool sources[MAX_MEMORIES]; /* at least those whose writes can make it stale */
   bool is_imported;
 } memory;
 
 typedef struct {
   ot_tensor *tensor;
-  int memory, places[CELLS];
+  int memory, places[MAX_CELLS];
   int scope; /* -1 once that has closed */
   bool is_retained, is_taken;
 } value;
@@ -74,9 +84,9 @@ static void drop(value *v) {
 static void note_kept(const value *v) { memset(m.memories[v->memory].sources, 0, MAX_MEMORIES); }
 
 static void check(const value *v, bool may_be_stale) {
-  uint32_t found[CELLS];
+  uint32_t found[MAX_CELLS];
   ot_scope *reader = ot_scope_open(q);
-  ot_status status = ot_to_host(reader, v->tensor, found, sizeof found);
+  ot_status status = ot_to_host(reader, v->tensor, found, (size_t)CELLS * sizeof *found);
   if (status != OT_OK && !(may_be_stale && status == OT_STALE))
     fail_case("%s", ot_scope_message(reader));
   ot_scope_close(reader);
@@ -109,13 +119,13 @@ static void note_write(int written) {
 /* Two windows of a taller matrix, which overlap. */
 static void create(void) {
   uint32_t *cells = m.memories[m.memory_count++].cells;
-  for (int i = 0; i < TALL * SIDE; i++)
+  for (int i = 0; i < TALL * side; i++)
     cells[i] = (uint32_t)random_bits();
-  ot_tensor *tall = ot_from_host(S, cells, OT_I32, OT_LIST(TALL, SIDE));
+  ot_tensor *tall = ot_from_host(S, cells, OT_I32, OT_LIST(TALL, side));
   for (int k = 0; k < 2; k++) {
-    int first = (int)random_between(0, TALL - SIDE);
-    value *v = add_value(ot_slice(S, tall, 0, first, first + SIDE, 1), m.memory_count - 1);
-    EACH_CELL(i) v->places[i] = first * SIDE + i;
+    int first = (int)random_between(0, TALL - side);
+    value *v = add_value(ot_slice(S, tall, 0, first, first + side, 1), m.memory_count - 1);
+    EACH_CELL(i) v->places[i] = first * side + i;
   }
 }
 
@@ -142,8 +152,8 @@ static void multiply(void) {
   value *a = pick(), *b = pick();
   uint32_t *cells = add_result(ot_matmul(S, operand(a), operand(b), NULL), a, b);
   EACH_CELL(i) {
-    for (int k = 0; k < SIDE; k++)
-      cells[i] += cell(a, i / SIDE * SIDE + k) * cell(b, k * SIDE + i % SIDE);
+    for (int k = 0; k < side; k++)
+      cells[i] += cell(a, i / side * side + k) * cell(b, k * side + i % side);
   }
   if (random_between(0, 1))
     combine_with(&m.values[m.value_count - 1], random_between(0, 1) ? a : b,
@@ -153,21 +163,55 @@ static void multiply(void) {
 static void add_column_sums(void) {
   value *a = pick(), *b = pick();
   ot_tensor *sums = ot_cast(S, ot_sum(S, operand(a), OT_LIST(0), OT_KEEP_DIMS), OT_I32);
-  uint32_t *cells = add_result(ot_add(S, sums, operand(b)), a, b);
+  uint32_t *cells = add_result(ot_add(S, sums, operand(b)), NULL, b);
   EACH_CELL(i) {
     cells[i] = cell(b, i);
-    for (int row = 0; row < SIDE; row++)
-      cells[i] += cell(a, row * SIDE + i % SIDE);
+    for (int row = 0; row < side; row++)
+      cells[i] += cell(a, row * side + i % side);
   }
 }
 
 static void join(void) {
   value *a = pick(), *b = pick();
-  int cut = (int)random_between(0, SIDE);
+  int cut = (int)random_between(0, side);
   ot_tensor *top = ot_slice(S, operand(a), 0, 0, cut, 1);
   uint32_t *cells =
-      add_result(ot_concat(S, OT_TENSORS(top, ot_slice(S, operand(b), 0, cut, SIDE, 1)), 0), a, b);
-  EACH_CELL(i) cells[i] = cell(i / SIDE < cut ? a : b, i);
+      add_result(ot_concat(S, OT_TENSORS(top, ot_slice(S, operand(b), 0, cut, side, 1)), 0), a, b);
+  EACH_CELL(i) cells[i] = cell(i / side < cut ? a : b, i);
+}
+
+static void subtract_row_maxima(void) {
+  value *a = pick();
+  ot_tensor *x = operand(a);
+  uint32_t *cells = add_result(ot_subtract(S, x, ot_max(S, x, OT_LIST(1), OT_KEEP_DIMS)), a, NULL);
+  EACH_CELL(i) {
+    int32_t most = INT32_MIN;
+    for (int k = i - i % side; k < i - i % side + side; k++)
+      most = (int32_t)cell(a, k) > most ? (int32_t)cell(a, k) : most;
+    cells[i] = cell(a, i) - (uint32_t)most;
+  }
+}
+
+static void roll(void) {
+  value *a = pick();
+  int down = (int)random_between(0, 1), right = (int)random_between(0, 2);
+  uint32_t *cells =
+      add_result(ot_roll(S, operand(a), OT_LIST(down, right), OT_LIST(0, 1)), a, NULL);
+  EACH_CELL(i) cells[(i / side + down) % side * side + (i + right) % side] = cell(a, i);
+}
+
+static void gather(void) {
+  value *a = pick(), *b = pick();
+  ot_tensor *indices = ot_bitwise_and(S, operand(b), ot_scalar_int(S, side - 1));
+  uint32_t *cells = add_result(ot_take_along_axis(S, operand(a), indices, 1), a, b);
+  EACH_CELL(i) cells[i] = cell(a, i - i % side + (int)(cell(b, i) % side));
+}
+
+/* No write makes it stale, so it has no sources. */
+static void copy(void) {
+  value *a = pick();
+  uint32_t *cells = add_result(ot_copy(S, operand(a)), NULL, NULL);
+  EACH_CELL(i) cells[i] = cell(a, i);
 }
 
 static void take_view(void) {
@@ -176,7 +220,7 @@ static void take_view(void) {
   ot_tensor *x = operand(a);
   value *v = add_value(
       transposes ? ot_permute_dims(S, x, OT_LIST(1, 0)) : ot_flip(S, x, OT_LIST(1)), a->memory);
-  EACH_CELL(i) v->places[i] = a->places[transposes ? i % SIDE * SIDE + i / SIDE : i ^ (SIDE - 1)];
+  EACH_CELL(i) v->places[i] = a->places[transposes ? i % side * side + i / side : i ^ (side - 1)];
 }
 
 typedef struct {
@@ -204,7 +248,7 @@ static void import_again(void) {
                     .lanes = 1,
                     .dims = made->dims,
                     .strides = made->strides},
-                   {SIDE, SIDE},
+                   {side, side},
                    {ot_stride(a->tensor, 0), ot_stride(a->tensor, 1)}};
   ot_queue_dlpack_device(q, &made->tensor.device_type, &made->tensor.device_id);
   m.open_imports++;
@@ -215,14 +259,26 @@ static void import_again(void) {
 }
 
 static void assign(void) {
-  value *to = &m.values[random_between(0, m.value_count - 1)], *from = pick();
-  if (ot_assign(S, to->tensor, operand(from)) != OT_OK)
+  enum { MOST = 3 };
+  int count = (int)random_between(1, random_between(1, MOST)), written[MOST];
+  value *to[MOST];
+  ot_tensor *destinations[MOST], *sources[MOST];
+  uint32_t cells[MOST][MAX_CELLS];
+  for (int k = 0; k < count; k++) {
+    value *from = pick();
+    destinations[k] = (to[k] = &m.values[random_between(0, m.value_count - 1)])->tensor;
+    sources[k] = operand(from);
+    EACH_CELL(i) cells[k][i] = cell(from, i);
+  }
+  if (ot_assign_all(S, destinations, sources, count) != OT_OK)
     fail_case("%s", ot_scope_message(S));
-  uint32_t cells[CELLS];
-  EACH_CELL(i) cells[i] = cell(from, i);
-  EACH_CELL(i) m.memories[to->memory].cells[to->places[i]] = cells[i];
-  note_kept(to);
-  note_write(to->memory);
+  for (int k = 0; k < count; k++) {
+    EACH_CELL(i) m.memories[to[k]->memory].cells[to[k]->places[i]] = cells[k][i];
+    note_kept(to[k]);
+    written[k] = to[k]->memory;
+  }
+  for (int k = 0; k < count; k++)
+    note_write(written[k]);
 }
 
 static void evaluate(void) {
@@ -271,15 +327,34 @@ static void close_scope(void) {
 }
 
 static void run_program(int number) {
-  static void (*const steps[])(void) = {create,           combine,         combine,
-                                        combine,          scale,           scale,
-                                        multiply,         multiply,        join,
-                                        take_view,        take_view,       assign,
-                                        assign,           add_column_sums, evaluate,
-                                        read_back,        close_scope,     close_scope,
-                                        import_again,     wait_for_queue,  retain_or_release,
-                                        retain_or_release};
+  static void (*const steps[])(void) = {create,
+                                        combine,
+                                        combine,
+                                        combine,
+                                        scale,
+                                        scale,
+                                        multiply,
+                                        multiply,
+                                        join,
+                                        take_view,
+                                        take_view,
+                                        assign,
+                                        assign,
+                                        add_column_sums,
+                                        evaluate,
+                                        read_back,
+                                        close_scope,
+                                        close_scope,
+                                        import_again,
+                                        wait_for_queue,
+                                        retain_or_release,
+                                        retain_or_release,
+                                        subtract_row_maxima,
+                                        roll,
+                                        gather,
+                                        copy};
   memset(&m, 0, sizeof m);
+  side = number % 2 ? 4 : MAX_SIDE;
   for (m.scope = 0; m.scope < SCOPES; m.scope++)
     S = ot_scope_open(q);
   for (int step = 0; step < STEPS; step++) {
@@ -298,7 +373,7 @@ static void run_program(int number) {
 }
 
 TEST(SMALL, random_programs_agree_with_an_eager_model) {
-  for (int number = 0; number < rounds(1, is_emulated() || is_on_gpu() ? 20 : 300); number++) {
+  for (int number = 0; number < rounds(2, is_emulated() || is_on_gpu() ? 20 : 300); number++) {
     take_trace();
     run_program(number);
   }

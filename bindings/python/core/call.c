@@ -50,7 +50,7 @@ ot_tensor *use(call *c, const array *x) {
                    x->device);
     return NULL;
   }
-  c->reads_shared |= ot_is_shared(x->tensor);
+  c->device->has_read_shared |= c->reads_shared |= ot_is_shared(x->tensor);
   return x->tensor;
 }
 

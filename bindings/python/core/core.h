@@ -15,7 +15,8 @@ typedef struct {
   ot_queue *queue;
   int32_t dlpack_type, dlpack_id;
   bool is_gpu;
-  bool is_forked; /* and so of no use in this process */
+  bool is_forked;       /* and so of no use in this process */
+  bool has_read_shared; /* since a recording began */
   PyObject *trace;
   int64_t next_signal_check; /* in ns */
   /* Whose turn it is. The GIL guards these. */
@@ -139,8 +140,9 @@ int set_item(PyObject *self, PyObject *key, PyObject *value);
 bool check_writable(const array *x);
 bool assign(call *c, ot_tensor *destination, ot_tensor *source);
 
-/* functions.c, transfers.c and dlpack.c */
-extern PyMethodDef table_functions[], transfer_functions[], dlpack_functions[];
+/* functions.c, transfers.c, dlpack.c and recording.c */
+extern PyMethodDef table_functions[], transfer_functions[], dlpack_functions[],
+    recording_functions[];
 /* Without the GIL: evaluates `x` and waits, in a way that Ctrl-C can end. */
 bool await(ot_scope *s, ot_tensor *x);
 PyObject *item(PyObject *self, PyObject *unused);

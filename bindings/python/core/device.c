@@ -198,6 +198,8 @@ static PyGetSetDef attributes[] = {
      (void *)OT_SPECIALISED_LAUNCHES},
     {"interpreted_launches", get_counter, NULL, "Those that ran in the interpreter.",
      (void *)OT_INTERPRETED_LAUNCHES},
+    {"bytes_moved", get_counter, NULL, "What the launches have read and written.",
+     (void *)OT_BYTES_MOVED},
     {"bytes_in_use", get_counter, NULL, "The pool's memory that arrays hold.",
      (void *)OT_BYTES_IN_USE},
     {"peak_bytes_in_use", get_counter, NULL, "The most since the last trim.",

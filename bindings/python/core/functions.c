@@ -10,6 +10,7 @@
 #define DTYPE(i) (ot_dtype) v[i].integer
 #define FLAG(i, flag) (v[i].integer ? (uint32_t)(flag) : 0)
 #define STREAM (uint64_t)v[1].integer, (uint64_t)v[2].integer
+#define STREAM_AT (uint64_t)v[1].integer, TENSOR(2)
 #define CONTRACTION(i)                                                                             \
   &(ot_contract_options) { sizeof(ot_contract_options), DTYPE(i), (int32_t)v[(i) + 1].integer }
 /* From: whether the padding is "same", widths, strides, dilations. */
@@ -59,6 +60,10 @@ static ot_tensor *full(call *c, PyObject *number, ot_dtype dtype, const int64_t 
   X(random_normal, "Duutl", ot_random_normal(s, STREAM, DTYPE(3), LIST(4)))                        \
   X(random_integers, "Duutlii",                                                                    \
     ot_random_integers(s, STREAM, INTEGER(5), INTEGER(6), DTYPE(3), LIST(4)))                      \
+  X(random_uniform_at, "Duxtl", ot_random_uniform_at(s, STREAM_AT, DTYPE(3), LIST(4)))             \
+  X(random_normal_at, "Duxtl", ot_random_normal_at(s, STREAM_AT, DTYPE(3), LIST(4)))               \
+  X(random_integers_at, "Duxtlii",                                                                 \
+    ot_random_integers_at(s, STREAM_AT, INTEGER(5), INTEGER(6), DTYPE(3), LIST(4)))                \
   X(cast, "xt", ot_cast(s, TENSOR(0), DTYPE(1)))                                                   \
   X(copy, "x", ot_copy(s, TENSOR(0)))                                                              \
   X(reshape, "xlb", reshape(s, TENSOR(0), LIST(1), INTEGER(2)))                                    \

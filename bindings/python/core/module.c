@@ -51,6 +51,7 @@ PyMODINIT_FUNC PyInit__core(void) {
   if (module && (PyModule_AddFunctions(module, table_functions) ||
                  PyModule_AddFunctions(module, transfer_functions) ||
                  PyModule_AddFunctions(module, dlpack_functions) ||
+                 PyModule_AddFunctions(module, recording_functions) ||
                  PyModule_AddStringConstant(module, "VERSION", OT_VERSION) ||
                  PyModule_AddIntConstant(module, "MAX_RANK", OT_MAX_RANK) ||
                  !add_type(module, &device_spec, &package.device_type) ||

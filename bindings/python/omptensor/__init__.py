@@ -21,6 +21,7 @@ from ._inspection import __array_api_version__ as __array_api_version__
 from ._inspection import __array_namespace_info__ as __array_namespace_info__
 from ._operations import *
 from ._products import *
+from ._recording import *
 from ._reductions import *
 from ._shapes import *
 

@@ -19,6 +19,8 @@ class Device:
     @property
     def interpreted_launches(self) -> int: ...
     @property
+    def bytes_moved(self) -> int: ...
+    @property
     def bytes_in_use(self) -> int: ...
     @property
     def peak_bytes_in_use(self) -> int: ...
@@ -131,8 +133,11 @@ arange: Callable[..., Array]
 arange_int: Callable[..., Array]
 linspace: Callable[..., Array]
 random_uniform: Callable[..., Array]
+random_uniform_at: Callable[..., Array]
 random_normal: Callable[..., Array]
+random_normal_at: Callable[..., Array]
 random_integers: Callable[..., Array]
+random_integers_at: Callable[..., Array]
 cast: Callable[..., Array]
 copy: Callable[..., Array]
 reshape: Callable[..., Array]
@@ -179,3 +184,6 @@ det: Callable[..., Array]
 inv: Callable[..., Array]
 solve: Callable[..., Array]
 cholesky: Callable[..., Array]
+
+def record(device: Device, step: Callable[[], object], /) -> object: ...
+def replay(recording: object, count: int, /) -> None: ...

@@ -1,4 +1,8 @@
-"""Element i depends on `seed` and `offset + i` alone, so advance the offset by each size."""
+"""Element i depends on `seed` and `offset + i` alone, so advance the offset by each size.
+
+An offset may be a uint64 array of rank 0, which is not read to the host. A recorded step
+advances one.
+"""
 
 from __future__ import annotations
 
@@ -14,6 +18,15 @@ if TYPE_CHECKING:
 __all__ = ["integers", "normal", "uniform"]
 
 
+def _draw(
+    name: str, place: _devices.Place, seed: SupportsIndex, offset: SupportsIndex, *rest: object
+) -> Array:
+    if isinstance(offset, _core.ArrayBase) and offset.dtype is DType.uint64:
+        name, place = f"{name}_at", offset.device if place is None else place
+    result: Array = getattr(_core, f"random_{name}")(_devices.device(place), seed, offset, *rest)
+    return result
+
+
 def uniform(
     shape: Shape,
     *,
@@ -23,7 +36,7 @@ def uniform(
     device: _devices.Place = None,
 ) -> Array:
     """In [0, 1), with the same bits on every device."""
-    return _core.random_uniform(_devices.device(device), seed, offset, dtype, shape)
+    return _draw("uniform", device, seed, offset, dtype, shape)
 
 
 def normal(
@@ -35,7 +48,7 @@ def normal(
     device: _devices.Place = None,
 ) -> Array:
     """With mean 0 and variance 1."""
-    return _core.random_normal(_devices.device(device), seed, offset, dtype, shape)
+    return _draw("normal", device, seed, offset, dtype, shape)
 
 
 def integers(
@@ -49,4 +62,4 @@ def integers(
     device: _devices.Place = None,
 ) -> Array:
     """In [low, high), with the same values on every device."""
-    return _core.random_integers(_devices.device(device), seed, offset, dtype, shape, low, high)
+    return _draw("integers", device, seed, offset, dtype, shape, low, high)

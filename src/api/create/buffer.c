@@ -1,6 +1,7 @@
 /* Tensors that start with memory of their own, or with the caller's. */
 #include "api/create/buffer.h"
 #include "api/checks.h"
+#include "schedule/step.h"
 
 #include <omptensor/create.h>
 
@@ -27,9 +28,7 @@ ot_tensor *ot_from_host(ot_scope *s, const void *data, ot_dtype dtype, const int
   if (!begin_create(s, __func__, dtype, dims, rank, &shape) || !check_data(s, data, &shape))
     return NULL;
   ot_tensor *x = new_allocated_tensor(s, dtype, &shape);
-  if (!x || !stream_upload(&s->queue->stream, x->storage->data, data, x->storage->bytes, &s->error))
-    return NULL;
-  return x;
+  return x && upload_storage(x->storage, data, &s->error) ? x : NULL;
 }
 
 static bool read_strides(ot_scope *s, const int64_t *strides, layout *l) {
@@ -47,8 +46,8 @@ static bool read_strides(ot_scope *s, const int64_t *strides, layout *l) {
 ot_tensor *borrow(ot_scope *s, void *device_data, ot_dtype dtype, const int64_t *dims, int64_t rank,
                   const int64_t *strides) {
   layout l;
-  if (!check_dtype(s, dtype) || !read_shape(s, dims, rank, &l) || !check_data(s, device_data, &l) ||
-      (strides && !read_strides(s, strides, &l)))
+  if (!check_not_recording(s) || !check_dtype(s, dtype) || !read_shape(s, dims, rank, &l) ||
+      !check_data(s, device_data, &l) || (strides && !read_strides(s, strides, &l)))
     return NULL;
   if ((uintptr_t)device_data % dtype_size(dtype)) {
     refuse(s, "address %p is not a multiple of the %u bytes of %s", device_data, dtype_size(dtype),

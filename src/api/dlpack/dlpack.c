@@ -115,7 +115,8 @@ static bool lend_storage(storage *st, failure *error) {
 
 dl_tensor *ot_to_dlpack(ot_scope *s, ot_tensor *x, uint32_t flags) {
   void *data = begin_call_on(s, __func__, x) ? expose_tensor(s, x, flags) : NULL;
-  if (!data || !check_faults(x->storage, &s->error) || !lend_storage(x->storage, &s->error))
+  if (!data || !check_faults(x->storage->queue, &x->storage->deferred, &s->error) ||
+      !lend_storage(x->storage, &s->error))
     return NULL;
   exported *e = malloc(sizeof *e);
   if (!e) {

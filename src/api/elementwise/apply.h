@@ -3,7 +3,7 @@
 
 #include "api/checks.h"
 #include "graph/map_node.h"
-#include "schedule/record.h"
+#include "schedule/add_node.h"
 
 ot_tensor *new_map_result(ot_scope *s, const map_parameters *parameters, ot_tensor *const *inputs,
                           int input_count, ot_dtype dtype, const layout *shape);

@@ -115,7 +115,7 @@ static ot_tensor *load(ot_scope *s, reader *r) {
 }
 
 ot_tensor *ot_load_npy(ot_scope *s, const char *path) {
-  if (!begin_call(s, __func__) || !check_path(s, path))
+  if (!begin_call(s, __func__) || !check_path(s, path) || !check_not_recording(s))
     return NULL;
   /* Without O_NONBLOCK, opening a pipe would hang. */
   reader r = {.descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};

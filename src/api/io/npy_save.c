@@ -42,7 +42,7 @@ static bool append_tensor(atomic_file *file, void *context, failure *error) {
 }
 
 ot_status ot_save_npy(ot_scope *s, ot_tensor *x, const char *path) {
-  if (!begin_call_on(s, __func__, x) || !check_path(s, path))
+  if (!begin_call_on(s, __func__, x) || !check_path(s, path) || !check_not_recording(s))
     return ot_scope_status(s);
   if (x->dtype == OT_BF16) {
     refuse(s, "the .npy format has no bf16; ot_cast x to f32, which loses nothing");

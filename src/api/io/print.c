@@ -134,7 +134,8 @@ static bool format(ot_tensor *x, printer *p, failure *error) {
 
 ot_status ot_print(ot_scope *s, ot_tensor *x) {
   printer p = {0};
-  if (begin_call_on(s, __func__, x) && format(x, &p, &s->error) && puts(p.text.data) == EOF)
+  if (begin_call_on(s, __func__, x) && check_not_recording(s) && format(x, &p, &s->error) &&
+      puts(p.text.data) == EOF)
     fail(&s->error, OT_IO_ERROR, "stdout: %s", strerror(errno));
   buffer_free(&p.text);
   return ot_scope_status(s);
@@ -145,7 +146,7 @@ const char *ot_format(ot_scope *s, ot_tensor *x) {
   /* The buffer becomes one of the scope's texts, so it starts with room for the link. */
   buffer_append(&p.text, &(owned_text){0}, sizeof(owned_text));
   p.line_start = p.text.size;
-  if (!begin_call_on(s, __func__, x) || !format(x, &p, &s->error)) {
+  if (!begin_call_on(s, __func__, x) || !check_not_recording(s) || !format(x, &p, &s->error)) {
     buffer_free(&p.text);
     return NULL;
   }

@@ -3,5 +3,5 @@
 #include <omptensor/move.h>
 
 ot_tensor *ot_copy(ot_scope *s, ot_tensor *x) {
-  return begin_call_on(s, __func__, x) ? new_cast(s, x, x->dtype) : NULL;
+  return begin_call_on(s, __func__, x) ? as_snapshot(new_cast(s, x, x->dtype)) : NULL;
 }

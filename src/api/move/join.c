@@ -2,7 +2,7 @@
 #include "api/checks.h"
 #include "api/create/scalar.h"
 #include "kernels/copy/pieces.h"
-#include "schedule/record.h"
+#include "schedule/add_node.h"
 
 #include <omptensor/move.h>
 #include <stdlib.h>
@@ -25,7 +25,7 @@ static bool run_join(const node *n, const view *destination, failure *error) {
   return done;
 }
 
-static const node_kind join_kind = {.run = run_join};
+static const node_kind join_kind = {.run = run_join, .index_op = JOIN};
 
 static bool begin_join(ot_scope *s, const char *name, ot_tensor *const *tensors, int64_t count) {
   return begin_call(s, name) && check_operands(s, tensors, count) &&

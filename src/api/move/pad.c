@@ -3,7 +3,7 @@
 #include "api/checks.h"
 #include "api/create/scalar.h"
 #include "kernels/copy/displace.h"
-#include "schedule/record.h"
+#include "schedule/add_node.h"
 
 #include <omptensor/move.h>
 
@@ -59,7 +59,7 @@ static bool read_widths(ot_scope *s, const int64_t *widths, layout *shape, displ
 }
 
 ot_tensor *pad_tensor(ot_scope *s, ot_tensor *x, const int64_t *widths, ot_tensor *value) {
-  static const node_kind kind = {.run = run_pad};
+  static const node_kind kind = {.run = run_pad, .index_op = PAD};
   layout shape = x->layout;
   displacement before = {0};
   if (!value || !read_widths(s, widths, &shape, &before) ||

@@ -1,7 +1,7 @@
 /* ot_tile. */
 #include "api/checks.h"
 #include "kernels/copy/copy.h"
-#include "schedule/record.h"
+#include "schedule/add_node.h"
 
 #include <omptensor/move.h>
 
@@ -21,7 +21,7 @@ static bool run_tile(const node *n, const view *destination, failure *error) {
 }
 
 ot_tensor *ot_tile(ot_scope *s, ot_tensor *x, const int64_t *repetitions, int64_t count) {
-  static const node_kind kind = {.run = run_tile};
+  static const node_kind kind = {.run = run_tile, .index_op = TILE};
   if (!begin_call_on(s, __func__, x) || !check_list(s, repetitions, count, "repetitions") ||
       !check_rank(s, count))
     return NULL;

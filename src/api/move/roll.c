@@ -1,7 +1,7 @@
 #include "api/checks.h"
 #include "api/views.h"
 #include "kernels/copy/displace.h"
-#include "schedule/record.h"
+#include "schedule/add_node.h"
 
 #include <omptensor/move.h>
 
@@ -39,7 +39,7 @@ static bool run_roll(const node *n, const view *destination, failure *error) {
 
 static ot_tensor *roll(ot_scope *s, ot_tensor *x, const int64_t *amounts, int64_t amount_count,
                        const int64_t *axes, int64_t axis_count) {
-  static const node_kind kind = {.run = run_roll};
+  static const node_kind kind = {.run = run_roll, .index_op = ROLL};
   if (!x || !check_list(s, axes, axis_count, "axes"))
     return NULL;
   if (amount_count != axis_count && amount_count != 1) {

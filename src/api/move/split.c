@@ -1,7 +1,7 @@
 /* split and unpack. */
 #include "api/checks.h"
 #include "kernels/copy/pieces.h"
-#include "schedule/record.h"
+#include "schedule/add_node.h"
 
 #include <omptensor/move.h>
 #include <stdlib.h>

@@ -1,26 +1,23 @@
 /* take and take_along_axis. */
 #include "api/checks.h"
-#include "kernels/index/gather.h"
-#include "schedule/record.h"
+#include "graph/index_node.h"
+#include "schedule/add_node.h"
 
 #include <omptensor/move.h>
 #include <string.h>
 
-typedef struct {
-  index_fault kind;
-  int64_t strides[2][OT_MAX_RANK]; /* of the source and the indices, along the result's axes */
-} take_parameters;
-
 static bool run_take(const node *n, const view *destination, failure *error) {
   const take_parameters *p = n->parameters;
   view x = view_of(n->inputs[SOURCE]), indices = view_of(n->inputs[INDICES]);
+  if (!reserve_error_words(n->queue, 1, error))
+    return false;
   gather_work w = {{x, indices, *destination},
                    p->kind.dim,
                    x.layout.strides[p->kind.axis],
-                   defer_error(n->outputs[0], &p->kind, error)};
+                   defer_error(n->queue, &p->kind, &n->outputs[0]->deferred)};
   for (int tensor = SOURCE; tensor <= INDICES; tensor++)
     memcpy(w.tensors[tensor].layout.strides, p->strides[tensor], sizeof *p->strides);
-  return w.bad_index && launch_gather(&n->queue->stream, &w, error);
+  return launch_gather(&n->queue->stream, &w, error);
 }
 
 static bool begin_take(ot_scope *s, const char *function, const ot_tensor *x,
@@ -37,7 +34,7 @@ static bool begin_take(ot_scope *s, const char *function, const ot_tensor *x,
 
 static ot_tensor *new_take(ot_scope *s, ot_tensor *x, ot_tensor *indices, const take_parameters *p,
                            const layout *shape) {
-  static const node_kind kind = {.run = run_take};
+  static const node_kind kind = {.run = run_take, .index_op = TAKE};
   if (!check_shape(s, shape))
     return NULL;
   if (!p->kind.dim && element_count(shape)) {

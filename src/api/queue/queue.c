@@ -104,6 +104,7 @@ int64_t ot_queue_counter(const ot_queue *q, ot_counter counter) {
   case OT_PEAK_BYTES_IN_USE: return (int64_t)q->stream.pool.peak;
   case OT_SPECIALISED_LAUNCHES: return q->stream.counts.specialised;
   case OT_INTERPRETED_LAUNCHES: return q->stream.counts.interpreted;
+  case OT_BYTES_MOVED: return q->stream.counts.bytes;
   default: return -1;
   }
 }

@@ -25,15 +25,20 @@ ot_status ot_scope_close(ot_scope *s) {
   ot_queue *q = defer_callbacks(s->queue);
   if (s->has_wrapped) {
     /* What only this scope could have read must not run. */
-    for (ot_tensor *x = s->newest; x; x = x->next_in_scope)
-      mark_taken(x);
+    for (ot_tensor **link = &s->newest, *x; (x = *link);)
+      if (x->storage->wrapper == s) {
+        mark_taken(x);
+        link = &x->next_in_scope;
+      } else {
+        *link = x->next_in_scope;
+        disown_tensor(x);
+      }
     s->error.context = __func__;
     surrender_borrowed(s->queue, s, &s->error);
   }
   for (ot_tensor *x; (x = s->newest);) {
     s->newest = x->next_in_scope;
-    mark_taken(x);
-    release_tensor(x);
+    disown_tensor(x);
   }
   for (owned_text *text; (text = s->texts); free(text))
     s->texts = text->next;

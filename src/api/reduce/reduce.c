@@ -43,8 +43,8 @@ static ot_tensor *reduce(const reduction *r, ot_tensor *input, reducer how, doub
         NULL, 0, how.gives, &shape);
   if (reduced_count(r) == 1 && input == r->x && how.kind <= MAXIMUM &&
       (how.input == AS_IS || how.input == KEYED))
-    return new_cast(r->s, new_view(r->s, input, &shape), how.gives);
-  return new_reduction(r->s, &(reduce_op){REDUCE, 0, r->axes, how}, input, &shape);
+    return as_snapshot(new_cast(r->s, new_view(r->s, input, &shape), how.gives));
+  return as_snapshot(new_reduction(r->s, &(reduce_op){REDUCE, 0, r->axes, how}, input, &shape));
 }
 
 static reducer divided(reducer how, double divisor) {

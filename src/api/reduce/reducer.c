@@ -1,5 +1,5 @@
 #include "api/reduce/reducer.h"
-#include "schedule/record.h"
+#include "schedule/add_node.h"
 
 static ot_dtype signed_of_size(uint32_t size) {
   return size == 16 ? OT_C128 : OT_I8 + __builtin_ctz(size);

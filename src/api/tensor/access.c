@@ -1,7 +1,6 @@
-/* The calls that evaluate, read and write a tensor. */
+/* The calls that evaluate a tensor, read it, or give out its address. */
 #include "api/tensor/access.h"
 #include "api/checks.h"
-#include "api/create/scalar.h"
 #include "graph/lineage.h"
 #include "kernels/copy/copy.h"
 #include "schedule/evaluate.h"
@@ -41,8 +40,10 @@ static bool pack_and_download(void *context) {
     return false;
   dense.base = packed->data;
   make_dense(&dense.layout);
+  begin_traffic(d->device, (int64_t)bytes, (int64_t)bytes);
   bool done = copy_view(d->device, d->source, &dense, d->error) &&
               stream_download(d->device, d->data, packed->data, bytes, d->error);
+  end_traffic(d->device);
   pool_release(d->device, packed);
   return done;
 }
@@ -51,20 +52,27 @@ bool download_view(ot_queue *q, const view *source, void *data, failure *error) 
   return run_on_queue(q, pack_and_download, &(download){&q->stream, source, data, error}, error);
 }
 
-static bool read_tensor(ot_tensor *x, void *data, failure *error) {
-  ot_queue *q = defer_callbacks(x->storage->queue);
+/* A few values are sent for before the wait, so that they arrive right behind their kernel. */
+static bool read_tensor(ot_tensor *x, void *data, size_t bytes, failure *error) {
+  storage *st = x->storage;
+  ot_queue *q = defer_callbacks(st->queue);
   q->may_stop = true;
-  bool done = evaluate_and_keep(x, error) && poll_queue(q, error);
+  bool done = evaluate_and_keep(st, error);
   q->may_stop = false;
-  done = done && check_faults(x->storage, error);
   view source = view_of(x);
-  done = done && download_view(q, &source, data, error);
+  const void *arrival = done && is_dense(&x->layout)
+                            ? stream_start_download(&q->stream, first_element(&source), bytes)
+                            : NULL;
+  done = done && poll_queue(q, error) && check_faults(q, &st->deferred, error) &&
+         (arrival ? stream_wait(&q->stream, error) : download_view(q, &source, data, error));
+  if (done && arrival)
+    memcpy(data, arrival, bytes);
   resume_callbacks(q);
   return done;
 }
 
 ot_status ot_to_host(ot_scope *s, ot_tensor *x, void *data, size_t bytes) {
-  if (!begin_call_on(s, __func__, x))
+  if (!begin_call_on(s, __func__, x) || !check_not_recording(s))
     return ot_scope_status(s);
   size_t needed = (size_t)element_count(&x->layout) * dtype_size(x->dtype);
   if (bytes != needed)
@@ -72,12 +80,12 @@ ot_status ot_to_host(ot_scope *s, ot_tensor *x, void *data, size_t bytes) {
            format_dims(&x->layout).text, needed, bytes);
   else if (!data && bytes)
     refuse(s, "data is NULL");
-  else if (read_tensor(x, data, &s->error) && !bytes)
+  else if (read_tensor(x, data, bytes, &s->error) && !bytes)
     stream_wait(&s->queue->stream, &s->error);
   return s->error.status;
 }
 
-static bool check_writable(ot_scope *s, const ot_tensor *x, const char *name) {
+bool check_writable(ot_scope *s, const ot_tensor *x, const char *name) {
   if (x->read_only)
     return refuse(
         s, "%s is read-only: it is a scalar, a reshape that had to copy, or was imported so", name);
@@ -88,18 +96,21 @@ static bool check_writable(ot_scope *s, const ot_tensor *x, const char *name) {
 }
 
 void *expose_tensor(ot_scope *s, ot_tensor *x, uint32_t flags) {
-  if (!check_flags(s, flags, OT_WRITE | OT_NO_WAIT))
+  if (!check_flags(s, flags, OT_WRITE | OT_NO_WAIT) || !check_not_recording(s))
     return NULL;
   dependents affected;
   if (flags & OT_WRITE) {
-    if (!check_writable(s, x, "x") || !begin_write(x, &affected, &s->error))
+    if (!check_writable(s, x, "x") || !evaluate_and_keep(x->storage, &s->error) ||
+        !begin_write(s->queue, &x->storage, 1, &affected, &s->error))
       return NULL;
-    end_write(&affected, true);
+    end_write(&affected, evaluate_kept(&affected, &s->error));
+    if (s->error.status != OT_OK)
+      return NULL;
   }
   ot_queue *q = defer_callbacks(s->queue);
   /* A bad index is known only once the kernel has run. */
   bool is_ready = flags & OT_NO_WAIT
-                      ? evaluate_and_keep(x, &s->error)
+                      ? evaluate_and_keep(x->storage, &s->error)
                       : evaluate_to_read(x, &s->error) && stream_wait(&s->queue->stream, &s->error);
   resume_callbacks(q);
   if (!is_ready)
@@ -140,50 +151,6 @@ ot_status ot_access(ot_scope *s, ot_tensor *x, ot_dtype dtype, int64_t rank, uin
     accessor->dtype = x->dtype;
     memcpy(accessor->dims, l->dims, (size_t)l->rank * sizeof *l->dims);
     memcpy(accessor->strides, l->strides, (size_t)l->rank * sizeof *l->strides);
-  }
-  return s->error.status;
-}
-
-static bool check_assignment(ot_scope *s, const ot_tensor *destination, const ot_tensor *source) {
-  layout stretched;
-  if (source->dtype != destination->dtype)
-    return refuse(s, "the destination is %s and the source is %s; use ot_cast",
-                  dtype_name(destination->dtype), dtype_name(source->dtype));
-  if (!broadcast_layout(&source->layout, &destination->layout, &stretched))
-    return refuse(s, "the source's shape %s does not broadcast to the destination's %s",
-                  format_dims(&source->layout).text, format_dims(&destination->layout).text);
-  return check_writable(s, destination, "the destination");
-}
-
-/* A fault ends when all that it touched is overwritten. */
-static void pass_on_deferred_errors(ot_tensor *destination, ot_tensor *source) {
-  storage *st = destination->storage, inherited = {.queue = st->queue};
-  view v = view_of(destination);
-  extent written = extent_of(&v), whole = {(uintptr_t)st->data, (uintptr_t)st->data + st->bytes};
-  if (st->borrowed)
-    whole = st->exposed_extent;
-  inherit_deferred_errors(&inherited, source->storage);
-  if (written.begin == whole.begin &&
-      (size_t)element_count(&v.layout) * dtype_size(v.dtype) == whole.end - whole.begin)
-    clear_deferred_errors(st);
-  inherit_deferred_errors(st, &inherited);
-  clear_deferred_errors(&inherited);
-}
-
-ot_status ot_assign(ot_scope *s, ot_tensor *destination, ot_tensor *source) {
-  if (!begin_call(s, __func__) || !check_operand(s, destination, "the destination") ||
-      !check_operand(s, source, "the source") ||
-      !(source = adapt_scalar(s, source, destination->dtype)) ||
-      !check_assignment(s, destination, source))
-    return ot_scope_status(s);
-  mark_taken(source);
-  dependents affected;
-  if (begin_write(destination, &affected, &s->error)) {
-    view target = view_of(destination);
-    bool written = evaluate_into(source, &target, &s->error);
-    if (written)
-      pass_on_deferred_errors(destination, source);
-    end_write(&affected, written);
   }
   return s->error.status;
 }

@@ -7,6 +7,7 @@ ot_tensor *ot_retain(ot_tensor *x) {
   if (!x)
     return NULL;
   x->storage->wanted_by += !is_wanted(x);
+  x->storage->handles += !x->retains && !x->is_owned;
   x->retains++;
   x->references++;
   return x;
@@ -17,6 +18,8 @@ void ot_release(ot_tensor *x) {
     return;
   x->retains--;
   x->storage->wanted_by -= !is_wanted(x);
+  if (!x->retains && !x->is_owned)
+    drop_handle(x);
   ot_queue *q = defer_callbacks(x->storage->queue);
   release_tensor(x);
   resume_callbacks(q);

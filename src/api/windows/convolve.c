@@ -3,7 +3,7 @@
 #include "api/checks.h"
 #include "api/elementwise/apply.h"
 #include "api/windows/window.h"
-#include "schedule/record.h"
+#include "schedule/add_node.h"
 
 static bool run_convolve(const node *n, const view *destination, failure *error) {
   view x = view_of(n->inputs[0]), kernel = view_of(n->inputs[1]);

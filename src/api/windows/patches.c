@@ -4,7 +4,7 @@
 #include "api/move/pad.h"
 #include "api/windows/window.h"
 #include "kernels/copy/copy.h"
-#include "schedule/record.h"
+#include "schedule/add_node.h"
 
 /* A view of up to twice the usual rank: an axis of `positions` for each of the tensor's, and then
    the window's own. */

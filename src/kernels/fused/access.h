@@ -62,6 +62,8 @@ OT_INLINE int64_t find_offset(formula_plan_pointer plan, vector_place p, access_
 /* The offset of another lane of a vector that lies in one row. */
 OT_INLINE int64_t offset_of_lane(formula_plan_pointer plan, int64_t offset, access_kind access,
                                  uint32_t strides_at, uint32_t lane) {
+  if (access == BROADCAST || access == UNIFORM)
+    return offset;
   return offset + lane * (access == UNALIGNED ? 1 : (int64_t)plan_word(plan, strides_at));
 }
 
@@ -108,6 +110,12 @@ OT_INLINE void store_element_in_tile(vector_place p, OT_LOCAL char *tile, uint32
                                      element x) {
   if (p.left)
     STORE_ELEMENT(OT_LOCAL, tile, p.in_tile + p.step, size, x)
+}
+
+/* Of several threads that report, any may win. */
+OT_INLINE void report_element(vector_place p, uint64_t address, element x) {
+  if (__builtin_expect(x.low != 0, 0))
+    store_element(p, address, 0, sizeof x.low, x);
 }
 
 OT_INLINE chunk load_vector(vector_place p, uint64_t base, int64_t offset, uint32_t size,

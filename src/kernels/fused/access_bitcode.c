@@ -5,6 +5,9 @@
 
 #pragma omp begin declare target
 
+/* Compiled lanes do all passes at once. */
+OT_INLINE bool is_in_pass(const frame *f, uint32_t pass) { return OT_SIMT || f->row.pass == pass; }
+
 ir_value op_constant(const frame *f, uint32_t at, uint32_t size) {
   return to_ir(plan_constant(f->plan, at, size));
 }
@@ -26,6 +29,8 @@ int64_t op_offset_of_lane(const frame *f, int64_t offset, uint32_t access, uint3
                           uint32_t lane) {
   return offset_of_lane(f->plan, offset, (access_kind)access, strides_at, lane);
 }
+
+int64_t op_add_index(int64_t offset, ir_value index) { return offset + (int64_t)index.x; }
 
 ir_value op_unpack(chunk c, uint32_t size, uint32_t lane) {
   return to_ir(get_element(c, size, lane));
@@ -59,8 +64,21 @@ chunk op_random_vector(const frame *f, uint32_t u, uint32_t at, int64_t offset, 
   return random_vector(f->plan, at, offset, size, width, straddles);
 }
 
-void op_store(const frame *f, uint32_t u, uint32_t at, int64_t offset, uint32_t size, ir_value x) {
-  store_element(f->places[u], plan_word(f->plan, at), offset, size, from_ir(x));
+void op_store(const frame *f, uint32_t u, uint32_t at, int64_t offset, uint32_t size, uint32_t pass,
+              ir_value x) {
+  if (is_in_pass(f, pass))
+    store_element(f->places[u], plan_word(f->plan, at), offset, size, from_ir(x));
+}
+
+void op_store_per_row(const frame *f, uint32_t u, uint32_t at, int64_t offset, uint32_t size,
+                      uint32_t pass, ir_value x) {
+  if (!OT_SIMT || !(ot_thread() & ((1U << f->row.group_bits) - 1)))
+    op_store(f, u, at, offset, size, pass, x);
+}
+
+void op_report(const frame *f, uint32_t u, uint32_t lane, uint32_t at, uint32_t pass, ir_value x) {
+  if (is_in_pass(f, pass))
+    report_element(place_of_lane(f->places[u], lane), plan_word(f->plan, at), from_ir(x));
 }
 
 void op_store_vector(const frame *f, uint32_t u, uint32_t at, int64_t offset, uint32_t size,

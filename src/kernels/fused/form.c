@@ -3,6 +3,7 @@
 #include "kernels/fused/geometry.h"
 #include "kernels/fused/print_ir.h"
 #include "kernels/fused/trial.h"
+#include "tape.h"
 #include "trust.h"
 
 #include <string.h>
@@ -15,12 +16,13 @@ enum { DISPATCH_INSTRUCTIONS = 100 }; /* the interpreter's own, for each of a fo
 
 static double interpreted_seconds(const stream *s, const formula *f, int64_t elements) {
   double each = f->program.count * DISPATCH_INSTRUCTIONS + f->program.cost;
+  each *= 1 + f->program.last_pass / 2.0;
   return (double)elements * each / s->tuning.fused.instructions_a_second;
 }
 
 static double compile_seconds(const formula *f) {
   geometry g = f->key.geometry;
-  return (f->key.shell == MAP_SHELL ? MAP_COMPILE_SECONDS : REDUCE_COMPILE_SECONDS) +
+  return (f->key.shell == REDUCE_SHELL ? REDUCE_COMPILE_SECONDS : MAP_COMPILE_SECONDS) +
          g.vector_width * g.unroll * f->program.cost * COMPILE_SECONDS_AN_INSTRUCTION;
 }
 
@@ -55,24 +57,30 @@ kernel_request request_kernel(const stream *s, formula *f, const form_request *r
                           .prebuilt_is_fast = request->has_prebuilt};
 }
 
-bool choose_form(stream *s, formula *f, const form_request *request, form *chosen, failure *error) {
-  chosen->specialised = NULL;
-  if (!can_specialise(s, &chosen->why))
-    return true;
-  kernel_request r = request_kernel(s, f, request);
+bool find_form(stream *s, const kernel_request *request, specialised_kernel **found,
+               const char **why, failure *error) {
+  kernel_request r = *request;
   r.before_compile = is_compiler_trusted(s) ? NULL : start_trial;
-  if (!find_specialised(s, &r, &chosen->specialised, &chosen->why, error))
+  if (!find_specialised(s, &r, found, why, error))
     return false;
-  if (!chosen->specialised || is_compiler_trusted(s))
+  if (!*found || is_compiler_trusted(s))
     return true;
   bool tried = run_trial(s, error);
   if (tried && is_compiler_trusted(s))
     return true;
-  release_specialised(chosen->specialised);
-  *chosen = (form){.why = "the first compiled kernel is not yet checked"};
+  release_specialised(*found);
+  *found = NULL;
+  *why = "the first compiled kernel is not yet checked";
   /* After a failed trial this gives the reason, or the refusal. */
-  return tried &&
-         (!why_distrusted(s) || find_specialised(s, &r, &chosen->specialised, &chosen->why, error));
+  return tried && (!why_distrusted(s) || find_specialised(s, &r, found, why, error));
+}
+
+bool choose_form(stream *s, formula *f, const form_request *request, form *chosen, failure *error) {
+  chosen->specialised = NULL;
+  if (!(chosen->may_arrive = can_specialise(s, &chosen->why)))
+    return true;
+  chosen->request = request_kernel(s, f, request);
+  return find_form(s, &chosen->request, &chosen->specialised, &chosen->why, error);
 }
 
 static void describe_form(const formula *f, const form *chosen, buffer *text) {
@@ -99,4 +107,11 @@ bool launch_form(stream *s, formula *f, const kernel *interpreted, const form *c
                                   detail.data, error);
   buffer_free(&detail);
   return done;
+}
+
+void offer_to_tape(stream *s, formula *f, const form *chosen, int64_t tiles) {
+  if (!s->tape || chosen->specialised)
+    return;
+  plan_of(f)->instructions_at = plan_of(f)->instruction_count = 0;
+  note_interpreted(s->tape, chosen->may_arrive ? &chosen->request : NULL, f->plan, tiles);
 }

@@ -14,6 +14,8 @@ typedef struct {
 typedef struct {
   specialised_kernel *specialised;
   const char *why; /* there is none */
+  bool may_arrive;
+  kernel_request request; /* if so */
 } form;
 
 /* Both take a formula that is encoded, and whose key has the shell. */
@@ -25,3 +27,9 @@ bool choose_form(stream *s, formula *f, const form_request *request, form *chose
  */
 bool launch_form(stream *s, formula *f, const kernel *interpreted, const form *chosen,
                  int64_t tiles, const char *strategy, failure *error);
+/* It follows a launch that succeeded. If that was recorded, and interpreted, its replays take the
+   specialised kernel once there is one. That has so many tiles, and the formula's plan. */
+void offer_to_tape(stream *s, formula *f, const form *chosen, int64_t tiles);
+/* find_specialised, for a kernel that is used only once the card's first one has been checked. */
+bool find_form(stream *s, const kernel_request *request, specialised_kernel **found,
+               const char **why, failure *error);

@@ -58,12 +58,20 @@ void encode_formula(formula *f, size_t plan_at) {
     in->access = accesses[o->strides];
     in->strides_at = strides_at[o->strides];
     in->address_at = append(&w, &o->address, sizeof o->address);
-    if (in->op == OP_RANDOM_BITS)
+    if (o->op == OP_RANDOM_BITS)
       append(&w, &e->inputs[index - e->output_count].seed, sizeof(uint64_t));
   }
   append_padding(&w, sizeof(instruction));
   key->plan_at = (uint16_t)plan_at;
   key->plan_bytes = (uint16_t)(plan_at + w.used);
+}
+
+void set_shell(formula *f, shell_kind shell, uint64_t reducers, const uint32_t *arguments,
+               uint32_t count) {
+  f->key.shell = shell;
+  f->key.reducers = reducers;
+  f->key.shell_argument_count = count;
+  memcpy(f->key.shell_arguments, arguments, count * sizeof *arguments);
 }
 
 size_t append_instructions(formula *f) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/fused/program.h"
+#include "kernels/fused/row_plan.h"
 #include "kernels/fused/space.h"
 
 enum {
@@ -13,11 +14,11 @@ enum {
                      MAX_CONSTANTS * sizeof(element)
 };
 
-typedef enum { MAP_SHELL, REDUCE_SHELL } shell_kind;
+typedef enum { MAP_SHELL, REDUCE_SHELL, ROW_SHELL } shell_kind;
 
 /* All that a compiled kernel depends on. Only the first `count` instructions are part of it. */
 typedef struct {
-  uint64_t reducers; /* of the lines shell */
+  uint64_t reducers; /* or the row ops */
   uint32_t shell;
   uint32_t shell_arguments[MAX_SHELL_ARGUMENTS]; /* after the vector width and the unroll */
   uint16_t plan_at, plan_bytes, count;
@@ -39,8 +40,13 @@ static inline formula_plan *plan_of(formula *f) {
   return (formula_plan *)(f->plan + f->key.plan_at);
 }
 
+static inline const row_plan *row_plan_of(const formula *f) { return (const row_plan *)f->plan; }
+
 /* Lays the program over the space. It writes the plan, `plan_at` bytes in, and the key's
    instructions, with the accesses that a vector width of 1 has. */
 void encode_formula(formula *f, size_t plan_at);
+/* It follows encode_formula. */
+void set_shell(formula *f, shell_kind shell, uint64_t reducers, const uint32_t *arguments,
+               uint32_t count);
 /* Adds the instructions to the plan, for the interpreter. Returns the size of the whole. */
 size_t append_instructions(formula *f);

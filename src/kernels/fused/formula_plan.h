@@ -13,8 +13,12 @@ enum {
   PATCH_WIDTH = 8,
   PATCH_HEIGHT = 4,
   PATCH_THREADS = PATCH_WIDTH * PATCH_HEIGHT,
+  MAX_ROW_OPS = 8, /* of which one may be a prefix */
+  /* In the order of output_kind. */
   OP_STORE = OPERATION_COUNT,
-  OP_STORE_IN_TILE /* for a shell that goes on to reduce or scan it */
+  OP_STORE_IN_TILE,
+  OP_STORE_PER_ROW,
+  OP_REPORT
 };
 
 /* A formula's indices have 31 bits, and run past the count by up to a tile. */
@@ -33,11 +37,15 @@ typedef enum {
 } access_kind;
 
 /* An operand is a slot below MAX_ALIVE, or else MAX_ALIVE plus the word of the plan that has a
-   constant. The last two fields count bytes into the plan. */
+   constant. The last two fields count bytes into the plan, but a row op has its number in the
+   first. */
 typedef struct {
   uint8_t op, dtype, gives, result;
   uint8_t access;
-  uint8_t straddles; /* a vector of random bits may lie in two blocks */
+  union {
+    uint8_t straddles; /* a vector of random bits may lie in two blocks */
+    uint8_t pass;      /* of a store or a row op: see row_plan.h */
+  };
   uint16_t operands[3];
   uint16_t address_at, strides_at;
 } __attribute__((aligned(16))) instruction;

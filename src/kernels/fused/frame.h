@@ -3,10 +3,17 @@
 
 #include "kernels/fused/access.h"
 
+/* For the row shell: see row_plan.h. Any other leaves it zero. */
+typedef struct {
+  uint32_t group_bits, pass;
+  const uint64_t *results; /* of the row ops */
+} row_state;
+
 typedef struct {
   formula_plan_pointer plan;
   OT_LOCAL char *tile;
   vector_place places[OT_SIMT ? MAX_UNROLL : 1];
+  row_state row;
 } frame;
 
 /* Does the vectors at the frame's places. */

@@ -20,6 +20,8 @@ static bool has_tail(const space *sp, int width) { return sp->dims[0] % width; }
 /* Whether each of an operand's vectors is one access. */
 static bool moves_in_vectors(const space *sp, const space_tensor *o, int width) {
   access_kind access = access_of(sp, sp->strides[o->strides]);
+  if (o->indexed_width && (o->indexed_width < width || has_tail(sp, width)))
+    return false;
   if (access == DENSE)
     return o->op != OP_INPUT || o->address / o->size % (uint64_t)width == 0;
   return access == CONTIGUOUS && !has_tail(sp, width) &&
@@ -56,10 +58,10 @@ static bool needs_wide_offsets(const space *sp) {
   return false;
 }
 
-static int widest_tensor(const space *sp) {
+int widest_tensor(const space *sp) {
   int64_t widest = 1;
   EACH_TENSOR(o, sp)
-  if (o->op != OP_POSITION && sp->strides[o->strides][0])
+  if (o->op != OP_POSITION && (sp->strides[o->strides][0] || o->indexed_width == 1))
     widest = max_i64(widest, o->size);
   return (int)widest;
 }
@@ -69,7 +71,8 @@ static int loaded_bytes(const formula *f, int width) {
   const space *sp = &f->space;
   int64_t bytes = 0;
   EACH_TENSOR(o, sp)
-  if (o->op == OP_INPUT && !is_output(f, o) && sp->strides[o->strides][0])
+  if (o->op == OP_INPUT && !is_output(f, o) &&
+      (sp->strides[o->strides][0] || o->indexed_width == 1))
     bytes += moves_in_vectors(sp, o, width) ? max_i64(width * (int64_t)o->size, 4)
                                             : width * max_i64(o->size, 4);
   return (int)bytes;
@@ -109,7 +112,7 @@ static int choose_unroll(const fused_tuning *tuned, const formula *f, int width)
 }
 
 static bool is_transposed(const space *sp, const space_tensor *o, int unroll) {
-  return sp->in_patches && o->op == OP_INPUT && unroll > 1 &&
+  return sp->in_patches && o->op == OP_INPUT && !o->indexed_width && unroll > 1 &&
          unroll * (int)o->size <= CHUNK_BYTES && sp->strides[o->strides][1] == 1 &&
          sp->dims[1] % unroll == 0 && has_aligned_vectors(sp, o, 1, unroll);
 }
@@ -128,8 +131,9 @@ static void refine_accesses(formula *f) {
       in->access = STRIDED;
     else if (in->access <= CONTIGUOUS && !moves_in_vectors(sp, o, g.vector_width))
       in->access = UNALIGNED;
-    in->straddles = in->op == OP_RANDOM_BITS && in->access <= CONTIGUOUS &&
-                    !has_aligned_vectors(sp, o, 0, g.vector_width);
+    if (o->op == OP_RANDOM_BITS)
+      in->straddles = in->access <= CONTIGUOUS &&
+                      (o->indexed_width || !has_aligned_vectors(sp, o, 0, g.vector_width));
   }
 }
 
@@ -142,6 +146,8 @@ static int choose_loop_width(const formula *f) {
   int vectors = CPU_MAX_VECTORS;
   while (vectors > 1 && vectors * f->program.cost > CPU_LOOP_INSTRUCTIONS)
     vectors /= 2;
+  if (f->key.shell == ROW_SHELL && row_plan_of(f)->length < CPU_MIN_UNROLLED_ROW)
+    vectors = 1;
   return (int)min_i64(CPU_VECTOR_BYTES / widest * vectors, CPU_MAX_LOOP_WIDTH);
 }
 
@@ -154,8 +160,13 @@ void choose_geometry(const stream *s, formula *f) {
     return;
   }
   const fused_tuning *tuned = &s->tuning.fused;
-  g->vector_width = (uint8_t)choose_width(tuned, f);
-  g->unroll = (uint8_t)choose_unroll(tuned, f, g->vector_width);
+  if (f->key.shell == ROW_SHELL) {
+    g->vector_width = (uint8_t)row_plan_of(f)->vector_width;
+    g->unroll = (uint8_t)row_plan_of(f)->unroll;
+  } else {
+    g->vector_width = (uint8_t)choose_width(tuned, f);
+    g->unroll = (uint8_t)choose_unroll(tuned, f, g->vector_width);
+  }
   g->has_tail = has_tail(sp, g->vector_width);
   g->is_wide = needs_wide_offsets(sp);
   refine_accesses(f);

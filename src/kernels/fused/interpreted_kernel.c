@@ -6,6 +6,12 @@
 #include "kernels/fused/map_shell.h"
 #include "kernels/fused/reduce_shell.h"
 
+#if OT_SIMT
+#include "kernels/fused/simt/interpret_rows.h"
+#else
+#include "kernels/fused/cpu/interpret_rows.h"
+#endif
+
 CAP_REGISTERS(128);
 /* The interpreter's rarest functions would take so many registers that few waves could run. */
 KEEP_WAVES_RESIDENT(4);
@@ -32,5 +38,11 @@ static void interpreted_reduce_region(const void *plan, uint32_t first_tile, int
   interpret_reduction(plan, first_tile + ot_team());
 }
 
+static void interpreted_rows_region(const void *plan, uint32_t first_tile, int teams, int threads) {
+#pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
+  interpret_rows(plan, first_tile + ot_team());
+}
+
+const kernel interpreted_rows_kernel = {"rows", interpreted_rows_region, MAP_THREADS};
 const kernel interpreted_reduce_kernel = {"fused", interpreted_reduce_region, REDUCE_THREADS};
 const kernel interpreted_map_kernel = {"map", interpreted_map_region, MAP_THREADS};

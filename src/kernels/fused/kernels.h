@@ -3,4 +3,5 @@
 
 #include "kernel.h"
 
-extern const kernel interpreted_map_kernel, interpreted_reduce_kernel, one_op_kernel;
+extern const kernel interpreted_map_kernel, interpreted_reduce_kernel, interpreted_rows_kernel,
+    one_op_kernel;

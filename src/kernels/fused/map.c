@@ -20,8 +20,7 @@ static int64_t plan_tiles(const stream *s, const space *sp, geometry g, formula_
 
 form_request encode_map(formula *f) {
   encode_formula(f, 0);
-  f->key.shell = MAP_SHELL;
-  f->key.shell_arguments[f->key.shell_argument_count++] = f->space.in_patches;
+  set_shell(f, MAP_SHELL, 0, &(uint32_t){f->space.in_patches}, 1);
   return (form_request){&interpreted_map_kernel, 0, space_count(&f->space), false};
 }
 
@@ -39,8 +38,14 @@ static bool launch_once(stream *s, formula *f, failure *error) {
   form chosen;
   if (!choose_form(s, f, &request, &chosen, error))
     return false;
-  return !chosen.specialised && has_prebuilt ? launch_one_op(s, &one_op, &f->e, error)
-                                             : launch_map_form(s, f, &chosen, error);
+  if (!chosen.specialised && has_prebuilt)
+    return launch_one_op(s, &one_op, &f->e, error);
+  if (!launch_map_form(s, f, &chosen, error))
+    return false;
+  if (s->tape)
+    offer_to_tape(s, f, &chosen,
+                  chosen.may_arrive ? plan_tiles(s, &f->space, f->key.geometry, plan_of(f)) : 0);
+  return true;
 }
 
 typedef struct {

@@ -25,12 +25,21 @@ typedef enum { SAME_DTYPE, GIVES_BOOL, GIVES_PART } result_rule;
 
    The costs are op_cost's for f32, f64 and c128. CALL makes the public function ot_NAME, and names
    its operands. Arithmetic comes first, up to OP_SQRT, and the special functions start at
-   OP_LGAMMA. */
+   OP_LGAMMA. The operand of a leaf is an i64, which is added to its place. */
 #define EACH_LEAF(X)                                                                               \
   X(OP_INPUT, input, 0, SAME_DTYPE, 0, 1, 1, 1, NO_CALL)                                           \
+  X(OP_GATHER, gather, 1, SAME_DTYPE, 0, 3, 3, 3, NO_CALL)                                         \
   X(OP_POSITION, position, 0, SAME_DTYPE, 0, 4, 4, 4, NO_CALL)                                     \
   X(OP_RANDOM_BITS, random_bits, 0, SAME_DTYPE, 0, 60, 60, 60, NO_CALL)                            \
+  X(OP_RANDOM_AT, random_at, 1, SAME_DTYPE, 0, 60, 60, 60, NO_CALL)                                \
   X(OP_CONSTANT, constant, 0, SAME_DTYPE, 0, 0, 0, 0, NO_CALL)
+
+/* These combine an i64, f32 or f64 operand along a row. A prefix is the sum of the elements before.
+ */
+#define EACH_ROW_OP(X)                                                                             \
+  X(OP_ROW_SUM, row_sum, 1, SAME_DTYPE, 0, 1, 1, 0, NO_CALL)                                       \
+  X(OP_ROW_MAX, row_max, 1, SAME_DTYPE, 0, 1, 6, 0, NO_CALL)                                       \
+  X(OP_ROW_PREFIX, row_prefix, 1, SAME_DTYPE, 0, 2, 2, 0, NO_CALL)
 
 #define EACH_COMPUTED(X)                                                                           \
   X(OP_ADD, add, 2, SAME_DTYPE, NUMBERS, 1, 1, 2, CALL(a, b))                                      \
@@ -126,7 +135,8 @@ typedef enum { SAME_DTYPE, GIVES_BOOL, GIVES_PART } result_rule;
   X(OP_MULTIPLY_HIGH, multiply_high, 2, SAME_DTYPE, 1 << OT_U64, 0, 0, 0, NO_CALL)
 
 #define EACH_OPERATION(X)                                                                          \
-  EACH_LEAF(X) X(OP_CAST, cast, 1, SAME_DTYPE, ALL_DTYPES, 2, 2, 4, NO_CALL) EACH_COMPUTED(X)
+  EACH_LEAF(X)                                                                                     \
+  EACH_ROW_OP(X) X(OP_CAST, cast, 1, SAME_DTYPE, ALL_DTYPES, 2, 2, 4, NO_CALL) EACH_COMPUTED(X)
 
 /* OP_WHERE has its condition last, so that any operation's dtype is that of its first operand. */
 typedef enum {
@@ -155,6 +165,7 @@ OT_INLINE bool has_dtype(uint32_t set, ot_dtype dtype) { return set >> dtype & 1
 
 /* Whether a leaf's value depends on where it is read. */
 OT_INLINE bool is_placed(operation op) { return op < OP_CONSTANT; }
+OT_INLINE bool is_row_op(operation op) { return op > OP_CONSTANT && op < OP_CAST; }
 
 OT_INLINE bool is_test(operation op) {
 #define OR_THIS(operation, name, operands, result, ...)                                            \

@@ -23,6 +23,7 @@ enum {
   HIDE,
   OFFSET,
   OFFSET_OF_LANE,
+  ADD_INDEX,
   UNPACK,
   PACK,
   HIGH_HALF,
@@ -35,6 +36,13 @@ enum {
   STORE_VECTOR,
   STORE_IN_TILE,
   STORE_VECTOR_IN_TILE,
+  STORE_PER_ROW,
+  REPORT,
+  ROW_COMBINE,
+  ROW_MASK,
+  ROW_THREADS,
+  ROW_OPERAND,
+  ROW_RESULT,
   CALLEE_COUNT
 };
 
@@ -51,7 +59,15 @@ static const callee callees[CALLEE_COUNT] = {
     [RANDOM] = {"op_random", 'v', true, "ioi"},
     [LOAD_VECTOR] = {"op_load_vector", 'c', true, "iioiii"},
     [RANDOM_VECTOR] = {"op_random_vector", 'c', true, "iioiii"},
-    [STORE] = {"op_store", '-', true, "iioiv"},
+    [STORE] = {"op_store", '-', true, "iioiiv"},
+    [STORE_PER_ROW] = {"op_store_per_row", '-', true, "iioiiv"},
+    [REPORT] = {"op_report", '-', true, "iiiiv"},
+    [ADD_INDEX] = {"op_add_index", 'o', false, "ov"},
+    [ROW_COMBINE] = {"op_row_combine", 'v', false, "ivv"},
+    [ROW_MASK] = {"op_row_mask", 'v', true, "iiv"},
+    [ROW_THREADS] = {"op_row_threads", 'v', true, "iv"},
+    [ROW_OPERAND] = {"op_row_operand", 'v', true, "iiv"},
+    [ROW_RESULT] = {"op_row_result", 'v', true, "ii"},
     [STORE_VECTOR] = {"op_store_vector", '-', true, "iioiiic"},
     [STORE_IN_TILE] = {"op_store_in_tile", '-', true, "iiiv"},
     [STORE_VECTOR_IN_TILE] = {"op_store_vector_in_tile", '-', true, "iiiic"}};
@@ -70,6 +86,7 @@ typedef struct {
   int next_load, loaded_bytes; /* that are in flight */
   uint16_t writers[MAX_ALIVE];
   uint8_t periods[MAX_INSTRUCTIONS];   /* so many neighbouring elements are the same one */
+  uint8_t kept_in[MAX_INSTRUCTIONS];   /* on the CPU, 1 more than the row op that has kept it */
   bool has_word[MAX_FORMULA_PLAN / 8]; /* its constant, or its strides' offsets, are printed */
   bool is_called[CALLEE_COUNT];
 } printer;
@@ -147,11 +164,16 @@ static name operand_name(printer *p, const instruction *in, int k, int j) {
   if (k >= operand_count(in))
     return nothing;
   int operand = in->operands[k], word = operand - MAX_ALIVE;
+  if (word < 0 && p->kept_in[p->writers[operand]])
+    return (name){'k', p->kept_in[p->writers[operand]], 0};
   if (word < 0)
     return (name){'v', p->writers[operand], j - j % period_of_operand(p, operand)};
   name constant = {'c', word, 0};
   if (is_new_word(p, word))
-    CALL(p, constant, CONSTANT, word * 8, in->op == OP_WHERE && k == 2 ? 1 : size_of(in));
+    CALL(p, constant, CONSTANT, word * 8,
+         in->op == OP_WHERE && k == 2 ? 1
+         : is_placed(in->op)          ? 8
+                                      : size_of(in));
   return constant;
 }
 
@@ -174,6 +196,14 @@ static name offset_name(printer *p, const instruction *in, int j) {
   return CALL(p, temporary(p), OFFSET_OF_LANE, first, in->access, in->strides_at, lane);
 }
 
+static name leaf_offset(printer *p, const instruction *in, int j) {
+  name offset = offset_name(p, in, j);
+  if (!operand_count(in))
+    return offset;
+  name index = operand_name(p, in, 0, j);
+  return CALL(p, temporary(p), ADD_INDEX, offset, index);
+}
+
 /* The accesses of several elements that an instruction makes. Lane `l` of access `a` is element
    a * spacing + l * step. */
 typedef struct {
@@ -189,20 +219,21 @@ static vector_accesses vectors_of(const printer *p, const instruction *in) {
 }
 
 static int period_of_input(const printer *p, const instruction *in) {
-  return in->access == UNIFORM ? p->elements : in->access == BROADCAST ? p->width : 1;
+  int own = in->access == UNIFORM ? p->elements : in->access == BROADCAST ? p->width : 1;
+  return operand_count(in) ? (int)min_i64(own, period_of_operand(p, in->operands[0])) : own;
 }
 
 static void start_input(printer *p, int i) {
   const instruction *in = &p->key->instructions[i];
   vector_accesses v = vectors_of(p, in);
-  bool loads = in->op == OP_INPUT;
+  bool loads = in->op <= OP_GATHER;
   for (int a = 0; a < v.count; a++)
     CALL(p, ((name){'w', i, a}), loads ? LOAD_VECTOR : RANDOM_VECTOR, a * v.spacing / p->width,
-         in->address_at, offset_name(p, in, a * v.spacing), size_of(in), v.lanes,
+         in->address_at, leaf_offset(p, in, a * v.spacing), size_of(in), v.lanes,
          loads ? p->key->geometry.has_tail : in->straddles);
   int singly = loads ? LOAD : in->op == OP_POSITION ? POSITION : RANDOM;
   for (int j = 0; j < p->elements && !v.count; j += period_of_input(p, in))
-    CALL(p, ((name){'v', i, j}), singly, in->address_at, offset_name(p, in, j), size_of(in));
+    CALL(p, ((name){'v', i, j}), singly, in->address_at, leaf_offset(p, in, j), size_of(in));
 }
 
 static int register_bytes(const printer *p, const instruction *in) {
@@ -235,6 +266,19 @@ static void print_input(printer *p, int i) {
   p->periods[i] = (uint8_t)period_of_input(p, in);
 }
 
+static void print_report(printer *p, const instruction *in) {
+  for (int j = 0; j < p->elements;
+       j += (int)min_i64(period_of_operand(p, in->operands[0]), p->width))
+    CALL(p, nothing, REPORT, j / p->width, j % p->width, in->address_at, in->pass,
+         operand_name(p, in, 0, j));
+}
+
+static void print_store_per_row(printer *p, const instruction *in) {
+  name x = operand_name(p, in, 0, 0);
+  CALL(p, nothing, STORE_PER_ROW, 0, in->address_at, offset_name(p, in, 0), size_of(in), in->pass,
+       x);
+}
+
 static void print_store(printer *p, const instruction *in) {
   vector_accesses v = vectors_of(p, in);
   int size = size_of(in), at = in->address_at;
@@ -256,13 +300,45 @@ static void print_store(printer *p, const instruction *in) {
     if (in->op == OP_STORE_IN_TILE)
       CALL(p, nothing, STORE_IN_TILE, j / p->width, at, size, x);
     else
-      CALL(p, nothing, STORE, j / p->width, at, offset_name(p, in, j), size, x);
+      CALL(p, nothing, STORE, j / p->width, at, offset_name(p, in, j), size, in->pass, x);
   }
+}
+
+/* The total of a thread's elements. */
+static name print_fold(printer *p, const instruction *in, int packed) {
+  name total = nothing;
+  for (int first = 0; first < p->elements; first += p->width) {
+    name folded = operand_name(p, in, 0, first);
+    for (int lane = 1; lane < p->width; lane++)
+      folded =
+          CALL(p, temporary(p), ROW_COMBINE, packed, folded, operand_name(p, in, 0, first + lane));
+    folded = CALL(p, temporary(p), ROW_MASK, packed, first / p->width, folded);
+    total = first ? CALL(p, temporary(p), ROW_COMBINE, packed, total, folded) : folded;
+  }
+  return total;
+}
+
+static void print_row_op(printer *p, int i) {
+  const instruction *in = &p->key->instructions[i];
+  int packed = (int)pack_row_op(in->op, in->dtype, in->pass), number = in->address_at;
+  name result = {'v', i, 0};
+  p->periods[i] = (uint8_t)(in->op == OP_ROW_PREFIX ? 1 : p->elements);
+  if (p->key->geometry.loop_width) {
+    CALL(p, ((name){'k', number + 1, 0}), ROW_OPERAND, packed, number, operand_name(p, in, 0, 0));
+    if (in->operands[0] < MAX_ALIVE)
+      p->kept_in[p->writers[in->operands[0]]] = (uint8_t)(number + 1);
+    CALL(p, result, ROW_RESULT, packed, number);
+    return;
+  }
+  CALL(p, result, ROW_THREADS, packed, print_fold(p, in, packed));
+  for (int j = 1; j < p->elements && in->op == OP_ROW_PREFIX; j++)
+    result =
+        CALL(p, ((name){'v', i, j}), ROW_COMBINE, packed, result, operand_name(p, in, 0, j - 1));
 }
 
 static bool works_in_pairs(const printer *p, int i) {
   const instruction *in = &p->key->instructions[i];
-  return p->periods[i] == 1 && p->elements > 1 && is_half(in->gives) &&
+  return p->periods[i] == 1 && p->elements % 2 == 0 && is_half(in->gives) &&
          (in->op == OP_CAST ? in->dtype == OT_F32 : in->op != OP_WHERE);
 }
 
@@ -323,7 +399,8 @@ static void print_declarations(const printer *p) {
     if (p->is_called[which])
       print_declaration(p->ir, &callees[which]);
   for (int i = 0; i < p->key->count; i++)
-    if (!has_access(&p->key->instructions[i]) && is_first_call(p, i)) {
+    if (p->key->instructions[i].op >= OP_CAST && !is_store(&p->key->instructions[i]) &&
+        is_first_call(p, i)) {
       op_name room;
       callee c = callee_of_op(p, i, &room);
       print_declaration(p->ir, &c);
@@ -332,7 +409,9 @@ static void print_declarations(const printer *p) {
 
 static void print_shell(const formula_key *key, FILE *ir) {
   geometry g = key->geometry;
-  const char *shell = key->shell == MAP_SHELL ? "map_shell" : "reduce_shell";
+  static const char *const shells[] = {
+      [MAP_SHELL] = "map_shell", [REDUCE_SHELL] = "reduce_shell", [ROW_SHELL] = "row_shell"};
+  const char *shell = shells[key->shell];
   fprintf(ir,
           "define void @run_tile(ptr %%plan, i32 %%tile) {\n"
           "  call void @%s(ptr %%plan, i32 %%tile, i32 %d, i32 %d",
@@ -343,7 +422,7 @@ static void print_shell(const formula_key *key, FILE *ir) {
   for (uint32_t i = 0; i < key->shell_argument_count; i++)
     fputs(", i32", ir);
   fputs(")\n", ir);
-  if (key->shell == REDUCE_SHELL)
+  if (key->shell != MAP_SHELL)
     fprintf(ir, "define i64 @formula_reducers() {\n  ret i64 %lld\n}\n", (long long)key->reducers);
 }
 
@@ -356,10 +435,12 @@ void print_formula(const void *key, FILE *ir) {
     const instruction *in = &p.key->instructions[i];
     load_ahead(&p);
     if (is_store(in)) {
-      print_store(&p, in);
+      (in->op == OP_REPORT          ? print_report
+       : in->op == OP_STORE_PER_ROW ? print_store_per_row
+                                    : print_store)(&p, in);
       continue;
     }
-    (is_placed(in->op) ? print_input : print_op)(&p, i);
+    (is_placed(in->op) ? print_input : is_row_op(in->op) ? print_row_op : print_op)(&p, i);
     p.writers[in->result] = (uint16_t)i;
   }
   fputs("  ret void\n}\n\n", ir);

@@ -12,12 +12,13 @@ typedef struct {
   int count;
   int cost;        /* the sum of op_cost */
   int alive_bytes; /* the most that the values of one element hold at once */
+  int row_cost;    /* the part of the cost that is the same all along a row */
+  int last_pass;   /* that goes along the whole row */
   instruction instructions[MAX_INSTRUCTIONS];
 } program;
 
-/* `store` is OP_STORE or OP_STORE_IN_TILE. False if more than MAX_ALIVE values are alive at once.
- */
-bool make_program(const expression *e, int store, program *p);
+/* False if more than MAX_ALIVE values are alive at once. */
+bool make_program(const expression *e, program *p);
 
 static inline bool is_store(const instruction *in) { return in->op >= OP_STORE; }
 

@@ -28,20 +28,21 @@ bool launch_fused_reduction(stream *s, formula *f, reduce_plan *plan, int64_t te
       [REDUCE] = "fused_reduce", [SCAN] = "fused_scan", [SOFTMAX] = "fused_softmax"};
   kernel interpreted = interpreted_reduce_kernel;
   interpreted.name = names[plan->job];
-  describe_reducers(plan, f->e.output_count);
+  describe_reducers(plan, count_tile_outputs(&f->e));
   memcpy(f->plan, plan, plan->bytes);
   encode_formula(f, plan->bytes);
   f->space.in_patches = rows.count;
   plan_of(f)->row_bytes = (uint32_t)rows.pitch;
   plan_of(f)->patches_down = make_divisor((uint64_t)ceil_div(rows.count, PATCH_HEIGHT));
   const uint32_t arguments[] = {f->space.in_patches, plan->job, plan->bytes};
-  f->key.reducers = plan->packed_reducers;
-  f->key.shell = REDUCE_SHELL;
-  f->key.shell_argument_count = sizeof arguments / sizeof *arguments;
-  memcpy(f->key.shell_arguments, arguments, sizeof arguments);
+  set_shell(f, REDUCE_SHELL, plan->packed_reducers, arguments,
+            sizeof arguments / sizeof *arguments);
   form_request request = {&interpreted, s->tuning.reduce.fused_min_teams, space_count(&f->space),
                           false};
   form chosen;
-  return choose_form(s, f, &request, &chosen, error) &&
-         launch_form(s, f, &interpreted, &chosen, teams, strategy, error);
+  if (!choose_form(s, f, &request, &chosen, error) ||
+      !launch_form(s, f, &interpreted, &chosen, teams, strategy, error))
+    return false;
+  offer_to_tape(s, f, &chosen, teams);
+  return true;
 }

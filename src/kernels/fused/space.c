@@ -17,7 +17,7 @@ static void add_tensor(space *sp, operation op, ot_dtype dtype, uint64_t base, i
     same++;
   sp->strides_count += same == sp->strides_count;
   space_tensor *o = &sp->tensors[sp->tensor_count++];
-  *o = (space_tensor){0, dtype_size(dtype), (uint16_t)same, (uint8_t)op};
+  *o = (space_tensor){0, dtype_size(dtype), (uint16_t)same, (uint8_t)op, 0};
   o->address = base + (uint64_t)(offset * address_unit(o));
 }
 
@@ -39,10 +39,40 @@ static void merge_space(space *sp) {
       *(i < 0 ? &sp->dims[axis] : &sp->strides[i][axis]) = *at++;
 }
 
+static int order_axes(const expression *e, int *axes) {
+  if (!e->row_axes)
+    return order_by_strides(&e->shape, e->outputs[0].destination.layout.strides, axes);
+  int in_memory[OT_MAX_RANK], rank = order_in_memory(e, in_memory), count = 0;
+  for (uint32_t is_row = 2; is_row--;)
+    for (int i = 0; i < rank; i++)
+      if ((e->row_axes >> in_memory[i] & 1) == is_row)
+        axes[count++] = in_memory[i];
+  return rank;
+}
+
+static void find_indexed_widths(const expression *e, space *sp) {
+  enum { WIDEST = 16 };
+  bool varies[MAX_VALUES]; /* along axis 0 */
+  for (int i = 0; i < e->value_count; i++) {
+    const value *v = &e->values[i];
+    varies[i] = v->op == OP_ROW_PREFIX;
+    for (int k = 0; k < operations[v->op].operands; k++)
+      varies[i] |= varies[v->operands[k]];
+    if (!is_placed(v->op))
+      continue;
+    space_tensor *o = &sp->tensors[e->output_count + place_of_leaf(v)];
+    int64_t step = e->inputs[place_of_leaf(v)].index_step;
+    if (step && o->indexed_width != 1)
+      o->indexed_width = (uint8_t)(varies[i]           ? 1
+                                   : o->op == OP_INPUT ? min_i64(step & -step, WIDEST)
+                                                       : WIDEST);
+    varies[i] |= sp->strides[o->strides][0] != 0;
+  }
+}
+
 void lay_out(const expression *e, space *sp) {
   int axes[OT_MAX_RANK];
-  const layout *first = &e->outputs[0].destination.layout;
-  sp->rank = order_by_strides(first, first->strides, axes);
+  sp->rank = order_axes(e, axes);
   sp->tensor_count = sp->strides_count = 0;
   sp->in_patches = false;
   sp->dims[0] = 1;
@@ -53,10 +83,15 @@ void lay_out(const expression *e, space *sp) {
     add_tensor(sp, OP_INPUT, v->dtype, (uintptr_t)v->base, v->layout.offset, v->layout.strides,
                axes);
   }
-  for (const expression_input *in = e->inputs; in < e->inputs + e->input_count; in++)
+  bool is_indexed = false;
+  for (const expression_input *in = e->inputs; in < e->inputs + e->input_count; in++) {
     add_tensor(sp, in->op, in->dtype, in->op == OP_INPUT ? (uintptr_t)in->base : in->first_position,
                in->map.offset, in->map.strides, axes);
+    is_indexed |= in->index_step != 0;
+  }
   merge_space(sp);
+  if (is_indexed)
+    find_indexed_widths(e, sp);
 }
 
 static void swap_i64(int64_t *a, int64_t *b) {

@@ -11,6 +11,9 @@ typedef struct {
   uint32_t size;
   uint16_t strides; /* which of the space's */
   uint8_t op;       /* OP_INPUT for all that are in memory */
+  /* 0 unless an offset is added to it. Else the widest vector, to 16, that the offset leaves whole
+     and aligned. */
+  uint8_t indexed_width;
 } space_tensor;
 
 /* Innermost axis first; a row is a run along that. The outputs are the first operands. Operands
@@ -23,7 +26,7 @@ typedef struct {
   int64_t strides[MAX_TENSORS][OT_MAX_RANK];
 } space;
 
-/* In the order of the first output's strides. */
+/* In the order of the first output's strides, or with the row axes first. */
 void lay_out(const expression *e, space *sp);
 /* The first operand that is contiguous along an outer axis and not along rows, or NULL. */
 const space_tensor *find_transposed(const space *sp, int *axis);

@@ -1,5 +1,6 @@
 #include "kernels/fused/trial.h"
 #include "kernels/fused/map.h"
+#include "tape.h"
 #include "trust.h"
 
 #include <math.h>
@@ -36,14 +37,14 @@ static void describe_trial(formula *f, uintptr_t data) {
   e->shape = (layout){.rank = 2, .dims = {ROWS, COLUMNS}, .strides = {COLUMNS, 1}};
   memcpy(e->values, values, sizeof values);
   e->value_count = sizeof values / sizeof *values;
-  e->inputs[0] = (expression_input){OP_INPUT, OT_F32, AT(matrix), 0, 0, {0, {COLUMNS, 1}}};
-  e->inputs[1] = (expression_input){OP_INPUT, OT_F32, AT(row), 0, 0, {0, {0, 1}}};
+  e->inputs[0] = (expression_input){OP_INPUT, OT_F32, AT(matrix), 0, 0, {0, {COLUMNS, 1}}, 0};
+  e->inputs[1] = (expression_input){OP_INPUT, OT_F32, AT(row), 0, 0, {0, {0, 1}}, 0};
   e->constants[0] = (expression_constant){from_f32(0.25F), OT_F32};
-  e->outputs[0] = (expression_output){5, {AT(outputs.results), OT_F32, e->shape}};
-  e->outputs[1] = (expression_output){6, {AT(outputs.halves), OT_F16, e->shape}};
+  e->outputs[0] = (expression_output){5, {AT(outputs.results), OT_F32, e->shape}, STORED};
+  e->outputs[1] = (expression_output){6, {AT(outputs.halves), OT_F16, e->shape}, STORED};
   e->input_count = e->output_count = 2;
   e->constant_count = 1;
-  make_program(e, OP_STORE, &f->program);
+  make_program(e, &f->program);
   lay_out(e, &f->space);
   choose_patches(&f->space);
 }
@@ -109,6 +110,8 @@ bool run_trial(stream *s, failure *error) {
   launch_counts counts = s->counts;
   __auto_type trace = s->trace;
   s->trace = NULL;
+  tape *paused = pause_tape(s);
+  __auto_type told = s->traffic.state;
   failure trouble = {0};
   if (t && on_card)
     compare_forms(s, t, on_card, &trouble);
@@ -116,6 +119,8 @@ bool run_trial(stream *s, failure *error) {
     record_failure(&trouble, OT_OUT_OF_MEMORY,
                    "there is no room to check the first compiled kernel");
   s->trace = trace;
+  s->traffic.state = told;
+  resume_tape(s, paused);
   s->counts = counts;
   stream_free_aside(s, on_card);
   free(t);

@@ -138,6 +138,16 @@ static bool can_write_result(const product *p) {
          pitch_of(p, RESULT, COLUMNS, ROWS);
 }
 
+typedef struct {
+  product p;
+  gemm_shape g;
+} blas_plan;
+
+static void run_blas(const void *argument) {
+  const blas_plan *plan = argument;
+  run_threaded_library(multiply_all, &(batch_work){&plan->p, &plan->g, 0});
+}
+
 bool launch_blas(product_work *w) {
   product *p = w->p, finish;
   int64_t rows = count_of(p, ROWS), columns = count_of(p, COLUMNS), k = count_of(p, K_AXES);
@@ -152,8 +162,8 @@ bool launch_blas(product_work *w) {
     return false;
   g.pitches[RESULT] = pitch_of(p, RESULT, COLUMNS, ROWS);
   seal_group(&p->groups[BATCH]);
-  stream_count_launch(w->stream, "product_cblas", p->groups[BATCH].count,
-                      min_i64(rows, columns) == 1 ? "gemv" : NULL);
-  run_threaded_library(multiply_all, &(batch_work){p, &g, 0});
+  stream_run_on_host(w->stream, "product_cblas", run_blas, p->groups[BATCH].count,
+                     &(blas_plan){*p, g}, sizeof(blas_plan),
+                     min_i64(rows, columns) == 1 ? "gemv" : NULL);
   return !is_diverted || launch_direct(w, &finish);
 }

@@ -5,41 +5,6 @@
 
 #include <string.h>
 
-static int64_t own_elements(const expression *e, const expression_input *in) {
-  int64_t count = in->op == OP_INPUT;
-  for (int axis = 0; axis < e->shape.rank; axis++)
-    count *= in->map.strides[axis] ? e->shape.dims[axis] : 1;
-  return count;
-}
-
-static int innermost_axis(const expression *e, const expression_input *in) {
-  int axes[OT_MAX_RANK];
-  return order_by_strides(&e->shape, in->map.strides, axes) ? axes[0] : 0;
-}
-
-/* The order is that of an input with the most elements of its own. Of several, it is one whose
-   innermost axis is that of the most. */
-static const expression_input *largest_input(const expression *e) {
-  const expression_input *largest = NULL, *end = e->inputs + e->input_count;
-  int64_t most = 1;
-  for (const expression_input *in = e->inputs; in < end; in++)
-    most = max_i64(most, own_elements(e, in));
-  int votes[OT_MAX_RANK] = {0}, most_votes = 0;
-  for (const expression_input *in = e->inputs; in < end; in++) {
-    int count = own_elements(e, in) == most ? ++votes[innermost_axis(e, in)] : 0;
-    if (count > most_votes) {
-      most_votes = count;
-      largest = in;
-    }
-  }
-  return largest;
-}
-
-int order_in_memory(const expression *e, int *axes) {
-  const expression_input *in = largest_input(e);
-  return order_by_strides(&e->shape, in ? in->map.strides : NULL, axes);
-}
-
 /* A shared tile would spend a chunk on each element of a flipped run. */
 bool needs_formula(const reduce_work *w) {
   const expression *e = &w->f->e;
@@ -66,12 +31,13 @@ static void read_tensor(const reduce_work *w, reduce_launch *launch, reduce_tili
   t->max_input_bytes = t->max_bytes = t->tuned->tile_bytes;
 }
 
-/* Each output is a dense tensor whose address is that of its part of the tile. */
+/* Each reducer's output is a dense tensor whose address is that of its part of the tile. */
 static void read_formula(const reduce_work *w, const int *axes, int rank, reduce_launch *launch,
                          reduce_tiling *t, int64_t *strides) {
   expression *e = &w->f->e;
   launch->kernel = &interpreted_reduce_kernel;
-  launch->plan.part_bytes = (uint32_t)(FUSED_TILE_BYTES / e->output_count) & -(uint32_t)CHUNK_BYTES;
+  int reducers = count_tile_outputs(e);
+  launch->plan.part_bytes = (uint32_t)(FUSED_TILE_BYTES / reducers) & -(uint32_t)CHUNK_BYTES;
   t->max_input_bytes = t->max_bytes = launch->plan.part_bytes;
   t->size[INPUT] = dtype_size(w->op.reducer.reads);
   t->address[INPUT] = 0;
@@ -81,12 +47,12 @@ static void read_formula(const reduce_work *w, const int *axes, int rank, reduce
     dense.strides[axes[i]] = count;
     strides[axes[i]] = count * t->size[INPUT];
   }
-  for (int i = 0; i < e->output_count; i++) {
+  for (int i = 0; i < reducers; i++) {
     dense.offset = i * t->max_bytes / t->size[INPUT];
     e->outputs[i].destination = (view){NULL, e->values[e->outputs[i].value].dtype, dense};
   }
   lay_out(e, &w->f->space);
-  memcpy(launch->plan.further, w->further, (size_t)(e->output_count - 1) * sizeof *w->further);
+  memcpy(launch->plan.further, w->further, (size_t)(reducers - 1) * sizeof *w->further);
 }
 
 /* `t` has the formula's axes, not yet merged. */

@@ -9,8 +9,6 @@ typedef struct {
   reduce_plan plan;
 } reduce_launch;
 
-/* The expression's axes that are longer than 1, innermost first. Returns their number. */
-int order_in_memory(const expression *e, int *axes);
 /* False if the expression is a tensor that the kernel can copy as it is. */
 bool needs_formula(const reduce_work *w);
 /* Starts the plan, lays any formula out, and fills the tiling in for choose_tile. */

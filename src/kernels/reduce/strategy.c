@@ -95,7 +95,7 @@ static bool reduce_in_parts(const reduce_work *w, reduce_tiling *t, reduce_launc
   plan->part_stride = (uint64_t)(lines * size);
   parts = ceil_div(plan->reduced_blocks, plan->tiles_per_team);
   block *accumulators[MAX_REDUCERS] = {NULL};
-  int count = w->f->e.output_count;
+  int count = count_tile_outputs(&w->f->e);
   bool done = true;
   for (int i = 0; i < count && done; i++) {
     reducer *r = i ? &plan->further[i - 1].reducer : &plan->reducer;
@@ -191,7 +191,7 @@ static int64_t temporary_bytes(const reduce_work *w, const reduce_tiling *t,
   if (t->job == SCAN)
     return (blocks - 1) * totals_stride(w, t) / 7 * 8;
   int64_t bytes = 0;
-  for (int i = 0; i < w->f->e.output_count; i++)
+  for (int i = 0; i < count_tile_outputs(&w->f->e); i++)
     bytes += accumulator_bytes(reducer_of(w, i));
   return count_all(t, KEPT) * bytes * (t->job == REDUCE ? parts : 1) / 7 * 8;
 }

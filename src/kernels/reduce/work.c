@@ -34,6 +34,10 @@ static void advance_reduction(void *work, int64_t steps) {
   expression *e = &w->f->e;
   for (expression_input *in = e->inputs; in < e->inputs + e->input_count; in++)
     in->map.offset += steps * in->map.strides[r->axis];
+  for (int i = count_tile_outputs(e); i < e->output_count; i++) {
+    layout *stored = &e->outputs[i].destination.layout;
+    stored->offset += steps * stored->strides[r->axis];
+  }
   w->output.address += (uint64_t)(steps * w->output.strides[r->axis]);
   *(is_reduced_axis(&w->op, r->axis) ? &w->first_index : &w->target.address) +=
       (uint64_t)(steps * w->target.strides[r->axis]);

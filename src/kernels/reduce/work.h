@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
   stream *stream;
   failure *error;
-  formula *f; /* with an output for each reducer, whose destination is unused */
+  formula *f; /* with an IN_TILE output for each reducer, whose destination is unused */
   reduce_op op;
   placement output; /* of a scan or a softmax, in bytes */
   /* Of each line's result or accumulator, in bytes. Along the other axes, it numbers a line's

@@ -11,6 +11,7 @@ OT_INLINE void fill_from_formula(reduce_plan_pointer plan, tile *t, const void *
   run_cursor run = first_run(plan, t, INPUT);
   do
     run_lanes(IN_PLAN(formula_plan, plan, c->formula_at), c->formula, c->vector_width,
-              (uint32_t)(run.address >> shift), run.bytes >> shift, t->memory, run.offset >> shift);
+              (uint32_t)(run.address >> shift), run.bytes >> shift, t->memory, run.offset >> shift,
+              (row_state){0});
   while (next_run(plan, t, INPUT, &run));
 }

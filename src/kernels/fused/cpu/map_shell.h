@@ -18,5 +18,5 @@ OT_INLINE void run_map(formula_plan_pointer plan, uint32_t tile, uint32_t vector
   }
   OT_NO_UNROLL
   for (; rows; rows--, first += width)
-    run_lanes(plan, formula, vector_width, first, count, NULL, 0);
+    run_lanes(plan, formula, vector_width, first, count, NULL, 0, (row_state){0});
 }

@@ -1,0 +1,28 @@
+/* The parameters of the nodes that only choose elements of their inputs.
+
+   TAKE has a source and indices. ROLL has a displacement. So has PAD, whose second input is its
+   value. JOIN has an int, its axis, which an input of a pack lacks. TILE has none. */
+#pragma once
+
+#include "graph/node.h"
+#include "kernels/copy/displace.h"
+#include "kernels/index/gather.h"
+
+typedef struct {
+  index_fault kind;
+  int64_t strides[2][OT_MAX_RANK]; /* of the source and the indices, along the result's axes */
+} take_parameters;
+
+static inline index_op index_op_of(const storage *st) {
+  return st->producer ? st->producer->kind->index_op : NOT_AN_INDEX_OP;
+}
+
+static inline int axis_of_join(const node *n) { return *(const int *)n->parameters; }
+
+/* Input `i` of a join, with the result's rank. */
+static inline layout piece_of_join(const node *n, int64_t i) {
+  layout l = n->inputs[i]->layout;
+  if (l.rank < n->layout.rank)
+    insert_axis(&l, axis_of_join(n), 1, 0);
+  return l;
+}
