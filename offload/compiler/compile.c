@@ -177,6 +177,8 @@ compiled compile(const kernel_options *options, LLVMMemoryBufferRef bitcode, con
     give_up("the IR does not link to the bitcode");
   internalise(module, options->symbol);
   optimise(module, t->pipeline, machine);
+  if (t->refine)
+    t->refine(module);
   if (t->is_gpu) {
     EACH_FUNCTION(f, module) { check_defined(f); }
     EACH_GLOBAL(g, module) { check_defined(g); }

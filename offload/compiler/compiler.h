@@ -19,6 +19,8 @@ typedef struct {
   void (*print_entry)(FILE *ir, const kernel_options *options);
   /* Mends what vendor-neutral IR cannot say. May be NULL. */
   void (*adapt)(LLVMModuleRef module);
+  /* Works on the optimised module. May be NULL. */
+  void (*refine)(LLVMModuleRef module);
   /* Turns an object into what can be loaded. NULL where that is the assembly. */
   LLVMMemoryBufferRef (*link)(LLVMMemoryBufferRef object);
 } target;
@@ -32,6 +34,8 @@ typedef struct {
 
 /* Takes over `bitcode`. */
 compiled compile(const kernel_options *options, LLVMMemoryBufferRef bitcode, const char *ir);
+
+void pool_double_literals(LLVMModuleRef module);
 
 LLVMMemoryBufferRef link_code_object(LLVMMemoryBufferRef object);
 LLVMMemoryBufferRef link_shared_object(LLVMMemoryBufferRef object);

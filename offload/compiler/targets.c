@@ -150,7 +150,8 @@ const target *target_of(const char *arch) {
                                .llvm_options = nvptx_options,
                                .features = "+ptx78",
                                .is_gpu = true,
-                               .print_entry = print_nvptx_entry};
+                               .print_entry = print_nvptx_entry,
+                               .refine = pool_double_literals};
   static const target amdgcn = {.pipeline = amdgcn_pipeline,
                                 .llvm_options = amdgcn_options,
                                 .features = "",

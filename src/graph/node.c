@@ -69,6 +69,7 @@ bool link_node(ot_scope *s, const node_request *request, ot_tensor *const *outpu
   n->outputs = (storage **)(n->inputs + n->input_count);
   n->uses = (use *)(n->outputs + count);
   n->parameters = (void *)(n->uses + n->input_count);
+  n->parameter_bytes = request->parameter_bytes;
   n->dtype = outputs[0]->dtype;
   n->layout = outputs[0]->layout;
   if (request->parameter_bytes)

@@ -29,6 +29,7 @@ struct node {
   use *uses;         /* one for each input */
   storage **outputs; /* NULL where nobody can read one any more */
   void *parameters;
+  size_t parameter_bytes;
   ot_dtype dtype; /* of the first output, as is the layout */
   layout layout;
 };

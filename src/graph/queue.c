@@ -15,6 +15,7 @@ void release_queue(ot_queue *q) {
   recycler_empty(&q->storages);
   recycler_empty(&q->dependencies);
   free(q->builder);
+  free(q->memo);
   buffer_free(&q->trace_lines);
   free_deep_stack(&q->stack);
   free(q);

@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "graph/deep_stack.h"
 #include "graph/deferred_error.h"
+#include "graph/demanded.h"
 #include "graph/recycler.h"
 #include "graph/watch.h"
 #include "stream.h"
@@ -36,9 +37,11 @@ struct ot_queue {
   bool may_stop; /* between launches: the call only evaluates */
   deep_stack stack;
   struct builder *builder; /* the scheduler's, from its first expression on */
+  struct memo *memo;       /* likewise */
   error_slots errors;
   recycler tensors, storages, dependencies;
   stream stream;
+  demanded_graph demanded;
 };
 
 void release_queue(ot_queue *q);

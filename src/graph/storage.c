@@ -59,11 +59,22 @@ void deallocate_storage(storage *st) {
   st->data = NULL;
 }
 
+static void end_pending(storage *st) {
+  demanded_graph *graph = &st->queue->demanded;
+  int place = st->notes.place;
+  if (place >= 0 && place < graph->count && place < MAX_LISTED_RESULTS &&
+      graph->results[place] == st) {
+    graph->results[place] = NULL;
+    graph->hash = mix_hash(graph->hash, (uint64_t)place);
+  }
+  st->producer = NULL;
+}
+
 void drop_producer(storage *st) {
   node *producer = st->producer;
   if (!producer)
     return;
-  st->producer = NULL;
+  end_pending(st);
   st->depth = 0;
   if (st->is_snapshot)
     forget_sources(st);
@@ -99,7 +110,7 @@ void release_storage(storage *st) {
   clear_deferred_errors(&st->deferred);
   for (storage_list list = 0; list < STORAGE_LISTS; list++)
     set_listed_in(st, list, false);
-  st->producer = NULL;
+  end_pending(st);
   retire_storage(st);
   if (producer)
     detach_output(producer, output_index);

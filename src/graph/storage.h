@@ -16,6 +16,7 @@ typedef struct {
   uint32_t op_code,
       signature;       /* hashes of its op, and of that with its operands' ops and its size */
   int64_t last_reader; /* among the writes of one call */
+  int place;           /* among the demanded results; negative if it was evaluated before */
   int last_visit;      /* among the builder's, if that is one of this result */
   bool recurs;         /* it was stored because a loop carries it */
   bool is_running;     /* what it needs is being evaluated */

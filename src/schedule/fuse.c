@@ -5,14 +5,14 @@
 #include "schedule/lower.h"
 #include "schedule/lower_index.h"
 #include "schedule/lower_reduction.h"
+#include "schedule/memo.h"
 
-/* How to build the launch. Each try that does not end changes one of these, for good. */
 typedef struct {
   const fuse_request *request;
   storage *root; /* if the goal is whole */
-  bool in_tiles; /* the root is a reduction that its own shell does */
-  uint32_t unrolled;
-  bool no_unrolling, no_rows, no_partners, has_partners;
+  fuse_choices how;
+  bool has_partners;
+  uint64_t key; /* in the memo, until the search has an outcome */
 } attempt;
 
 /* A prebuilt kernel reads a stored tensor best. Rows serve a softmax or a scan of anything else
@@ -28,21 +28,22 @@ static bool starts_in_tiles(const storage *st) {
 static builder *add_goals(const attempt *a, failure *error) {
   const fuse_request *r = a->request;
   const goal *first = r->goals[0];
-  const layout *shape = a->in_tiles ? &a->root->producer->inputs[0]->layout
-                        : r->padded ? r->padded
-                                    : &first->from;
-  builder *b = start_expression(first->st->queue, shape, a->in_tiles ? 0 : a->unrolled, error);
+  const layout *shape = a->how.in_tiles ? &a->root->producer->inputs[0]->layout
+                        : r->padded     ? r->padded
+                                        : &first->from;
+  builder *b =
+      start_expression(first->st->queue, shape, a->how.in_tiles ? 0 : a->how.unrolled, error);
   if (!b)
     return NULL;
-  if (a->in_tiles) {
+  if (a->how.in_tiles) {
     const ot_tensor *x = a->root->producer->inputs[0];
     if (x->storage->producer && !can_fuse_reduction(reduce_op_of(a->root), &x->layout))
       add_blocker(b, x->storage, "too long to fuse");
     add_tile_goal(b, first);
     return b;
   }
-  b->may_have_rows = b->may_add_axes = !a->no_rows && !r->padded;
-  b->may_unroll = !a->no_unrolling && !r->padded;
+  b->may_have_rows = b->may_add_axes = !a->how.no_rows && !r->padded;
+  b->may_unroll = !a->how.no_unrolling && !r->padded;
   for (int i = 0; i < r->count; i++)
     if (r->padded)
       add_padded_goal(b, r->goals[i]);
@@ -63,43 +64,44 @@ static fuse_outcome give_blockers(const builder *b, blockers *found, fuse_outcom
 }
 
 static fuse_outcome decline_root(attempt *a) {
-  if (!is_reduction(a->root) || a->in_tiles)
+  if (!is_reduction(a->root) || a->how.in_tiles)
     return FUSE_DECLINED;
-  a->in_tiles = a->no_rows = true;
+  a->how.in_tiles = a->how.no_rows = true;
   return FUSE_AGAIN;
 }
 
 static fuse_outcome cut(attempt *a, builder *b, blockers *found) {
   if (a->has_partners) {
-    a->no_partners = true;
+    a->how.no_partners = true;
     return FUSE_AGAIN;
   }
   if (a->request->count > 1)
     return FUSE_TOO_LARGE;
   storage *place =
       best_cut(b, a->request->goals[0]->st, b->now.is_full ? MAX_VALUES : b->f.e.value_count / 2);
-  if (!place && a->unrolled) {
-    a->unrolled = 0;
-    a->no_unrolling = true;
+  if (!place && a->how.unrolled) {
+    a->how.unrolled = 0;
+    a->how.no_unrolling = true;
     return FUSE_AGAIN;
   }
-  if (!place && a->root && !a->in_tiles)
+  if (!place && a->root && !a->how.in_tiles)
     return decline_root(a);
-  place = place         ? place
-          : a->in_tiles ? a->root->producer->inputs[0]->storage
-                        : a->request->goals[0]->st;
+  place = place             ? place
+          : a->how.in_tiles ? a->root->producer->inputs[0]->storage
+                            : a->request->goals[0]->st;
   add_blocker(b, place, "what reads it is too large for one launch");
   return give_blockers(b, found, FUSE_BLOCKED);
 }
 
 /* Gives FUSED if the goals are ready to launch. */
 static fuse_outcome judge_goals(attempt *a, builder *b, blockers *found) {
-  if (b->now.wants_unrolled & ~a->unrolled) {
-    a->unrolled |= b->now.wants_unrolled;
+  if (b->now.wants_unrolled & ~a->how.unrolled) {
+    a->how.unrolled |= b->now.wants_unrolled;
     return FUSE_AGAIN;
   }
-  if (a->in_tiles && b->now.wants_rows && !a->no_rows && lowering_of(a->root) != IN_NO_FORMULA) {
-    a->in_tiles = false;
+  if (a->how.in_tiles && b->now.wants_rows && !a->how.no_rows &&
+      lowering_of(a->root) != IN_NO_FORMULA) {
+    a->how.in_tiles = false;
     return FUSE_AGAIN;
   }
   if (!b->now.is_full && !b->now.blocker_count)
@@ -120,13 +122,20 @@ static void require_first(builder *b, upcoming first) {
 
 static fuse_outcome try_launch(attempt *a, blockers *found, failure *error) {
   const fuse_request *r = a->request;
-  const view *destination = r->goals[0]->destination, *reduced = a->in_tiles ? destination : NULL;
+  const view *destination = r->goals[0]->destination,
+             *reduced = a->how.in_tiles ? destination : NULL;
   a->has_partners = false;
   builder *b = add_goals(a, error);
   fuse_outcome outcome = b ? judge_goals(a, b, found) : FUSE_FAILED;
+  /* What follows depends on more than the graph. */
+  if (outcome == FUSED || outcome == FUSE_BLOCKED) {
+    remember(b->queue, a->key, a->how, found);
+    a->key = 0;
+  }
   if (outcome != FUSED)
     return outcome;
-  if (!destination && !a->no_partners && (!a->in_tiles || reduce_op_of(a->root)->job == REDUCE))
+  if (!destination && !a->how.no_partners &&
+      (!a->how.in_tiles || reduce_op_of(a->root)->job == REDUCE))
     a->has_partners = add_partners(b, r->next, r->may_wait);
   if (b->now.blocker_count)
     return give_blockers(b, found, FUSE_WAITS);
@@ -141,15 +150,30 @@ static fuse_outcome try_launch(attempt *a, blockers *found, failure *error) {
   if (b->now.is_full || !make_program(&b->f.e, &b->f.program))
     return cut(a, b, found);
   if (b->f.e.row_axes && !suits_rows(&b->queue->stream, &b->f)) {
-    *(a->has_partners ? &a->no_partners : &a->no_rows) = true;
+    *(a->has_partners ? &a->how.no_partners : &a->how.no_rows) = true;
     return FUSE_AGAIN;
   }
   return launch_built(b, reduced, error) ? FUSED : FUSE_FAILED;
 }
 
+static fuse_outcome give_known_blockers(const ot_queue *q, const decision *known, blockers *found) {
+  found->count = known->blocker_count;
+  for (int i = 0; i < found->count; i++) {
+    (found->results[i] = q->demanded.results[known->blockers[i]])->references++;
+    mark_needed(found->results[i], known->reasons[i]);
+  }
+  return FUSE_BLOCKED;
+}
+
 fuse_outcome fuse(const fuse_request *request, blockers *found, failure *error) {
   storage *root = request->is_whole ? request->goals[0]->st : NULL;
-  attempt a = {.request = request, .root = root, .in_tiles = root && starts_in_tiles(root)};
+  const ot_queue *q = request->goals[0]->st->queue;
+  uint64_t key = memo_key(request);
+  const decision *known = recall(q, key);
+  if (known && known->blocker_count)
+    return give_known_blockers(q, known, found);
+  attempt a = {.request = request, .root = root, .key = known ? 0 : key};
+  a.how = known ? known->choices : (fuse_choices){.in_tiles = root && starts_in_tiles(root)};
   fuse_outcome outcome;
   do
     outcome = try_launch(&a, found, error);

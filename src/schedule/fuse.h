@@ -30,6 +30,13 @@ typedef struct {
   bool may_wait;
 } fuse_request;
 
+/* How to build the launch. Each try that does not end changes one of these, for good. */
+typedef struct {
+  uint32_t unrolled;
+  bool in_tiles; /* the one goal is a reduction that its own shell does */
+  bool no_unrolling, no_rows, no_partners;
+} fuse_choices;
+
 /* Each has a reference. */
 typedef struct {
   int count;

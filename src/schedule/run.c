@@ -14,6 +14,8 @@ static const char NOT_FUSED[] = "read by an op that does not fuse";
 
 evaluation begin_evaluation(ot_queue *q, failure *error) {
   q->evaluation++;
+  q->demanded.hash = 0;
+  q->demanded.hashed = q->demanded.count = q->demanded.evaluated = 0;
   return (evaluation){q, error, false};
 }
 
@@ -22,6 +24,9 @@ void demand(storage *st) {
   if (!n || st->notes.demanded == st->queue->evaluation)
     return;
   st->notes.demanded = st->queue->evaluation;
+  demanded_graph *graph = &st->queue->demanded;
+  if ((st->notes.place = graph->count++) < MAX_LISTED_RESULTS)
+    graph->results[st->notes.place] = st;
   bool fuses = can_fuse_inputs(st);
   for (int64_t i = 0; i < n->input_count && n->input_count <= MAX_FUSED_PIECES; i++) {
     demand(n->inputs[i]->storage);

@@ -175,3 +175,27 @@ TEST(SMALL, fused_programs_agree_with_their_ops_one_by_one) {
     take_trace();
   }
 }
+
+/* A line's form, after the colon, may differ: a specialised kernel can arrive at any time. */
+static char *take_schedule(void) {
+  const char *trace = take_trace();
+  char *schedule = scratch((int64_t)strlen(trace) + 1), *end = schedule;
+  for (bool is_form = false; *trace; trace++) {
+    is_form = *trace == ':' || (is_form && *trace != '\n');
+    if (!is_form)
+      *end++ = *trace;
+  }
+  return schedule;
+}
+
+TEST(NORMAL, a_program_that_repeats_keeps_its_schedule) {
+  for (int number = 0; number < rounds(2, is_emulated() ? 20 : 300); number++, next_scope()) {
+    describe_case("program %d", number);
+    uint64_t seed = random_bits();
+    take_trace();
+    run(seed, false);
+    const char *first = take_schedule();
+    run(seed, false);
+    assert_string_equal(take_schedule(), first);
+  }
+}

@@ -163,7 +163,7 @@ void choose_geometry(const stream *s, formula *f) {
   if (f->key.shell == ROW_SHELL) {
     g->vector_width = (uint8_t)row_plan_of(f)->vector_width;
     g->unroll = (uint8_t)row_plan_of(f)->unroll;
-  } else {
+  } else if (f->key.shell != MAP_SHELL || space_count(sp) > 1) {
     g->vector_width = (uint8_t)choose_width(tuned, f);
     g->unroll = (uint8_t)choose_unroll(tuned, f, g->vector_width);
   }

@@ -177,8 +177,9 @@ OT_INLINE void store_strip(ot_mma_type type, const OT_CONSTANT tiled_plan *plan,
   }
 }
 
-OT_INLINE void address_strip(const OT_CONSTANT tiled_plan *plan, const tile_origin *o, int64_t row,
-                             OT_LOCAL strip_row *strip) {
+/* Returns the addend of the matrix, or 0. */
+OT_INLINE uint64_t address_strip(const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
+                                 int64_t row, OT_LOCAL strip_row *strip) {
   const OT_CONSTANT product *p = &plan->p;
   offsets matrix = locate(&p->groups[BATCH], o->batch, RESULT, 2);
   for (uint32_t i = ot_thread() % OT_WAVE; i < OT_TILE; i += OT_WAVE) {
@@ -187,12 +188,14 @@ OT_INLINE void address_strip(const OT_CONSTANT tiled_plan *plan, const tile_orig
         p->addresses[RESULT] + o->split * (uint64_t)plan->split.stride + matrix.of[0] + at.of[0];
     strip[i].addend = p->addresses[ADDEND] + matrix.of[1] + at.of[1];
   }
+  return p->addresses[ADDEND] ? p->addresses[ADDEND] + matrix.of[1] : 0;
 }
 
 /* The common case, in straight-line code, which frees the registers of each strip for the next: one
-   row of fragments, `most` wide, of the form's own dtype, stored as they are in whole chunks. */
+   row of fragments, `most` wide, of the form's own dtype, stored in whole chunks.
+   `bias` is the address of a row to add, or 0. */
 OT_INLINE void write_plain_row(ot_mma_type type, const ot_fragment *sums, uint32_t most,
-                               uint32_t rows, int64_t column, uint32_t columns,
+                               uint32_t rows, int64_t column, uint32_t columns, uint64_t bias,
                                OT_LOCAL strip_row *strip) {
   enum { LANES = STRIP_ROW_BYTES / CHUNK_BYTES };
   ot_dtype t = first_result(type);
@@ -202,6 +205,10 @@ OT_INLINE void write_plain_row(ot_mma_type type, const ot_fragment *sums, uint32
   OT_EACH_BELOW (piece, most / width, MAX_STRIP_FRAGMENTS) {
     if (piece * width * OT_TILE >= columns)
       continue;
+    bool is_inside = piece * STRIP_ROW_BYTES + byte < columns * size;
+    chunk added = 0;
+    if (bias && is_inside)
+      added = AT(chunk, bias + start + (uint32_t)(piece * STRIP_ROW_BYTES));
     OT_EACH_BELOW (i, width, MAX_STRIP_FRAGMENTS)
       stage_fragment(type, t, sums + (piece * width + i), i * OT_TILE, strip);
     ot_wave_barrier();
@@ -211,8 +218,11 @@ OT_INLINE void write_plain_row(ot_mma_type type, const ot_fragment *sums, uint32
       values[i] = strip[first + i * step].results[lane % LANES];
       places[i] = strip[first + i * step].result + start;
     }
+    if (bias)
+      OT_EACH_BELOW (i, OT_TILE / step, ROWS_IN_FLIGHT)
+        values[i] = combine_chunks(true, t, values[i], added);
     OT_EACH_BELOW (i, OT_TILE / step, ROWS_IN_FLIGHT)
-      if (first + i * step < rows && piece * STRIP_ROW_BYTES + byte < columns * size)
+      if (first + i * step < rows && is_inside)
         AT(chunk, places[i] + (uint32_t)(piece * STRIP_ROW_BYTES)) = values[i];
     ot_wave_barrier();
   }
@@ -227,9 +237,9 @@ OT_INLINE void run_epilogue(ot_mma_type type, const OT_CONSTANT tiled_plan *plan
   if (OT_SIMT && type < OT_MMA_U32 && plan->is_plain) {
     OT_EACH_BELOW (i, down, MAX_STRIP_FRAGMENTS)
       if (i * OT_TILE < rows) {
-        address_strip(plan, o, w->row + (uint32_t)(i * OT_TILE), strip);
+        uint64_t bias = address_strip(plan, o, w->row + (uint32_t)(i * OT_TILE), strip);
         write_plain_row(type, w->sums + (uint32_t)(i * across), across, rows - i * OT_TILE,
-                        w->column, columns, strip);
+                        w->column, columns, bias, strip);
       }
     return;
   }

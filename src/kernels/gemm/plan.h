@@ -42,8 +42,8 @@ typedef struct {
 typedef struct {
   uint32_t tile_rows, tile_columns, row_tiles, column_tiles, batches, tiles;
   uint32_t result_unit; /* bytes in one access to the result or the addend */
-  uint32_t is_plain;    /* that is a chunk of one axis, in the operands' dtype, and unscaled */
-  uint32_t pair_shift;  /* 1 for complex numbers */
+  uint32_t is_plain; /* that is a chunk of one axis, in the operands' dtype, with at most a bias */
+  uint32_t pair_shift; /* 1 for complex numbers */
   operand_access access[2];
   k_split split;
   product p;

@@ -41,6 +41,17 @@ static uint32_t result_unit(const product *p, int64_t split_stride) {
   return p->addresses[ADDEND] ? min_u32(unit, widest_unit(p, ADDEND, 0)) : unit;
 }
 
+/* Whether the addend is one row of neighbouring elements, which is added as it is. */
+static bool adds_a_bias(const product *p) {
+  bool is_bias = group_in(p, COLUMNS, ADDEND).rank == 1 &&
+                 p->groups[COLUMNS].axes[0].strides[ADDEND] == dtype_size(p->gives) &&
+                 !p->of_addend.is_scaled &&
+                 !__builtin_reduce_or(p->of_addend.flipped_bits | p->of_product.flipped_bits);
+  for (int axis = 0; axis < p->groups[ROWS].rank; axis++)
+    is_bias &= !p->groups[ROWS].axes[axis].strides[ADDEND];
+  return is_bias;
+}
+
 static ot_mma_type mma_type_of(const product *p, bool allows_tf32) {
   switch (part_dtype(p->reads)) {
   case OT_F16: return OT_MMA_F16;
@@ -124,7 +135,7 @@ static void fill_plan(const product *p, const product_sizes *n, const tile_cost 
   plan->is_plain = p->gives == p->reads && plan->result_unit == CHUNK_BYTES &&
                    group_in(p, COLUMNS, RESULT).rank == 1 &&
                    columns->axes[0].strides[RESULT] == dtype_size(p->gives) &&
-                   !p->addresses[ADDEND] && !p->of_product.is_scaled;
+                   !p->of_product.is_scaled && (!p->addresses[ADDEND] || adds_a_bias(p));
 }
 
 bool launch_tiled(product_work *w, const gemm_override *override, bool allows_tf32) {
