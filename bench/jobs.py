@@ -75,6 +75,7 @@ def parse() -> Options:
     add = parser.add_argument
     add("--no-compile", action="store_true", help="leave torch.compile out")
     add("--cpu", action="store_true", help="on the CPU, with NumPy as the eager peer")
+    add("--f32", action="store_true", help="use f32 for bf16, as NumPy has to")
     add("--traces", type=Path, metavar="FILE", help="write each job's launches there")
     add("--cold", action="store_true", help="time each job's start, in a process of its own")
     add("--cold-child", help=argparse.SUPPRESS)
@@ -88,7 +89,7 @@ class Bench:
         self.theirs = spaces.torch_space(self.torch.place) if self.torch else None
         if options.cpu and not options.no_peers:
             self.theirs = spaces.numpy_space()
-        self.ours = spaces.omptensor_space()
+        self.ours = spaces.omptensor_space(options.f32)
 
     def watch_ours(self, job: Job, call: Callable[[], Results], row: Figures) -> list[Array]:
         import omptensor

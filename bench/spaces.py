@@ -64,13 +64,13 @@ def numpy_space() -> Space:
     )
 
 
-def omptensor_space() -> Space:
+def omptensor_space(bf16_as_f32: bool = False) -> Space:
     import omptensor as ot
 
     kinds = {
         "f32": ot.float32,
         "f64": ot.float64,
-        "bf16": ot.bfloat16,
+        "bf16": ot.float32 if bf16_as_f32 else ot.bfloat16,
         "i64": ot.int64,
         "c128": ot.complex128,
     }

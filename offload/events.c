@@ -1,6 +1,8 @@
 #include "events.h"
 #include "gpu_backend.h"
 
+#include <math.h>
+
 /* Makes `later` wait for an event that `record` puts behind `earlier`. A wait outlasts its event.
  */
 static int order(const card *c, int (*record)(const card *, void *event, void *earlier),
@@ -42,6 +44,7 @@ bool stream_hand_to(stream *s, void *other, failure *error) {
 }
 
 bool stream_take_from(stream *s, void *other, failure *error) {
+  s->backlog = INFINITY;
   return order_streams(s, other, s->native, error);
 }
 
@@ -54,6 +57,7 @@ void await_card(const card *c) {
 }
 
 void stream_follow_card(stream *s) {
+  s->backlog = INFINITY;
   if (s->card && (!s->card->driver->record_card || order(s->card, record_card, NULL, s->native)))
     await_card(s->card);
 }

@@ -84,6 +84,7 @@ enum {
   CPU_VECTOR_BYTES = 32,
   CPU_MAX_VECTORS = 4, /* in a turn of a loop, within so many instructions and elements */
   CPU_LOOP_INSTRUCTIONS = 200,
+  CPU_PAIR_INSTRUCTIONS = 1000, /* a turn of only two vectors may have so many */
   CPU_MAX_LOOP_WIDTH = 32,
   CPU_ROW_TILE = 1024,        /* the elements of a tile of short rows */
   CPU_MIN_UNROLLED_ROW = 256, /* a shorter one would leave too much to the loop's scalar end */

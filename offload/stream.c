@@ -43,7 +43,7 @@ bool stream_upload(stream *s, void *to, const void *from, size_t bytes, failure 
 bool stream_download(stream *s, void *to, const void *from, size_t bytes, failure *error) {
   if (bytes && stream_is_healthy(s, error)) {
     s->backend->download(s, to, from, bytes);
-    s->busy_until = 0;
+    s->busy_until = s->backlog = 0;
   }
   return stream_is_healthy(s, error);
 }
@@ -57,7 +57,7 @@ const void *stream_start_download(stream *s, const void *from, size_t bytes) {
 bool stream_wait(stream *s, failure *error) {
   if (stream_is_healthy(s, error))
     s->backend->wait(s);
-  s->busy_until = 0;
+  s->busy_until = s->backlog = 0;
   return stream_is_healthy(s, error);
 }
 
@@ -76,6 +76,8 @@ static size_text format_size(int64_t bytes) {
   return result;
 }
 
+enum { TILE_WORK = 16 << 10 }; /* in bytes, for a kernel that computes more than it moves */
+
 void announce_launch(stream *s, const char *name, int64_t tiles, const char *detail,
                      bool opens_range) {
   traffic *t = &s->traffic;
@@ -83,6 +85,8 @@ void announce_launch(stream *s, const char *name, int64_t tiles, const char *det
   t->state = state == UNTOLD ? TOLD : state;
   s->counts.all++;
   s->counts.bytes += state == UNTOLD ? t->read + t->written : 0;
+  s->backlog +=
+      (double)(tiles * TILE_WORK) + (state == UNTOLD ? (double)(t->read + t->written) : 0);
   if (!wants_detail(s))
     return;
   char moves[sizeof t->stores + 64] = "", line[2048];

@@ -58,6 +58,7 @@ typedef struct stream {
   char arch[16]; /* what the compiler makes code for */
   bool has_bitcode;
   double busy_until; /* when the prebuilt work that could have been specialised should end */
+  double backlog;    /* the work queued since the last wait, roughly, in bytes */
   void (*trace)(void *context, const char *line);
   void *trace_context;
   char dump_folder[PATH_MAX]; /* or "" */

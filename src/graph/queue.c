@@ -27,7 +27,9 @@ bool carry_on(ot_queue *q, failure *error) {
 }
 
 bool poll_queue(ot_queue *q, failure *error) {
-  while (q->should_stop && stream_is_busy(&q->stream))
+  /* Asking the driver delays the end of a short wait by a quarter. */
+  const double short_backlog = 1 << 20;
+  while (q->should_stop && q->stream.backlog > short_backlog && stream_is_busy(&q->stream))
     if (!carry_on(q, error))
       return false;
   return true;

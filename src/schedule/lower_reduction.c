@@ -89,6 +89,17 @@ static int squared_deviations(builder *b, line l, ot_dtype t, int64_t length) {
   return ADD_OP(b, OP_MAXIMUM, ADD_OP(b, OP_SUBTRACT, squares, excess), add_real(b, t, 0));
 }
 
+/* The plain sum, unless that overflows. A second sum costs less than the largest f64 does. */
+static int lower_f64_mean(builder *b, const reducer *r, line l) {
+  const double down = 0x1p-600;
+  int plain = sum_of(b, l, OT_F64), fits = ADD_OP(b, OP_ISFINITE, plain);
+  int scaled = fold(b, each_with(b, l, OP_MULTIPLY, add_real(b, OT_F64, down)), OP_ADD);
+  int mean = ADD_OP(b, OP_DIVIDE, ADD_OP(b, OP_WHERE, plain, scaled, fits),
+                    add_constant(b, OT_F64, from_bits(r->finalize_with)));
+  return ADD_OP(b, OP_WHERE, mean, ADD_OP(b, OP_MULTIPLY, mean, add_real(b, OT_F64, 1 / down)),
+                fits);
+}
+
 /* A mean, a norm, a variance or a standard deviation. */
 static int lower_moment(builder *b, const reducer *r, line l, ot_dtype reads, int64_t length) {
   ot_dtype t = wide_dtype(r, reads);
@@ -142,6 +153,8 @@ static int reduce_line(builder *b, const reducer *r, line l, ot_dtype reads, int
   } else if (r->kind == ONLINE_SOFTMAX) {
     exponentials e = exponentiate(b, l, t);
     x = ADD_OP(b, OP_ADD, e.shift, ADD_OP(b, OP_LOG, e.sum));
+  } else if (r->kind == SCALED_SUM && r->input == AS_IS && t == OT_F64) {
+    x = lower_f64_mean(b, r, l);
   } else {
     x = lower_moment(b, r, l, reads, length);
   }

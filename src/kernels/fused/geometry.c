@@ -143,12 +143,14 @@ static int choose_loop_width(const formula *f) {
   int64_t widest = 1;
   for (const value *v = f->e.values; v < f->e.values + f->e.value_count; v++)
     widest = max_i64(widest, is_half(v->dtype) ? 4 : dtype_size(part_dtype(v->dtype)));
-  int vectors = CPU_MAX_VECTORS;
-  while (vectors > 1 && vectors * f->program.cost > CPU_LOOP_INSTRUCTIONS)
+  int64_t lanes = CPU_VECTOR_BYTES / widest, vectors = CPU_MAX_VECTORS;
+  while (vectors > 1 &&
+         vectors * f->program.cost > (vectors > 2 ? CPU_LOOP_INSTRUCTIONS : CPU_PAIR_INSTRUCTIONS))
     vectors /= 2;
-  if (f->key.shell == ROW_SHELL && row_plan_of(f)->length < CPU_MIN_UNROLLED_ROW)
-    vectors = 1;
-  return (int)min_i64(CPU_VECTOR_BYTES / widest * vectors, CPU_MAX_LOOP_WIDTH);
+  int64_t row = f->key.shell == ROW_SHELL ? row_plan_of(f)->length : 0;
+  while (vectors > 1 && row < CPU_MIN_UNROLLED_ROW && row % (lanes * vectors))
+    vectors /= 2;
+  return (int)min_i64(lanes * vectors, CPU_MAX_LOOP_WIDTH);
 }
 
 void choose_geometry(const stream *s, formula *f) {

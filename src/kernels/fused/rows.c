@@ -68,10 +68,8 @@ static bool choose_groups(const stream *s, const formula *f, row_plan *plan) {
            (instructions > (int64_t)MOST_INSTRUCTIONS * tuned->thread_instructions ||
             bytes > (int64_t)MOST_REGISTERS * tuned->alive_bytes)))
         continue;
-      bool is_strained =
-          elements > tuned->elements ||
-          instructions > (getenv("XI") ? atoi(getenv("XI")) : 1) * tuned->thread_instructions ||
-          bytes > tuned->alive_bytes;
+      bool is_strained = elements > tuned->elements || instructions > tuned->thread_instructions ||
+                         bytes > tuned->alive_bytes;
       double time = (double)max_i64((int64_t)plan->count << tried.group_bits, lanes) *
                     (double)thread_cost(f, &tried) * (1 + is_strained);
       if (least == 0 || time < least) {
