@@ -1,4 +1,5 @@
 #include "gpu_backend.h"
+#include "cpu/float_mode.h"
 #include "graphs.h"
 #include "modules.h"
 #include "omptarget.h"
@@ -65,6 +66,7 @@ static void download(stream *s, void *to, const void *from, size_t bytes) {
 }
 
 static const void *start_download(stream *s, const void *from, size_t bytes) {
+  USE_DEFAULT_FLOATS; /* the driver computes with floats */
   const void *arrival = NULL;
   int entered = enter_card(s->card);
   check_driver(s, start_small_download(staging_of(s), from, bytes, &arrival), "send a copy");

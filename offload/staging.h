@@ -4,8 +4,9 @@
 
 #include "driver.h"
 
+enum { PINNED_BYTES = 8 << 20, UNPINNED_BYTES = 64 << 10, SMALL_DOWNLOAD_BYTES = 4 << 10 };
 /* The host fills one of two stages while the other travels. */
-enum { STAGE_BYTES = 4 << 20, UNPINNED_BYTES = 64 << 10, SMALL_DOWNLOAD_BYTES = 4 << 10 };
+enum { STAGE_BYTES = PINNED_BYTES / 2 - SMALL_DOWNLOAD_BYTES };
 
 typedef struct {
   const driver *driver;

@@ -12,8 +12,8 @@
 /* Kernels read their plans in chunks. */
 static char *copy_of_plan(const void *plan, size_t bytes) {
   enum { ALIGNMENT = 64 };
-  char *copy = aligned_alloc(ALIGNMENT, (bytes / ALIGNMENT + 1) * ALIGNMENT);
-  return copy ? memcpy(copy, plan, bytes) : NULL;
+  void *copy;
+  return posix_memalign(&copy, ALIGNMENT, (bytes / ALIGNMENT + 1) * ALIGNMENT) ? NULL : memcpy(copy, plan, bytes);
 }
 
 static void free_entry(tape_entry *e) {

@@ -82,7 +82,8 @@ bool link_node(ot_scope *s, const node_request *request, ot_tensor *const *outpu
     output->producer = n;
     output->output_index = i;
     output->depth = depth + 1;
-    sign_result(n, output);
+    if (!n->kind->has_several_outputs)
+      sign_result(n, output);
     linked = linked && link_lineage(request, output);
   }
   if (!linked) {

@@ -44,9 +44,12 @@ bool evaluate_tensors(ot_tensor *const *tensors, int64_t count, failure *error) 
   if (!targets)
     return fail_host_memory(error);
   int64_t pending = 0;
-  for (int64_t i = 0; i < count; i++)
-    if (tensors[i]->storage->producer)
-      targets[pending++] = tensors[i]->storage;
+  for (int64_t i = 0; i < count; i++) {
+    storage *st = tensors[i]->storage;
+    /* One output of a node brings the others with it. */
+    if (st->producer && !(pending && targets[pending - 1]->producer == st->producer))
+      targets[pending++] = st;
+  }
   bool done = evaluate(targets, pending, ASKED_FOR, error);
   if (targets != few)
     free((void *)targets);
