@@ -1,4 +1,5 @@
 #include "events.h"
+#include "cpu/float_mode.h"
 #include "gpu_backend.h"
 
 #include <math.h>
@@ -65,6 +66,7 @@ void stream_follow_card(stream *s) {
 bool stream_is_busy(stream *s) {
   if (!s->card || s->lost.status != OT_OK)
     return false;
+  USE_DEFAULT_FLOATS;
   const driver *d = s->card->driver;
   int entered = enter_card(s->card), result = handled(d, d->call.query_stream(s->native));
   if (result != DRIVER_NOT_READY)

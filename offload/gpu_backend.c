@@ -75,6 +75,7 @@ static const void *start_download(stream *s, const void *from, size_t bytes) {
 }
 
 static void wait(stream *s) {
+  USE_DEFAULT_FLOATS;
   int entered = enter_card(s->card);
   check_driver(s, calls(s)->await_stream(s->native), "finish its work");
   leave_card(s->card, entered);

@@ -82,9 +82,68 @@ OT_INLINE void sum_one_result(const OT_CONSTANT direct_plan *plan, uint64_t item
               FOR_DTYPE(p->gives, finish_sum, p, total, addend));
 }
 
+/* Whether each result is one finished sum, to be rounded and at most added to, and all three lie
+   side by side along the first axis. That is what CBLAS leaves to do. */
+OT_INLINE bool finishes_in_runs(const OT_CONSTANT product *p) {
+  const OT_CONSTANT int64_t *strides = p->groups[BATCH].axes[0].strides;
+  int64_t size = dtype_size(p->gives);
+  return !p->addresses[RIGHT] && p->groups[K_AXES].count == 1 && p->groups[BATCH].rank &&
+         is_floating(p->gives) && !is_complex(p->gives) && !p->of_product.is_scaled &&
+         !p->of_addend.is_scaled && !__builtin_reduce_or(p->of_product.flipped_bits | p->of_addend.flipped_bits) &&
+         strides[LEFT] == dtype_size(summed_as(p->gives)) && strides[RESULT] == size &&
+         (!p->addresses[ADDEND] || strides[ADDEND] == size);
+}
+
+OT_INLINE element read_real(const char *at, uint32_t size) {
+  return from_bits(size == 2 ? *(const aliased_u16 *)at : size == 4 ? *(const aliased_u32 *)at : *(const aliased_u64 *)at);
+}
+
+/* `t` and `adds` are constants, so that the loop is vectorised. */
+OT_INLINE void finish_run(ot_dtype t, bool adds, const OT_CONSTANT product *p, const offsets *at,
+                          uint64_t count) {
+  uint32_t size = dtype_size(t), wide = dtype_size(summed_as(t));
+  const char *sums = (const char *)(uintptr_t)(p->addresses[LEFT] + at->of[LEFT]),
+             *addends = (const char *)(uintptr_t)(p->addresses[ADDEND] + at->of[ADDEND]);
+  char *results = (char *)(uintptr_t)(p->addresses[RESULT] + at->of[RESULT]);
+  for (uint64_t i = 0; i < count; i++) {
+    element x = read_real(sums + i * wide, wide);
+    x = add_terms(t, from_bits(0), x);
+    x = is_half(t) ? round_f32(t, as_f32(OT_F32, x)) : x;
+    if (adds)
+      x = apply_arithmetic(OP_ADD, t, x, read_real(addends + i * size, size), x);
+    if (size == 2)
+      ((aliased_u16 *)results)[i] = (uint16_t)x.low;
+    else if (size == 4)
+      ((aliased_u32 *)results)[i] = (uint32_t)x.low;
+    else
+      ((aliased_u64 *)results)[i] = x.low;
+  }
+}
+
+#define FINISH_RUN(t) (p->addresses[ADDEND] ? finish_run(t, true, p, &at, run) : finish_run(t, false, p, &at, run))
+
+OT_INLINE void finish_runs(const OT_CONSTANT product *p, uint64_t first, uint64_t end) {
+  uint64_t length = p->groups[BATCH].axes[0].size.value;
+  for (uint64_t run; first < end; first += run) {
+    run = (uint64_t)min_i64((int64_t)(length - first % length), (int64_t)(end - first));
+    offsets at = locate(&p->groups[BATCH], first, LEFT, GROUP_TENSORS);
+    switch (p->gives) {
+    case OT_F16: FINISH_RUN(OT_F16); break;
+    case OT_BF16: FINISH_RUN(OT_BF16); break;
+    case OT_F32: FINISH_RUN(OT_F32); break;
+    default: FINISH_RUN(OT_F64);
+    }
+  }
+}
+
 OT_INLINE void multiply_directly(const void *argument, uint32_t tile) {
   const OT_CONSTANT direct_plan *plan = IN_PLAN(direct_plan, argument, 0);
   uint32_t items = DIRECT_THREADS >> plan->lanes_shift, shift = OT_SIMT ? plan->lanes_shift : 0;
+  if (!OT_SIMT && finishes_in_runs(&plan->p)) {
+    int64_t first = (int64_t)tile * items;
+    finish_runs(&plan->p, (uint64_t)first, (uint64_t)min_i64(first + items, plan->p.groups[BATCH].count));
+    return;
+  }
   OT_NO_UNROLL
   for (uint32_t i = ot_thread(); i < items << shift; i += OT_TEAM_SIZE(DIRECT_THREADS))
     sum_one_result(plan, (uint64_t)tile * items + (i >> shift), i & ((1U << shift) - 1),
