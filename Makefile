@@ -21,7 +21,7 @@ run: all
 	$(BUILD)/examples/join $(FILES)
 
 test-setup:
-	@toolchains/setup.sh flang-19 gfortran git libopenmpi-dev openmpi-bin pkgconf python3-dev
+	@toolchains/setup.sh flang-19 gfortran nlohmann-json3-dev git libopenmpi-dev openmpi-bin pkgconf python3-dev
 	-@$(MAKE) -s .toolkits/hip
 
 # Only HIP's headers are wanted. Installing them would bring an old runtime too.
@@ -60,6 +60,8 @@ $(BUILD)/bench/libeigen-gpu.so: bench/eigen_gpu.cu | .toolkits/eigen
 
 generated:
 	python3 -B tools/make_fortran.py >bindings/fortran/omptensor_c.f90
+	python3 -B tools/make_fortran_elementwise.py >bindings/fortran/omptensor_elementwise.f90
+	python3 -B tools/make_operations.py cxx >include/omptensor/cxx/operations.inc
 	python3 -B tools/make_operations.py header >bindings/python/core/operations.h
 	python3 -B tools/make_operations.py stub >bindings/python/omptensor/_operations.pyi
 	python3 -B tools/make_reference.py >docs/reference.md

@@ -16,3 +16,11 @@ add_custom_command(OUTPUT libeigen-ops.so
           -isystem /usr/include/eigen3 ${CMAKE_CURRENT_SOURCE_DIR}/eigen_ops.cpp -o libeigen-ops.so
   DEPENDS eigen_ops.cpp VERBATIM)
 add_custom_target(eigen-ops DEPENDS libeigen-ops.so)
+
+# Nor are these, since one is built for this machine's CPU.
+include(../cmake/gfortran.cmake)
+omptensor_add_gfortran_program(shallow-water shallow_water.f90 -O3 -march=native)
+add_executable(shallow-water-loops EXCLUDE_FROM_ALL shallow_water_loops.c)
+target_compile_options(shallow-water-loops PRIVATE ${OMPTENSOR_WARNINGS} ${OMPTENSOR_REGION_OPTIONS})
+target_link_libraries(shallow-water-loops PRIVATE omptensor_offload_shared)
+add_custom_target(shallow-water-times DEPENDS shallow-water shallow-water-loops)

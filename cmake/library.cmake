@@ -28,7 +28,8 @@ if(OMPTENSOR_HOST_ARCH STREQUAL x86-64-v3)
 endif()
 
 if(OMPTENSOR_SANITIZE)
-  file(GLOB parsers ${root}/src/api/io/npy_*.c ${root}/src/api/contract/einsum*.c)
+  file(GLOB parsers ${root}/src/api/io/npy*.c ${root}/src/api/io/safetensors.c
+       ${root}/src/api/contract/einsum*.c)
   set_source_files_properties(${parsers} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 
@@ -88,12 +89,20 @@ omptensor_add_kernels(kernels kernel_objects FOR_GPUS SOURCES ${OMPTENSOR_KERNEL
 omptensor_add_bitcode(omptensor_bitcode bitcode_object SOURCES ${OMPTENSOR_BITCODE_SOURCES}
                       ARCHS ${OMPTENSOR_BUILT_ARCHS})
 
+# The libraries for zip and JSON are linked in, and hidden. Jansson compares a stream with stdin in
+# a way that a shared library cannot. We give it no stream, so any address of its own will do.
+foreach(name minizip jansson z)
+  find_library(OMPTENSOR_ARCHIVE_${name} lib${name}.a REQUIRED)
+  list(APPEND OMPTENSOR_FILE_LIBRARIES ${OMPTENSOR_ARCHIVE_${name}})
+endforeach()
+
 set(whole ${PROJECT_BINARY_DIR}/omptensor.o)
 set(parts $<TARGET_OBJECTS:omptensor_host> $<TARGET_OBJECTS:omptensor_cpu> ${kernel_objects}
     ${bitcode_object})
 # gcc 12's runtime lacks some of the builtins that Clang calls, so they are linked in.
 add_custom_command(OUTPUT ${whole}
-  COMMAND ld -r --force-group-allocation ${parts} ${OMPTENSOR_BUILTINS} -o ${whole}
+  COMMAND ld -r --force-group-allocation ${parts} ${OMPTENSOR_FILE_LIBRARIES}
+          --defsym=stdin=json_loadf ${OMPTENSOR_BUILTINS} -o ${whole}
   COMMAND objcopy -w --keep-global-symbol=ot_* --remove-section .llvm_addrsig ${whole}
   DEPENDS omptensor_host omptensor_cpu omptensor_bitcode ${parts} COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(omptensor_whole DEPENDS ${whole})

@@ -3,8 +3,8 @@
 # links them: omptensor::fortran once Fortran is enabled, and omptensor::mpi after find_package(MPI).
 function(omptensor_add_source_targets fortran mpi)
   if(CMAKE_Fortran_COMPILER_LOADED AND NOT TARGET omptensor_fortran)
-    add_library(omptensor_fortran STATIC EXCLUDE_FROM_ALL ${fortran}/omptensor_c.f90
-                ${fortran}/omptensor.f90)
+    file(GLOB sources ${fortran}/*.f90)
+    add_library(omptensor_fortran STATIC EXCLUDE_FROM_ALL ${sources})
     set(modules ${CMAKE_CURRENT_BINARY_DIR}/omptensor-modules)
     set_target_properties(omptensor_fortran PROPERTIES Fortran_MODULE_DIRECTORY ${modules}
                           POSITION_INDEPENDENT_CODE ON)

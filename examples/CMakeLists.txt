@@ -13,6 +13,27 @@ foreach(source IN LISTS sources)
   add_custom_target(example_${name} ALL DEPENDS ${name})
 endforeach()
 
+# These two need tools that only `make test` sets up.
+find_program(OMPTENSOR_GXX g++)
+find_path(OMPTENSOR_JSON nlohmann/json.hpp)
+if(OMPTENSOR_GXX AND OMPTENSOR_JSON)
+  file(GLOB cxx_headers gpt2/*.hpp ${PROJECT_SOURCE_DIR}/include/omptensor/cxx/*)
+  add_custom_command(OUTPUT gpt2.o
+    COMMAND ${OMPTENSOR_GXX} -std=c++17 -Wall -Wextra -Wconversion -Werror -I${PROJECT_SOURCE_DIR}/include
+            -c ${CMAKE_CURRENT_SOURCE_DIR}/gpt2/gpt2.cpp -o gpt2.o
+    DEPENDS gpt2/gpt2.cpp ${cxx_headers} VERBATIM)
+  add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/gpt2
+    COMMAND ${OMPTENSOR_GXX} gpt2.o $<TARGET_FILE:omptensor> -o gpt2
+    DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/gpt2.o omptensor VERBATIM)
+  add_custom_target(example_gpt2 ALL DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/gpt2)
+endif()
+
+include(../cmake/gfortran.cmake)
+if(OMPTENSOR_GFORTRAN)
+  omptensor_add_gfortran_program(shallow_water shallow_water.f90)
+  add_custom_target(example_shallow_water ALL DEPENDS shallow_water)
+endif()
+
 if(MPI_FOUND)
   add_executable(kmeans-mpi kmeans.c)
   target_compile_definitions(kmeans-mpi PRIVATE WITH_MPI)

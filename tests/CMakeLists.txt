@@ -133,6 +133,7 @@ if(NOT OMPTENSOR_SANITIZE)
       OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_btl=self,vader)
   add_script(consumer/examples python/examples_test.py cpu ${build}
              TEST_MPIEXEC=${MPIEXEC_EXECUTABLE} ${mpi_settings})
+  add_script(consumer/checkpoints python/checkpoints_test.py cpu ${build})
   add_script(install consumer/install_test.py cpu ${build} ${mpi_settings})
   add_script(docs consumer/docs_test.py cpu ${build} OMPTENSOR_DEVICE=cpu)
   add_subdirectory(bindings)

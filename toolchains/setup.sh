@@ -70,7 +70,8 @@ left_out() {
 
 install_debian_packages clang-19 clang-tools-19 lld-19 llvm-19 libomp-19-dev libclang-rt-19-dev \
   cmake ninja-build gcc g++ libc6-dev binutils xz-utils ca-certificates libcmocka-dev \
-  llvm-19-dev liblld-19-dev zlib1g-dev libzstd-dev libopenblas-openmp-dev python3 python3-venv "$@"
+  llvm-19-dev liblld-19-dev zlib1g-dev libzstd-dev libminizip-dev libjansson-dev \
+  libopenblas-openmp-dev python3 python3-venv "$@"
 mkdir -p "$toolkits"
 install_python_packages
 [ -n "${OMPTENSOR_CUDA:-}" ] || [ -e "$toolkits/cuda/include/nvtx3" ] || install_cuda ||

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 python=.toolkits/python/bin
 
-git ls-files '*.c' '*.cpp' '*.h' | xargs clang-format-19 --dry-run --Werror
+git ls-files '*.c' '*.cpp' '*.h' '*.hpp' | xargs clang-format-19 --dry-run --Werror
 $python/ruff check -q .
 $python/ruff format -q --check .
 $python/mypy

@@ -2,6 +2,7 @@
 
 import textwrap
 
+from make_operations import OPERATIONS
 from read_headers import CONSTANTS, SIGNATURES, split_parameter
 
 KINDS = {
@@ -23,6 +24,10 @@ LEFT_OUT = {"ot_access"}
 # Parameters that point at one value rather than at a list, and those that hold an address.
 SINGLE = {"values", "vectors", "u", "vh", "type", "id", "options"}
 ADDRESSES = {"device_data", "context"}
+# Procedures on arrays share these names. The others must not be generic, or a string could no
+# longer be passed for an array of characters.
+SHARED = "full linspace random_uniform section eval concat take mean cumulative_sum"
+GENERIC = {f"ot_{name}" for name in [*SHARED.split(), *(op.name for op in OPERATIONS)]}
 
 PREAMBLE = """\
 ! The C interface, as tools/make_fortran.py writes it from the headers. Use the module omptensor.
@@ -45,6 +50,16 @@ module omptensor_c
   integer(c_int64_t), parameter :: OT_END = huge(0_c_int64_t)
   integer(c_int64_t), parameter :: OT_BEFORE_START = ibset(0_c_int64_t, 63)"""
 
+C_STRING = """
+contains
+
+  ! The text up to any c_null_char, without its trailing blanks, as C wants it.
+  function ot_c_string(text) result(terminated)
+    character(*), intent(in) :: text
+    character(:), allocatable :: terminated
+    terminated = trim(text(:index(text // c_null_char, c_null_char) - 1)) // c_null_char
+  end function"""
+
 
 def kind_of(c_type: str) -> str | None:
     base = c_type.replace("const", "").replace("*", "").strip()
@@ -59,20 +74,60 @@ def declare(c_type: str, name: str) -> str:
         return f"type(c_funptr), value :: {name}"
     if name in ADDRESSES or (pointers == 1 and not kind):
         return f"type(c_ptr), value :: {name}"
+    kind = kind if pointers == 1 else None
     intent = ", intent(in)" if "const" in c_type else ""
     return f"{kind or 'type(c_ptr)'}{intent}, optional :: {name}{'' if name in SINGLE else '(*)'}"
 
 
-def interface(function: str) -> list[str]:
+def procedure(function: str, heading: str, body: list[str], indent: str) -> list[str]:
+    """`heading` has the name and what follows the arguments, around {}."""
     result, parameters = SIGNATURES[function]
     pairs = [split_parameter(parameter) for parameter in parameters]
     form = "subroutine" if result == "void" else "function"
-    heading = f"{form} {function}({', '.join(name for _, name in pairs)}) bind(c)"
-    body = ["import", *(declare(*pair) for pair in pairs)]
     if result != "void":
-        body.append(f"{'type(c_ptr)' if '*' in result else kind_of(result)} :: {function}")
-    lines = " &\n        ".join(textwrap.wrap(heading, 90))
-    return [f"    {lines}", *(f"      {line}" for line in body), f"    end {form}"]
+        kind = "type(c_ptr)" if "*" in result else kind_of(result)
+        body = [
+            *body[: len(pairs) + 1],
+            f"{kind} :: {heading.split('(')[0]}",
+            *body[len(pairs) + 1 :],
+        ]
+    first = f"{form} {heading.format(', '.join(name for _, name in pairs))}"
+    lines = f" &\n{indent}    ".join(textwrap.wrap(first, 90))
+    return [f"{indent}{lines}", *(f"{indent}  {line}" for line in body), f"{indent}end {form}"]
+
+
+def takes_a_path(function: str) -> bool:
+    return "const char *path" in SIGNATURES[function][1]
+
+
+def declarations(function: str) -> list[str]:
+    return [declare(*split_parameter(parameter)) for parameter in SIGNATURES[function][1]]
+
+
+def interface(function: str) -> list[str]:
+    name, label = function, ""
+    if takes_a_path(function):
+        name, label = f"c_{function}", f", name='{function}'"
+    body = ["import", *declarations(function)]
+    return [
+        f"  interface {function}" if function in GENERIC else "  interface",
+        *procedure(function, f"{name}({{}}) bind(c{label})", body, "    "),
+        "  end interface",
+    ]
+
+
+def trimming(function: str) -> list[str]:
+    names = [split_parameter(parameter)[1] for parameter in SIGNATURES[function][1]]
+    passed = ", ".join("ot_c_string(path)" if name == "path" else name for name in names)
+    body = [
+        "! The path may be padded with blanks, and need not end in c_null_char.",
+        *(
+            "character(*), intent(in) :: path" if name == "path" else line
+            for name, line in zip(names, declarations(function), strict=True)
+        ),
+        f"{function} = c_{function}({passed})",
+    ]
+    return ["", *procedure(function, f"{function}({{}})", body, "  ")]
 
 
 def module() -> str:
@@ -82,10 +137,13 @@ def module() -> str:
         suffix = "_FLAG" if f"ot_{name.lower()}" in SIGNATURES else ""
         if not name.startswith("ANY_"):
             lines.append(f"  integer(c_int32_t), parameter :: OT_{name}{suffix} = {value}")
-    lines += ["", "  interface"]
+    lines.append("")
     for function in SIGNATURES:
         lines += [] if function in LEFT_OUT else interface(function)
-    return "\n".join([*lines, "  end interface", "end module", ""])
+    lines.append(C_STRING)
+    for function in filter(takes_a_path, SIGNATURES):
+        lines += trimming(function)
+    return "\n".join([*lines, "end module", ""])
 
 
 if __name__ == "__main__":

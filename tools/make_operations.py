@@ -1,5 +1,5 @@
-"""make_operations.py header|stub: prints the elementwise functions of the Python package, for its
-extension or for type checkers. They come from the library's table of ops."""
+"""make_operations.py header|stub|cxx: prints the elementwise functions for the Python extension,
+for type checkers or for C++. They come from the library's table of ops."""
 
 import json
 import re
@@ -95,5 +95,10 @@ def stub() -> str:
     return f"# {NOTICE}\n\n{imports}{''.join(map(declaration, OPERATIONS))}"
 
 
+def cxx() -> str:
+    macros = {1: "OT_UNARY", 2: "OT_BINARY", 3: "OT_TERNARY"}
+    return f"/* {NOTICE} */\n" + "".join(f"{macros[op.operands]}({op.name})\n" for op in OPERATIONS)
+
+
 if __name__ == "__main__":
-    print({"header": header, "stub": stub}[sys.argv[1]](), end="")
+    print({"header": header, "stub": stub, "cxx": cxx}[sys.argv[1]](), end="")

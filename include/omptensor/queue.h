@@ -73,6 +73,9 @@ int64_t ot_device_report(char *text, size_t size);
 /* A scope owns the tensors made in it, and keeps its first error: after one, every call on the
    scope returns NULL or that status. Scopes close in any order. */
 ot_scope *ot_scope_open(ot_queue *q);
+/* A scope for one turn of a loop, or for a function's temporaries. It starts with the error of
+   `parent`, and closing it passes its own error to `parent`. */
+ot_scope *ot_scope_open_in(ot_scope *parent);
 /* Returns the scope's status. Buffers that it wrapped are treated as in ot_queue_wait. */
 ot_status ot_scope_close(ot_scope *s);
 ot_status ot_scope_status(const ot_scope *s);

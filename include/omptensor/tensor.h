@@ -27,6 +27,11 @@ ot_status ot_eval(ot_scope *s, ot_tensor *const *tensors, int64_t count);
 /* Evaluates `x`, waits, and copies it out in row-major order. `bytes` must be its exact size. */
 ot_status ot_to_host(ot_scope *s, ot_tensor *x, void *data, size_t bytes);
 
+/* Each waits for the one element of `x`, which is not complex, and converts it as ot_cast does. On
+   an error they give NaN and 0. */
+double ot_item(ot_scope *s, ot_tensor *x);
+int64_t ot_item_int(ot_scope *s, ot_tensor *x);
+
 /* Evaluates `x`, waits, and returns the device address of its element zero, never a copy. Pass
    OT_WRITE to write through it. Finish your own kernels before the next library call. With
    OT_NO_WAIT the work is only queued: order your stream with ot_queue_hand_to and
@@ -37,7 +42,7 @@ void *ot_data(ot_scope *s, ot_tensor *x, uint32_t flags);
    result made before it. Those that are retained, or that no call has taken as an operand, are
    evaluated first, and so are copies and the results of reductions. Any other that depends on the
    written storage, but for through one of the last two, goes stale, unless it was passed to ot_eval
-   or read by ot_to_host, ot_data, ot_save_npy or ot_print. */
+   or read by a call that copies it out, such as ot_to_host, ot_save or ot_print, or by ot_data. */
 ot_status ot_assign(ot_scope *s, ot_tensor *destination, ot_tensor *source);
 /* Reads all the sources, and then writes each to its destination, in order. It is one write, so a
    source may depend on any destination. Pointwise updates of one shape take one launch, and the

@@ -18,6 +18,10 @@ ot_tensor *ot_flip(ot_scope *s, ot_tensor *x, const int64_t *axes, int64_t count
 #define OT_BEFORE_START INT64_MIN
 ot_tensor *ot_slice(ot_scope *s, ot_tensor *x, int64_t axis, int64_t start, int64_t stop,
                     int64_t step);
+/* x[starts[0]:stops[0], starts[1]:stops[1], ...] on the first `count` axes. Unlike a slice, one
+   that is not within 0 <= start <= stop <= dim is an error. A stop may be OT_END. */
+ot_tensor *ot_section(ot_scope *s, ot_tensor *x, const int64_t *starts, const int64_t *stops,
+                      int64_t count);
 /* x[index] along `axis`, which is dropped. A negative index counts from the end. */
 ot_tensor *ot_chip(ot_scope *s, ot_tensor *x, int64_t axis, int64_t index);
 

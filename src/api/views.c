@@ -106,6 +106,29 @@ ot_tensor *ot_slice(ot_scope *s, ot_tensor *x, int64_t axis, int64_t start, int6
   return new_view(s, x, &l);
 }
 
+ot_tensor *ot_section(ot_scope *s, ot_tensor *x, const int64_t *starts, const int64_t *stops,
+                      int64_t count) {
+  if (!begin_call_on(s, __func__, x) || !check_list(s, starts, count, "starts") ||
+      !check_list(s, stops, count, "stops"))
+    return NULL;
+  layout l = x->layout;
+  if (count > l.rank) {
+    refuse(s, "%lld bounds are too many for shape %s", (long long)count, format_dims(&l).text);
+    return NULL;
+  }
+  for (int axis = 0; axis < count; axis++) {
+    int64_t start = starts[axis], stop = stops[axis] == OT_END ? l.dims[axis] : stops[axis];
+    if (start < 0 || stop < start || stop > l.dims[axis]) {
+      refuse(s, "%lld:%lld is out of bounds for axis %d of shape %s", (long long)start,
+             (long long)stop, axis, format_dims(&x->layout).text);
+      return NULL;
+    }
+    l.dims[axis] = stop - start;
+    l.offset += start * l.strides[axis];
+  }
+  return new_view(s, x, &l);
+}
+
 ot_tensor *ot_chip(ot_scope *s, ot_tensor *x, int64_t axis, int64_t index) {
   int a;
   if (!begin_call_on(s, __func__, x) || !read_axis(s, axis, x->layout.rank, &a))

@@ -2,15 +2,24 @@
 
 #include "graph/queue.h"
 
-typedef struct owned_text {
-  struct owned_text *next;
-  char text[];
-} owned_text;
+/* The start of something other than a tensor that lives as long as a scope. */
+typedef struct owned_object {
+  struct owned_object *next;
+  void (*release)(struct owned_object *self);
+} owned_object;
 
 struct ot_scope {
   ot_queue *queue;
   ot_tensor *newest; /* heads the list of the tensors that it owns */
-  owned_text *texts;
+  owned_object *objects;
+  ot_scope *parent;   /* that gets its error, or NULL */
+  int64_t references; /* its own until it closes, and its children's */
   bool has_wrapped;
   failure error;
 };
+
+static inline void give_to_scope(ot_scope *s, owned_object *object,
+                                 void (*release)(owned_object *self)) {
+  *object = (owned_object){s->objects, release};
+  s->objects = object;
+}

@@ -223,3 +223,30 @@ TEST(NORMAL, a_plan_too_long_for_the_cache) {
   expect_one_launch(packed, "strided");
   expect_bits(packed, a);
 }
+
+TEST(SMALL, an_inner_scope_passes_its_error_on_and_may_outlive_its_parent) {
+  ot_scope *outer = ot_scope_open(q), *inner = ot_scope_open_in(outer);
+  assert_int_equal(ot_scope_close(ot_scope_open_in(inner)), OT_OK);
+  ot_scope_fail(inner, OT_IO_ERROR, "inside");
+  assert_int_equal(ot_scope_status(outer), OT_OK);
+  ot_scope_close(inner);
+  assert_string_equal(ot_scope_message(outer), "inside");
+  inner = ot_scope_open_in(outer);
+  assert_int_equal(ot_scope_close(outer), OT_IO_ERROR);
+  assert_int_equal(ot_scope_close(inner), OT_IO_ERROR);
+  assert_null(ot_scope_open_in(NULL));
+}
+
+TEST(SMALL, sections_and_items) {
+  ot_tensor *x = ot_reshape(s, ot_arange(s, 0.5, 12, 1, OT_F16), OT_LIST(3, 4));
+  ot_tensor *one = ot_section(s, x, (int64_t[]){2, 1}, OT_LIST(OT_END, 2));
+  assert_true(ot_item(s, one) == 9.5 && ot_item_int(s, one) == 9 && ot_same_storage(x, one));
+  assert_true(ot_item_int(s, ot_scalar_int(s, INT64_MAX)) == INT64_MAX);
+  const int64_t bounds[][2] = {{-1, 2}, {2, 1}, {0, 4}};
+  for (int i = 0; i < 4; i++) {
+    ot_scope *t = ot_scope_open(q);
+    assert_true(i < 3 ? !ot_section(t, x, bounds[i], bounds[i] + 1, 1)
+                      : __builtin_isnan(ot_item(t, x)));
+    assert_int_equal(ot_scope_close(t), OT_BAD_ARGUMENT);
+  }
+}

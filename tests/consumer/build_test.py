@@ -6,6 +6,7 @@ import unittest
 from pathlib import Path
 
 import make_fortran
+import make_fortran_elementwise
 import make_operations
 import numpy as np
 import record_interface
@@ -37,6 +38,13 @@ class Build(unittest.TestCase):
         current = set(record_interface.facts())
         self.assertEqual(recorded - current, set(), "these were released, and must not change")
         self.assertEqual(current - recorded, set(), "run `make generated`")
+
+    def test_the_bindings_have_the_table_of_ops(self):
+        for path, made in (
+            ("bindings/fortran/omptensor_elementwise.f90", make_fortran_elementwise.module()),
+            ("include/omptensor/cxx/operations.inc", make_operations.cxx()),
+        ):
+            self.assertTrue((ROOT / path).read_text() == made, "run `make generated`")
 
     def test_the_fortran_declarations_are_those_of_the_headers(self):
         text = (ROOT / "bindings/fortran/omptensor_c.f90").read_text()

@@ -13,6 +13,8 @@ SOURCES = [
     "tests/consumer/project/CMakeLists.txt",
     "tests/consumer/consumer.c",
     "tests/bindings/module_test.f90",
+    "tests/bindings/array_test.f90",
+    "tests/bindings/cxx_test.cpp",
     "tests/mpi/collectives_test.c",
     "examples/stresses.f90",
 ]
@@ -52,7 +54,14 @@ class Install(unittest.TestCase):
         shared = run("pkg-config", "--cflags", "--libs", "omptensor", env=env)
         static = run("pkg-config", "--cflags", "--libs", "--static", "omptensor", env=env)
         (modules,) = self.prefix.glob("**/fortran")
-        fortran = [modules / "omptensor_c.f90", modules / "omptensor.f90", "module_test.f90"]
+        parts = "_c _transfer _handles _elementwise _shapes _reductions _files".split()
+        run(
+            "gfortran",
+            "-c",
+            *(modules / f"omptensor{p}.f90" for p in [*parts, ""]),
+            cwd=self.folder,
+        )
+        fortran = ["module_test.f90", *self.folder.glob("omptensor*.o")]
         for flags in (
             f"{shared} -Wl,-rpath,{folder.parent}",
             static.replace("-lomptensor", "-l:libomptensor.a"),

@@ -85,7 +85,7 @@ class Files(unittest.TestCase):
     def test_names_the_fault_of_a_bad_file(self):
         for content, words in [
             (b"", "truncated"),
-            (b"PK\x03\x04 a zip file", "unzip an .npz"),
+            (b"PK\x03\x04 a zip file", "read an .npz with ot_file_open"),
             (gzip.compress(b"\x93NUMPY"), "run gunzip"),
             (pickle.dumps(np.arange(3)), "a Python pickle"),
             (struct.pack("<Q", 128) + b'{"weight": {}}'.ljust(128), "a safetensors file"),

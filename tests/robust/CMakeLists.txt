@@ -7,7 +7,7 @@ endforeach()
 add_c_suites(allocations robust allocation-tests cpu OMPTENSOR_DEVICE=cpu OMPTENSOR_POOL=exact
              OMPTENSOR_COMPILE=never)
 
-foreach(name npy einsum)
+foreach(name npy file einsum)
   add_library(fuzz_${name} OBJECT fuzz_${name}.c)
   target_include_directories(fuzz_${name} PRIVATE ${root}/include)
   if(OMPTENSOR_SANITIZE)

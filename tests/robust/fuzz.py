@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+import safetensors.numpy
 
 
 def npy(array, version):
@@ -15,7 +16,18 @@ def npy(array, version):
     return file.getvalue()
 
 
+def npz(save):
+    file = io.BytesIO()
+    save(file, a=np.ones((2, 3), "f4", "F"))
+    return file.getvalue()
+
+
 SEEDS = {
+    "file": [
+        npz(np.savez),
+        npz(np.savez_compressed),
+        safetensors.numpy.save({"a": np.ones((2, 3), "f2")}, {"omptensor.column_major": '["a"]'}),
+    ],
     "npy": [
         npy(np.ones((2, 3), ">f4", "F"), (1, 0)),
         npy(np.ones((), "?"), (2, 0)),

@@ -86,12 +86,76 @@ PyObject *item(PyObject *self, PyObject *Py_UNUSED(none)) {
   return end_call(&c) ? number_from(data, x->dtype) : NULL;
 }
 
+/* The buffer has the tensors' names, each with its zero byte. */
+static void save_all(ot_scope *s, void *context) {
+  const transfer *t = context;
+  const char **names = (const char **)calloc((size_t)t->v[0].integer + 1, sizeof *names);
+  const char *next = t->buffer.buf, *end = next + t->buffer.len, *zero;
+  for (int64_t i = 0;
+       names && i < t->v[0].integer && (zero = memchr(next, 0, (size_t)(end - next)));
+       i++, next = zero + 1)
+    names[i] = next;
+  if (!names)
+    ot_scope_fail(s, OT_OUT_OF_MEMORY, "the host is out of memory");
+  else if (ot_eval(s, t->v[0].tensors, t->v[0].integer) == OT_OK && await(s, t->v[0].tensors[0]))
+    ot_save(s, t->v[1].text, names, t->v[0].tensors, t->v[0].integer);
+  free((void *)names);
+}
+
+typedef struct {
+  ot_scope *owner;
+  const char *path;
+  ot_file *file;
+  ot_tensor **tensors;
+} file_contents;
+
+static void read_file(ot_scope *Py_UNUSED(s), void *context) {
+  file_contents *all = context;
+  if (!(all->file = ot_file_open(all->owner, all->path)))
+    return;
+  int64_t count = ot_file_count(all->file);
+  if (!(all->tensors = (ot_tensor **)calloc((size_t)count + 1, sizeof(ot_tensor *))))
+    ot_scope_fail(all->owner, OT_OUT_OF_MEMORY, "the host is out of memory");
+  for (int64_t i = 0; all->tensors && i < count; i++)
+    all->tensors[i] = ot_file_tensor(all->owner, all->file, ot_file_name(all->file, i));
+}
+
+static PyObject *names_in(const ot_file *file) {
+  PyObject *names = PyTuple_New(ot_file_count(file));
+  for (int64_t i = 0; names && i < ot_file_count(file); i++) {
+    PyObject *name = PyUnicode_DecodeFSDefault(ot_file_name(file, i));
+    if (!name || PyTuple_SetItem(names, i, name))
+      Py_CLEAR(names);
+  }
+  return names;
+}
+
+/* Gives the names, and the arrays. */
+static PyObject *load_all(PyObject *Py_UNUSED(module), PyObject *const *given, Py_ssize_t count) {
+  call c;
+  arguments a;
+  if (!begin_with_arguments(&c, &a, "Ds", given, count))
+    return NULL;
+  file_contents all = {.owner = c.s, .path = a.at[1].text};
+  PyObject *names = run_blocking(&c, read_file, &all) && all.tensors ? names_in(all.file) : NULL;
+  PyObject *arrays = names ? end_with_tuple(&c, all.tensors, ot_file_count(all.file)) : NULL;
+  if (!names)
+    end_call(&c);
+  free((void *)all.tensors);
+  release_arguments(&a);
+  PyObject *both = arrays ? PyTuple_Pack(2, names, arrays) : NULL;
+  Py_XDECREF(names);
+  Py_XDECREF(arrays);
+  return both;
+}
+
 #define EACH_TRANSFER(X)                                                                           \
   X(upload, "Dlt", PyBUF_C_CONTIGUOUS)                                                             \
   X(download, "x", PyBUF_C_CONTIGUOUS | PyBUF_WRITABLE)                                            \
   X(launch, "E", 0)                                                                                \
   X(load, "Ds", 0)                                                                                 \
   X(save, "xs", 0)                                                                                 \
+  X(save_all, "Es", PyBUF_C_CONTIGUOUS)                                                            \
   X(show, "x", 0)
 
 #define DEFINE(name, format, buffer_flags)                                                         \
@@ -103,4 +167,5 @@ PyObject *item(PyObject *self, PyObject *Py_UNUSED(none)) {
 
 EACH_TRANSFER(DEFINE)
 
-PyMethodDef transfer_functions[] = {EACH_TRANSFER(ROW){0}};
+PyMethodDef transfer_functions[] = {EACH_TRANSFER(ROW){"load_all", FAST_FUNCTION(load_all), NULL},
+                                    {0}};

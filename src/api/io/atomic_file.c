@@ -24,7 +24,7 @@ struct atomic_file {
      system that cannot do that, such as NFS, gets a hidden name from the start. */
   char hidden_name[PATH_MAX + 64];
   int descriptor;
-  off_t bytes;
+  int64_t bytes, position;
   char attribute_names[XATTR_LIST_MAX], attribute[XATTR_SIZE_MAX];
 };
 
@@ -93,16 +93,21 @@ static bool inherit_attributes(atomic_file *f, const struct stat *old) {
   return has_all;
 }
 
-bool append_to_file(atomic_file *f, const void *data, size_t bytes, failure *error) {
+bool write_to_file(void *file, const void *data, size_t bytes, failure *error) {
+  atomic_file *f = file;
   for (size_t done = 0; done < bytes;) {
-    ssize_t written = write(f->descriptor, (const char *)data + done, bytes - done);
+    ssize_t written =
+        pwrite(f->descriptor, (const char *)data + done, bytes - done, f->position + (off_t)done);
     if (written < 0 && errno != EINTR)
       return fail_on_file(f, error);
     done += written > 0 ? (size_t)written : 0;
   }
-  f->bytes += (off_t)bytes;
+  f->position += (int64_t)bytes;
+  f->bytes = f->position > f->bytes ? f->position : f->bytes;
   return true;
 }
+
+int64_t *position_in_file(atomic_file *f) { return &f->position; }
 
 static bool rename_into_place(atomic_file *f) {
   if ((!*f->hidden_name && !take_hidden_name(f)) || rename(f->hidden_name, f->target))

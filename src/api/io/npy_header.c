@@ -54,7 +54,7 @@ static bool parse_string(parser *p, char text[MAX_STRING]) {
   return true;
 }
 
-static bool parse_descr(parser *p, npy_header *header) {
+static bool parse_descr(parser *p, stored_tensor *header) {
   char descr[MAX_STRING] = "", known[8];
   if (accept(p, "["))
     return fail(p->error, OT_IO_ERROR,
@@ -73,7 +73,7 @@ static bool parse_descr(parser *p, npy_header *header) {
               what ? ": it is " : "", what ? what : "");
 }
 
-static bool parse_order(parser *p, npy_header *header) {
+static bool parse_order(parser *p, stored_tensor *header) {
   header->fortran_order = accept(p, "True");
   return header->fortran_order || accept(p, "False") || expected(p, "True or False");
 }
@@ -90,7 +90,7 @@ static bool parse_dim(parser *p, int64_t *dim) {
   return true;
 }
 
-static bool parse_shape(parser *p, npy_header *header) {
+static bool parse_shape(parser *p, stored_tensor *header) {
   layout *shape = &header->shape;
   shape->rank = 0;
   if (!accept(p, "("))
@@ -108,12 +108,12 @@ static bool parse_shape(parser *p, npy_header *header) {
 
 static const struct {
   const char *key;
-  bool (*parse)(parser *p, npy_header *header);
+  bool (*parse)(parser *p, stored_tensor *header);
 } fields[] = {{"descr", parse_descr}, {"fortran_order", parse_order}, {"shape", parse_shape}};
 
 enum { FIELD_COUNT = sizeof fields / sizeof *fields };
 
-static bool parse_field(parser *p, npy_header *header, bool *seen) {
+static bool parse_field(parser *p, stored_tensor *header, bool *seen) {
   char key[MAX_STRING] = "";
   if (!parse_string(p, key) || !(accept(p, ":") || expected(p, "':'")))
     return false;
@@ -125,7 +125,7 @@ static bool parse_field(parser *p, npy_header *header, bool *seen) {
   return fail(p->error, OT_IO_ERROR, "malformed header: unknown key '%s'", key);
 }
 
-bool parse_npy_header(const char *text, size_t length, npy_header *header, failure *error) {
+bool parse_npy_header(const char *text, size_t length, stored_tensor *header, failure *error) {
   parser p = {text, text, text + length, error};
   bool seen[FIELD_COUNT] = {false};
   if (!accept(&p, "{"))
@@ -140,14 +140,15 @@ bool parse_npy_header(const char *text, size_t length, npy_header *header, failu
   return p.at == p.end || expected(&p, "the end");
 }
 
-void format_npy_header(ot_dtype dtype, const layout *shape, buffer *out) {
+void format_npy_header(ot_dtype dtype, const layout *shape, bool fortran_order, buffer *out) {
   enum { PREFIX_BYTES = 10, ALIGNMENT = 64 };
   dims_text dims = format_dims(shape);
   char text[sizeof dims + 128];
   int length =
-      snprintf(text, sizeof text, "{'descr': '%c%c%u', 'fortran_order': False, 'shape': %.*s%s), }",
+      snprintf(text, sizeof text, "{'descr': '%c%c%u', 'fortran_order': %s, 'shape': %.*s%s), }",
                dtype_size(dtype) == 1 ? '|' : '<', kind_letter(dtype), dtype_size(dtype),
-               (int)strlen(dims.text) - 1, dims.text, shape->rank == 1 ? "," : "");
+               fortran_order ? "True" : "False", (int)strlen(dims.text) - 1, dims.text,
+               shape->rank == 1 ? "," : "");
   int padded = (PREFIX_BYTES + length + ALIGNMENT) / ALIGNMENT * ALIGNMENT - PREFIX_BYTES;
   buffer_append(out, npy_magic, NPY_MAGIC_BYTES);
   buffer_append(out, (uint8_t[]){1, 0, (uint8_t)padded, (uint8_t)(padded >> 8)}, 4);

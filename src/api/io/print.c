@@ -141,17 +141,17 @@ ot_status ot_print(ot_scope *s, ot_tensor *x) {
   return ot_scope_status(s);
 }
 
+static void free_text(owned_object *text) { free(text); }
+
 const char *ot_format(ot_scope *s, ot_tensor *x) {
   printer p = {0};
-  /* The buffer becomes one of the scope's texts, so it starts with room for the link. */
-  buffer_append(&p.text, &(owned_text){0}, sizeof(owned_text));
+  /* The buffer becomes the scope's, so it starts with room for the link. */
+  buffer_append(&p.text, &(owned_object){0}, sizeof(owned_object));
   p.line_start = p.text.size;
   if (!begin_call_on(s, __func__, x) || !check_not_recording(s) || !format(x, &p, &s->error)) {
     buffer_free(&p.text);
     return NULL;
   }
-  owned_text *text = (owned_text *)p.text.data;
-  text->next = s->texts;
-  s->texts = text;
-  return text->text;
+  give_to_scope(s, (owned_object *)p.text.data, free_text);
+  return p.text.data + sizeof(owned_object);
 }

@@ -10,13 +10,35 @@ ot_scope *ot_scope_open(ot_queue *q) {
     return NULL;
   s->queue = q;
   s->newest = NULL;
-  s->texts = NULL;
+  s->objects = NULL;
+  s->parent = NULL;
+  s->references = 1;
   s->has_wrapped = false;
   s->error.status = OT_OK;
   if (!q->opened)
     s->error = q->error;
   q->references++;
   return s;
+}
+
+ot_scope *ot_scope_open_in(ot_scope *parent) {
+  if (!parent)
+    return NULL;
+  ot_scope *s = ot_scope_open(parent->queue);
+  if (!s) {
+    if (begin_call(parent, __func__))
+      fail_host_memory(&parent->error);
+    return NULL;
+  }
+  if (parent->error.status != OT_OK)
+    s->error = parent->error;
+  (s->parent = parent)->references++;
+  return s;
+}
+
+static void release_scope(ot_scope *s) {
+  if (s && !--s->references)
+    free(s);
 }
 
 ot_status ot_scope_close(ot_scope *s) {
@@ -40,11 +62,14 @@ ot_status ot_scope_close(ot_scope *s) {
     s->newest = x->next_in_scope;
     disown_tensor(x);
   }
-  for (owned_text *text; (text = s->texts); free(text))
-    s->texts = text->next;
+  for (owned_object *object; (object = s->objects); object->release(object))
+    s->objects = object->next;
   ot_status status = s->error.status;
+  if (status != OT_OK && s->parent && s->parent->error.status == OT_OK)
+    s->parent->error = s->error;
   release_queue(q);
-  free(s);
+  release_scope(s->parent);
+  release_scope(s);
   resume_callbacks(q);
   return status;
 }

@@ -1,11 +1,14 @@
 /* The calls that evaluate a tensor, read it, or give out its address. */
 #include "api/tensor/access.h"
 #include "api/checks.h"
+#include "base/element.h"
+#include "cpu/float_mode.h"
 #include "graph/lineage.h"
 #include "kernels/copy/copy.h"
 #include "schedule/evaluate.h"
 #include "schedule/write.h"
 
+#include <math.h>
 #include <omptensor/extend.h>
 #include <string.h>
 
@@ -83,6 +86,30 @@ ot_status ot_to_host(ot_scope *s, ot_tensor *x, void *data, size_t bytes) {
   else if (read_tensor(x, data, bytes, &s->error) && !bytes)
     stream_wait(&s->queue->stream, &s->error);
   return s->error.status;
+}
+
+/* Leaves `value` as it is on an error. */
+static element read_item(ot_scope *s, const char *call, ot_tensor *x, ot_dtype as, element value) {
+  if (!begin_call_on(s, call, x) || !check_not_recording(s))
+    return value;
+  element found = {0, 0};
+  if (element_count(&x->layout) != 1)
+    refuse(s, "x has shape %s, and not one element", format_dims(&x->layout).text);
+  else if (is_complex(x->dtype))
+    refuse(s, "x is %s; take its ot_real, ot_imag or ot_abs", dtype_name(x->dtype));
+  else if (read_tensor(x, &found, dtype_size(x->dtype), &s->error)) {
+    USE_DEFAULT_FLOATS;
+    return cast_element(x->dtype, as, found);
+  }
+  return value;
+}
+
+double ot_item(ot_scope *s, ot_tensor *x) {
+  return as_f64(read_item(s, __func__, x, OT_F64, from_f64(NAN)));
+}
+
+int64_t ot_item_int(ot_scope *s, ot_tensor *x) {
+  return (int64_t)read_item(s, __func__, x, OT_I64, from_bits(0)).low;
 }
 
 bool check_writable(ot_scope *s, const ot_tensor *x, const char *name) {
