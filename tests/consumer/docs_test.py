@@ -50,6 +50,28 @@ class Docs(unittest.TestCase):
         self.run_here("sh", "-ec", re.search(r"    gcc .*", readme)[0])
         self.assertRegex(self.run_here("./a.out"), r"\[ 0.5 +0.76159")
 
+    def test_the_readmes_program_in_cxx_and_fortran(self):
+        readme, library = PAGES[0].read_text(), BUILD / "libomptensor.a"
+        (self.folder / "program.cpp").write_text(blocks(readme, "cpp")[0])
+        (self.folder / "program.f90").write_text(blocks(readme, "fortran")[0])
+        parts = [
+            "_c",
+            "_transfer",
+            "_handles",
+            "_elementwise",
+            "_shapes",
+            "_reductions",
+            "_files",
+            "",
+        ]
+        modules = [ROOT / f"bindings/fortran/omptensor{part}.f90" for part in parts]
+        for build in (
+            ["g++", f"-I{ROOT / 'include'}", "program.cpp"],
+            ["gfortran", *modules, "program.f90"],
+        ):
+            self.run_here(*build, library)
+            self.assertRegex(self.run_here("./a.out"), r" 0.50* +0.761[56]")
+
     def test_excerpts_in_c_compile(self):
         folders = [f"-I{ROOT / folder}" for folder in ("include", "offload/include", "mpi/include")]
         flags = [
