@@ -13,7 +13,9 @@
 static char *copy_of_plan(const void *plan, size_t bytes) {
   enum { ALIGNMENT = 64 };
   void *copy;
-  return posix_memalign(&copy, ALIGNMENT, (bytes / ALIGNMENT + 1) * ALIGNMENT) ? NULL : memcpy(copy, plan, bytes);
+  return posix_memalign(&copy, ALIGNMENT, (bytes / ALIGNMENT + 1) * ALIGNMENT)
+             ? NULL
+             : memcpy(copy, plan, bytes);
 }
 
 static void free_entry(tape_entry *e) {

@@ -6,9 +6,8 @@
 #include "schedule/write.h"
 
 #define EACH_HELD(h, r)                                                                            \
-  for (held_storage * (h) = (held_storage *)(r)->held.data,                                        \
-                      *end_of_held = (h) + (r)->held.size / sizeof *(h);                           \
-       (h) != end_of_held; (h)++)
+  for (held_storage * (h) = (held_storage *)(r)->held.data;                                        \
+       (h) && (char *)(h) < (r)->held.data + (r)->held.size; (h)++)
 
 static const uint64_t no_errors[MAX_RECORDED_CHECKS];
 

@@ -387,7 +387,8 @@ TEST(SMALL, scaling_and_adding_round_as_elementwise_ops_do) {
 }
 
 TEST(SMALL, a_bias_is_added_to_whole_and_partial_tiles) {
-  EACH(dtype, ((ot_dtype[]){OT_F16, OT_BF16, OT_F32, OT_F64}))
+  static const ot_dtype floats[] = {OT_F16, OT_BF16, OT_F32, OT_F64};
+  EACH(dtype, floats)
   for (int round = 0; round < rounds(2, 6); round++)
     check_scaling(*dtype, 24 + 16 * round, 16, SCALED_FORMS - 1);
 }

@@ -89,13 +89,16 @@ OT_INLINE bool finishes_in_runs(const OT_CONSTANT product *p) {
   int64_t size = dtype_size(p->gives);
   return !p->addresses[RIGHT] && p->groups[K_AXES].count == 1 && p->groups[BATCH].rank &&
          is_floating(p->gives) && !is_complex(p->gives) && !p->of_product.is_scaled &&
-         !p->of_addend.is_scaled && !__builtin_reduce_or(p->of_product.flipped_bits | p->of_addend.flipped_bits) &&
+         !p->of_addend.is_scaled &&
+         !__builtin_reduce_or(p->of_product.flipped_bits | p->of_addend.flipped_bits) &&
          strides[LEFT] == dtype_size(summed_as(p->gives)) && strides[RESULT] == size &&
          (!p->addresses[ADDEND] || strides[ADDEND] == size);
 }
 
 OT_INLINE element read_real(const char *at, uint32_t size) {
-  return from_bits(size == 2 ? *(const aliased_u16 *)at : size == 4 ? *(const aliased_u32 *)at : *(const aliased_u64 *)at);
+  return from_bits(size == 2   ? *(const aliased_u16 *)at
+                   : size == 4 ? *(const aliased_u32 *)at
+                               : *(const aliased_u64 *)at);
 }
 
 /* `t` and `adds` are constants, so that the loop is vectorised. */
@@ -120,7 +123,8 @@ OT_INLINE void finish_run(ot_dtype t, bool adds, const OT_CONSTANT product *p, c
   }
 }
 
-#define FINISH_RUN(t) (p->addresses[ADDEND] ? finish_run(t, true, p, &at, run) : finish_run(t, false, p, &at, run))
+#define FINISH_RUN(t)                                                                              \
+  (p->addresses[ADDEND] ? finish_run(t, true, p, &at, run) : finish_run(t, false, p, &at, run))
 
 OT_INLINE void finish_runs(const OT_CONSTANT product *p, uint64_t first, uint64_t end) {
   uint64_t length = p->groups[BATCH].axes[0].size.value;
@@ -141,7 +145,8 @@ OT_INLINE void multiply_directly(const void *argument, uint32_t tile) {
   uint32_t items = DIRECT_THREADS >> plan->lanes_shift, shift = OT_SIMT ? plan->lanes_shift : 0;
   if (!OT_SIMT && finishes_in_runs(&plan->p)) {
     int64_t first = (int64_t)tile * items;
-    finish_runs(&plan->p, (uint64_t)first, (uint64_t)min_i64(first + items, plan->p.groups[BATCH].count));
+    finish_runs(&plan->p, (uint64_t)first,
+                (uint64_t)min_i64(first + items, plan->p.groups[BATCH].count));
     return;
   }
   OT_NO_UNROLL
