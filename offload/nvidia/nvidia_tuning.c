@@ -72,7 +72,7 @@ tuning nvidia_tuning(void) {
                 .max_patch_unroll = 4,
                 .min_loaded_bytes = 16,
                 .instructions_a_byte = 10,
-                .launch_bytes = 4 << 20,
+                .launch_bytes = 1 << 20,
                 .instructions_a_second = 1.2e13},
   };
 }

@@ -1,6 +1,9 @@
 /* The calls that evaluate, or that copy to or from the host. They run without the GIL. */
 #include "arguments.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 typedef struct {
   const argument *v;
   ot_scope *owner; /* of the result */
