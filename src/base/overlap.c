@@ -69,7 +69,7 @@ overlap find_overlap(const view *a, const view *b, index_box *shared) {
   frame f = {1, {1}};
   add_strides(&f, &a->layout);
   add_strides(&f, &b->layout);
-  frame_box own, other;
+  frame_box own = {0}, other = {0};
   if (a->base != b->base || dtype_size(a->dtype) != dtype_size(b->dtype) ||
       !read_box(&f, &a->layout, &own) || !read_box(&f, &b->layout, &other))
     return MAY_OVERLAP;

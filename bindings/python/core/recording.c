@@ -37,7 +37,9 @@ static PyObject *record(PyObject *Py_UNUSED(module), PyObject *arguments) {
       !(PyCallable_Check(step) || refuse_type("a function", step)))
     return NULL;
   recorded *r = PyMem_Calloc(1, sizeof *r);
-  PyObject *capsule = r ? PyCapsule_New(r, CAPSULE_NAME, release) : PyErr_NoMemory();
+  if (!r)
+    return PyErr_NoMemory();
+  PyObject *capsule = PyCapsule_New(r, CAPSULE_NAME, release);
   if (!capsule) {
     PyMem_Free(r);
     return NULL;

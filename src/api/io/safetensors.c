@@ -132,7 +132,7 @@ static json_t *describe(const ot_tensor *x, int64_t start) {
       return NULL;
     }
   return json_pack("{s:s, s:o, s:[I, I]}", "dtype", codes[x->dtype], "shape", shape, "data_offsets",
-                   (json_int_t)start, (json_int_t)(start + bytes_of(x)));
+                   (json_int_t)start, (json_int_t)start + bytes_of(x));
 }
 
 /* Wide dtypes come first, which keeps every tensor aligned for a reader that maps the file. */

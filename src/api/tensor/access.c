@@ -68,7 +68,7 @@ static bool read_tensor(ot_tensor *x, void *data, size_t bytes, failure *error) 
                             : NULL;
   done = done && poll_queue(q, error) && check_faults(q, &st->deferred, error) &&
          (arrival ? stream_wait(&q->stream, error) : download_view(q, &source, data, error));
-  if (done && arrival)
+  if (done && arrival && bytes)
     memcpy(data, arrival, bytes);
   resume_callbacks(q);
   return done;

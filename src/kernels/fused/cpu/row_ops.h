@@ -16,6 +16,7 @@ enum {
 OT_INLINE element read_part(const frame *f, uint32_t part, uint32_t size) {
   const char *memory = f->tile + (size_t)part * ROW_PART_BYTES;
   size_t at = f->places[0].step + f->places[0].in_tile;
+  /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): an earlier pass has filled it. */
   return from_bits(size == 4 ? ((const aliased_u32 *)memory)[at]
                              : ((const aliased_u64 *)memory)[at]);
 }
