@@ -28,7 +28,7 @@ if(OMPTENSOR_HOST_ARCH STREQUAL x86-64-v3)
 endif()
 
 if(OMPTENSOR_SANITIZE)
-  file(GLOB parsers ${root}/src/api/io/npy*.c ${root}/src/api/io/safetensors.c
+  file(GLOB parsers ${root}/src/api/io/npy*.c ${root}/src/api/io/safetensors.c ${root}/src/api/io/zip_member.c
        ${root}/src/api/contract/einsum*.c)
   set_source_files_properties(${parsers} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()

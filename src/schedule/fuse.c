@@ -28,7 +28,7 @@ static bool starts_in_tiles(const storage *st) {
 static builder *add_goals(const attempt *a, failure *error) {
   const fuse_request *r = a->request;
   const goal *first = r->goals[0];
-  const layout *shape = a->how.in_tiles ? &a->root->producer->inputs[0]->layout
+  const layout *shape = a->how.in_tiles ? &first->st->producer->inputs[0]->layout
                         : r->padded     ? r->padded
                                         : &first->from;
   builder *b =
@@ -36,8 +36,8 @@ static builder *add_goals(const attempt *a, failure *error) {
   if (!b)
     return NULL;
   if (a->how.in_tiles) {
-    const ot_tensor *x = a->root->producer->inputs[0];
-    if (x->storage->producer && !can_fuse_reduction(reduce_op_of(a->root), &x->layout))
+    const ot_tensor *x = first->st->producer->inputs[0];
+    if (x->storage->producer && !can_fuse_reduction(reduce_op_of(first->st), &x->layout))
       add_blocker(b, x->storage, "too long to fuse");
     add_tile_goal(b, first);
     return b;
@@ -87,7 +87,7 @@ static fuse_outcome cut(attempt *a, builder *b, blockers *found) {
   if (!place && a->root && !a->how.in_tiles)
     return decline_root(a);
   place = place             ? place
-          : a->how.in_tiles ? a->root->producer->inputs[0]->storage
+          : a->how.in_tiles ? a->request->goals[0]->st->producer->inputs[0]->storage
                             : a->request->goals[0]->st;
   add_blocker(b, place, "what reads it is too large for one launch");
   return give_blockers(b, found, FUSE_BLOCKED);
@@ -135,7 +135,7 @@ static fuse_outcome try_launch(attempt *a, blockers *found, failure *error) {
   if (outcome != FUSED)
     return outcome;
   if (!destination && !a->how.no_partners &&
-      (!a->how.in_tiles || reduce_op_of(a->root)->job == REDUCE))
+      (!a->how.in_tiles || reduce_op_of(r->goals[0]->st)->job == REDUCE))
     a->has_partners = add_partners(b, r->next, r->may_wait);
   if (b->now.blocker_count)
     return give_blockers(b, found, FUSE_WAITS);

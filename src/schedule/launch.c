@@ -141,14 +141,15 @@ static bool allocate_results(builder *b, result *results, int *count, failure *e
     storage *st = b->roles[i].result;
     if (!st)
       continue;
+    block *partials = NULL;
     if (!st->data) {
       st->references++;
       results[*count] = (result){st, b->roles[i].row_axes, NULL};
       if (!allocate_result(&results[(*count)++], error))
         return false;
+      partials = results[*count - 1].partials;
     }
-    b->f.e.outputs[i].destination.base =
-        b->roles[i].row_axes ? results[*count - 1].partials->data : st->data;
+    b->f.e.outputs[i].destination.base = partials ? partials->data : st->data;
   }
   return true;
 }
@@ -162,8 +163,8 @@ static bool launch_formula(builder *b, const view *reduced, failure *error) {
   int count = count_tile_outputs(&b->f.e);
   if (!count)
     return (b->f.e.row_axes ? launch_rows : launch_map)(s, &b->f, error);
-  storage *results[MAX_REDUCERS];
-  for (int i = 0; i < count; i++)
+  storage *results[MAX_REDUCERS] = {b->roles[0].source};
+  for (int i = 1; i < count; i++)
     results[i] = b->roles[i].source;
   view destination = reduced ? *reduced : own_view(results[0]);
   return launch_reduce_nodes(results, reduce_op_of(results[0]), &b->f, &destination, error);

@@ -66,8 +66,8 @@ static output_role role_of(const goal *g) {
 
 /* The map at one index of the unrolled axes. */
 static index_map unrolled_at(const builder *b, index_map map, uint32_t axes, int64_t index) {
-  for (int axis = b->first_rank - 1; axis >= 0; axis--)
-    if (axes >> axis & 1) {
+  for (int axis = OT_MAX_RANK - 1; axis >= 0; axis--)
+    if (axis < b->first_rank && axes >> axis & 1) {
       map.offset += index % b->dims[axis] * map.strides[axis];
       map.strides[axis] = 0;
       index /= b->dims[axis];

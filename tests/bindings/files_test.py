@@ -6,6 +6,7 @@ import tempfile
 import unittest
 import zipfile
 from pathlib import Path
+from unittest import mock
 
 import ml_dtypes
 import numpy as np
@@ -48,6 +49,13 @@ class Files(unittest.TestCase):
             ot.save_all(path, ours)
             self.assert_same(dict(load(path)), ARRAYS | {"t": a.T})
         self.assertTrue(np.load(self.npz)["t"].flags.f_contiguous)
+
+    def test_sizes_and_offsets_of_64_bits(self):
+        """The limit is lowered, so that a small archive has the fields of one past 4 GiB."""
+        for save in np.savez, np.savez_compressed:
+            with mock.patch("zipfile.ZIP64_LIMIT", 10):
+                save(self.npz, **ARRAYS)
+            self.assert_same(ot.load_all(self.npz), ARRAYS)
 
     def test_bf16(self):
         a = rng.normal(size=(2, 3)).astype(ml_dtypes.bfloat16)

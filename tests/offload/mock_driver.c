@@ -324,7 +324,7 @@ static int add_kernel_node(void **node, void *draft, void *const *before, size_t
   const kernel_node *n = description;
   if (mock.refuses_graphs)
     return refuse(BAD_HANDLE);
-  expect(c->count ? count == 1 && *before == &c->kernels[c->count - 1] : !count);
+  expect(c->count ? count == 1 && *before == (const void *)&c->kernels[c->count - 1] : !count);
   c->kernels[c->count] = IS_HIP ? n->hip.function : n->cuda.function;
   *node = (void *)&c->kernels[c->count++];
   return expect(IS_HIP ? n->hip.teams[0] && n->hip.threads[2] == 1 && n->hip.parameters

@@ -263,7 +263,7 @@ static void assign(void) {
   int count = (int)random_between(1, random_between(1, MOST)), written[MOST];
   value *to[MOST];
   ot_tensor *destinations[MOST], *sources[MOST];
-  uint32_t cells[MOST][MAX_CELLS];
+  uint32_t cells[MOST][MAX_CELLS] = {0};
   for (int k = 0; k < count; k++) {
     value *from = pick();
     destinations[k] = (to[k] = &m.values[random_between(0, m.value_count - 1)])->tensor;

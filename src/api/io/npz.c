@@ -1,6 +1,8 @@
-/* NumPy's .npz: a zip archive of .npy files. minizip reads and writes the archive. */
+/* NumPy's .npz: a zip archive of .npy files. minizip writes the archive, and reads its directory.
+ */
 #include "api/io/file_format.h"
 #include "api/io/npy.h"
+#include "api/io/zip_member.h"
 
 #include <minizip/unzip.h>
 #include <minizip/zip.h>
@@ -8,8 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Deflate cannot shrink anything by more. */
-enum { MAX_COMPRESSION = 1032, MAX_MEMBER_NAME = 1 << 16, ENCRYPTED = 1, UTF8_NAME = 1 << 11 };
+enum { MAX_MEMBER_NAME = 1 << 16, UTF8_NAME = 1 << 11 };
 
 static const char SUFFIX[] = ".npy";
 
@@ -51,10 +52,6 @@ static long seek_read(voidpf unused, voidpf stream, ZPOS64_T offset, int origin)
     return -1;
   file->position = (int64_t)offset;
   return 0;
-}
-
-static bool fail_as_damaged(failure *error) {
-  return fail(error, OT_IO_ERROR, "the zip archive is truncated or damaged");
 }
 
 /* Other members, such as the folders and resource forks that zip tools add, hold no tensor. */
@@ -99,41 +96,8 @@ static void close_npz(ot_file *file) {
     unzClose(file->archive);
 }
 
-static int64_t read_member(source *from, void *to, size_t bytes) {
-  int got = unzReadCurrentFile(from->handle, to, (unsigned)bytes);
-  if (got < 0)
-    fail_as_damaged(from->error);
-  return got < 0 ? -1 : got;
-}
-
-static bool check_member(const ot_file *file, const unz_file_info64 *info, failure *error) {
-  bool is_deflated = info->compression_method == Z_DEFLATED;
-  if (info->flag & ENCRYPTED)
-    return fail(error, OT_IO_ERROR, "it is encrypted");
-  if (info->compression_method && !is_deflated)
-    return fail(error, OT_IO_ERROR, "it is compressed by zip's method %lu, and not by deflate",
-                info->compression_method);
-  return (info->compressed_size <= (uint64_t)file->bytes &&
-          info->uncompressed_size / (is_deflated ? MAX_COMPRESSION : 1) <= info->compressed_size) ||
-         fail(error, OT_IO_ERROR, "it claims %llu bytes, more than the file can hold",
-              (unsigned long long)info->uncompressed_size);
-}
-
 static ot_tensor *read_npz(ot_scope *s, ot_file *file, const json_t *entry, failure *error) {
-  unz_file_info64 info;
-  if (unzSetOffset64(file->archive, (ZPOS64_T)json_integer_value(entry)) ||
-      unzGetCurrentFileInfo64(file->archive, &info, NULL, 0, NULL, 0, NULL, 0) ||
-      !check_member(file, &info, error) || unzOpenCurrentFile(file->archive)) {
-    if (error->status == OT_OK)
-      fail_as_damaged(error);
-    return NULL;
-  }
-  source from = {read_member, file->archive, 0, (int64_t)info.uncompressed_size, error};
-  ot_tensor *x = read_npy(s, &from);
-  /* The checksum is tested only at the member's end. */
-  if ((unzCloseCurrentFile(file->archive) || from.left) && x)
-    fail(error, OT_IO_ERROR, "it is damaged: its %s is wrong", from.left ? "length" : "checksum");
-  return x;
+  return read_zip_member(s, file, json_integer_value(entry), read_npy, error);
 }
 
 typedef struct {
