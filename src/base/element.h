@@ -46,6 +46,7 @@ OT_INLINE element round_f64(ot_dtype t, double x) {
 /* A bool or an integer, extended by its sign if it has one. Any nonzero byte is true. */
 OT_INLINE uint64_t as_integer(ot_dtype t, element x) {
   uint32_t unused = 64 - 8 * dtype_size(t);
+  /* NOLINTNEXTLINE(clang-analyzer-core.BitwiseShift): an integer has at most 8 bytes. */
   uint64_t top = x.low << unused;
   if (t == OT_BOOL)
     return top != 0;

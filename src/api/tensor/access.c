@@ -99,7 +99,6 @@ static element read_item(ot_scope *s, const char *call, ot_tensor *x, ot_dtype a
     refuse(s, "x is %s; take its ot_real, ot_imag or ot_abs", dtype_name(x->dtype));
   else if (read_tensor(x, &found, dtype_size(x->dtype), &s->error)) {
     USE_DEFAULT_FLOATS;
-    __builtin_assume(x->dtype >= OT_BOOL && x->dtype < OT_C64);
     return cast_element(x->dtype, as, found);
   }
   return value;
