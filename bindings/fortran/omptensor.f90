@@ -9,4 +9,5 @@ module omptensor
   use omptensor_reductions
   use omptensor_files
   implicit none
+  private :: reversed
 end module

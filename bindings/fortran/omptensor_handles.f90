@@ -9,7 +9,7 @@ module omptensor_handles
   private
   public :: ot_queue, ot_array, ot_open, ot_close, ot_wait, ot_handle_of, ot_tensor_of, ot_array_of
   public :: operation, operand, begin, begin_on_queue, begin_elementwise, take_in, finish, report
-  public :: refuse, replace, axis_of, reversed, converted, divide_as_fortran, text_of
+  public :: refuse, replace, axis_of, converted, divide_as_fortran, text_of
 
   integer, parameter :: MESSAGE_LENGTH = 512
 
@@ -396,13 +396,6 @@ contains
     if (chosen < 1 .or. chosen > count) &
       call refuse(o, 'dim is ' // text_of(chosen) // ', and must be from 1 to ' // text_of(count))
     axis_of = count - chosen
-  end function
-
-  type(c_ptr) function reversed(s, x)
-    type(c_ptr), intent(in) :: s, x
-    integer(ot_int) :: axis, count
-    count = max(ot_rank(x), 0_ot_int)
-    reversed = ot_permute_dims(s, x, [(count - axis, axis = 1, count)], count)
   end function
 
   type(c_ptr) function converted(s, x, dtype)

@@ -20,7 +20,7 @@ module omptensor_transfer
 
   private :: from_bool, from_i8, from_i16, from_i32, from_i64, from_f32, from_f64, from_c64, from_c128
   private :: to_bool, to_i8, to_i16, to_i32, to_i64, to_f32, to_f64, to_c64, to_c128
-  private :: reversed, upload, download
+  private :: upload, download
 
 contains
 

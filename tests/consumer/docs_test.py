@@ -54,17 +54,8 @@ class Docs(unittest.TestCase):
         readme, library = PAGES[0].read_text(), BUILD / "libomptensor.a"
         (self.folder / "program.cpp").write_text(blocks(readme, "cpp")[0])
         (self.folder / "program.f90").write_text(blocks(readme, "fortran")[0])
-        parts = [
-            "_c",
-            "_transfer",
-            "_handles",
-            "_elementwise",
-            "_shapes",
-            "_reductions",
-            "_files",
-            "",
-        ]
-        modules = [ROOT / f"bindings/fortran/omptensor{part}.f90" for part in parts]
+        folder = ROOT / "bindings/fortran"
+        modules = [folder / name for name in (folder / "compile_order.txt").read_text().split()]
         for build in (
             ["g++", f"-I{ROOT / 'include'}", "program.cpp"],
             ["gfortran", *modules, "program.f90"],

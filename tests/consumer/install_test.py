@@ -54,13 +54,8 @@ class Install(unittest.TestCase):
         shared = run("pkg-config", "--cflags", "--libs", "omptensor", env=env)
         static = run("pkg-config", "--cflags", "--libs", "--static", "omptensor", env=env)
         (modules,) = self.prefix.glob("**/fortran")
-        parts = "_c _transfer _handles _elementwise _shapes _reductions _files".split()
-        run(
-            "gfortran",
-            "-c",
-            *(modules / f"omptensor{p}.f90" for p in [*parts, ""]),
-            cwd=self.folder,
-        )
+        in_order = (modules / "compile_order.txt").read_text().split()
+        run("gfortran", "-c", *(modules / name for name in in_order), cwd=self.folder)
         fortran = ["module_test.f90", *self.folder.glob("omptensor*.o")]
         for flags in (
             f"{shared} -Wl,-rpath,{folder.parent}",
