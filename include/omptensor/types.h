@@ -66,7 +66,20 @@ enum {
   OT_WRITE = 0x2000,
   OT_THIN = 0x4000,
   OT_UPPER = 0x8000,
-  OT_NO_WAIT = 0x10000
+  OT_NO_WAIT = 0x10000,
+  OT_RIGHT = 0x20000,
+  OT_ANY_ORDER = 0x40000,
+  OT_UNIT_DIAGONAL = 0x80000
+};
+
+/* How a scatter joins an update to what is there, or a segment's elements to each other. */
+typedef int32_t ot_combine;
+enum {
+  OT_COMBINE_SET = 1,
+  OT_COMBINE_ADD = 2,
+  OT_COMBINE_MULTIPLY = 3,
+  OT_COMBINE_MAX = 4,
+  OT_COMBINE_MIN = 5
 };
 
 typedef struct ot_f16 {

@@ -28,18 +28,14 @@ static bool link_lineage(const node_request *request, storage *output) {
   return true;
 }
 
-static uint32_t mix(uint32_t hash, uint64_t word) {
-  return (uint32_t)((word + hash) * 0x9e3779b97f4a7c15U >> 32) + hash;
-}
-
 static void sign_result(const node *n, storage *st) {
   uint32_t hash = 0;
   for (const char *letter = st->made_by; letter && *letter; letter++)
     hash = hash * 31 + (uint8_t)*letter;
   st->notes.op_code = hash;
   for (int64_t i = 0; i < n->input_count; i++)
-    hash = mix(hash, n->inputs[i]->storage->notes.op_code);
-  st->notes.signature = mix(hash, st->bytes);
+    hash = (uint32_t)mix_hash(hash, n->inputs[i]->storage->notes.op_code);
+  st->notes.signature = (uint32_t)mix_hash(hash, st->bytes);
 }
 
 static void link_input(node *n, int64_t i, ot_tensor *x) {

@@ -1,14 +1,27 @@
 #include "schedule/add_node.h"
+#include "base/divisor.h"
 #include "schedule/evaluate.h"
 #include "schedule/pins.h"
 
 /* Bounds the recursion of every walk over pending nodes. */
 enum { MAX_DEPTH = 256 };
 
+/* A depth is noted when its node is made, and some of what lay beneath may have run since. */
+static int refresh_depth(storage *st, uint64_t stamp) {
+  if (!st->producer || st->visit == stamp)
+    return st->depth;
+  st->visit = stamp;
+  int64_t deepest = 0;
+  for (int64_t i = 0; i < st->producer->input_count; i++)
+    deepest = max_i64(deepest, refresh_depth(st->producer->inputs[i]->storage, stamp));
+  return st->depth = (int)deepest + 1;
+}
+
 static bool evaluate_deep_inputs(const node_request *request, failure *error) {
   for (int64_t i = 0; i < request->input_count; i++) {
     storage *input = request->inputs[i]->storage;
-    if (input->depth >= MAX_DEPTH && !evaluate(&input, 1, "the graph had grown deep", error))
+    if (input->depth >= MAX_DEPTH && refresh_depth(input, ++input->queue->visit) >= MAX_DEPTH / 2 &&
+        !evaluate(&input, 1, "the graph had grown deep", error))
       return false;
   }
   return true;

@@ -22,6 +22,7 @@ builder *start_expression(ot_queue *q, const layout *shape, uint32_t unrolled, f
   b->first_rank = shape->rank;
   b->now = (progress){0};
   b->reader = NULL;
+  b->open_takes = 0;
   memset(b->first_value, 0, sizeof b->first_value);
   return b;
 }

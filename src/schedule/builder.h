@@ -25,10 +25,10 @@ typedef struct {
   storage *result;
   element_map map;
   int value;
-  int previous; /* visit of the same result, or -1 */
-  int weight;   /* the values that it added */
-  bool is_blocked;
-  double elements, work; /* of this and the previous ones; the work is in bytes */
+  int previous;            /* visit of the same result, or -1 */
+  int weight;              /* the values that it added */
+  const char *why_blocked; /* or NULL */
+  double elements, work;   /* of this and the previous ones; the work is in bytes */
 } visit;
 
 /* A take's test of its indices. */
@@ -75,6 +75,7 @@ typedef struct builder {
   int64_t dims[OT_MAX_RANK]; /* before that */
   int first_rank;            /* the axes after so many were added for rows */
   progress now;
+  int open_takes;            /* whose sources are being lowered */
   const element_map *reader; /* of the visit under way, if there is one */
   uint16_t first_value[BUCKETS], next_value[MAX_VALUES]; /* each 1 more than an index */
   storage *sources[MAX_INPUTS];                          /* of the inputs that are memory */
@@ -119,6 +120,15 @@ static inline ot_dtype index_dtype(int64_t count) { return count < 1 << 30 ? OT_
 /* The bytes that the device could move in the time of so many instructions. */
 static inline double worth_in_bytes(const builder *b, double instructions) {
   return instructions / b->queue->stream.tuning.fused.instructions_a_byte;
+}
+
+/* The same for loads. A stencil's are its neighbours' too, and hit the nearest cache. */
+static inline double work_of_loads(const builder *b, double bytes) {
+  return bytes / (b->open_takes ? CACHED_LOADS_A_LOAD : 2 * CACHED_LOADS_A_LOAD);
+}
+
+static inline const visit *earlier_visit(const builder *b, const visit *v) {
+  return v->previous < 0 ? NULL : &b->visits[v->previous];
 }
 
 static inline const layout *shape_of(const builder *b) { return &b->f.e.shape; }

@@ -72,10 +72,6 @@ static double bytes_of_inputs(const chooser *c, __uint128_t inputs) {
   return bytes;
 }
 
-static const visit *earlier(const builder *b, const visit *v) {
-  return v->previous < 0 ? NULL : &b->visits[v->previous];
-}
-
 /* The visits that have each element of a result once. */
 typedef struct {
   int count;
@@ -93,7 +89,7 @@ static bool find_cover(const builder *b, const visit *last, cover *found) {
   const int64_t *strides = last->map.affine.strides;
   found->count = 0;
   bool may_join = true;
-  for (const visit *v = last; v && room; v = earlier(b, v)) {
+  for (const visit *v = last; v && room; v = earlier_visit(b, v)) {
     const index_map *map = &v->map.affine;
     if (can_be_stored(b, v) &&
         covers_once(shape_of(b), map->strides, &(int64_t){map->offset}, 1, count)) {
@@ -234,6 +230,14 @@ static bool is_wanted_row_result(const storage *st) {
          (lowering_of(st) == IN_ROWS || element_count(&st->producer->layout) == 1);
 }
 
+/* A partner's operand may be made from the launch's own goal, and the two would wait for each
+ * other.
+ */
+static bool may_go_first(const builder *b, const storage *st) {
+  const storage *goal = b->roles[0].result;
+  return !goal || st->serial < goal->serial;
+}
+
 static void choose(chooser *c, const visit *v) {
   builder *b = c->b;
   storage *st = v->result;
@@ -244,8 +248,9 @@ static void choose(chooser *c, const visit *v) {
   if (!is_needed && !again && !r.has_outside && !is_wanted_row_result(st))
     return;
   if (!find_cover(b, v, &all)) {
-    if (again && (v->weight >= MIN_HISTORY ||
-                  v->work > (double)st->bytes + b->queue->stream.tuning.fused.launch_bytes))
+    if (again && may_go_first(b, st) &&
+        (v->weight >= MIN_HISTORY ||
+         v->work > (double)st->bytes + b->queue->stream.tuning.fused.launch_bytes))
       add_blocker(b, st, "computed a second time");
     return;
   }

@@ -1,5 +1,6 @@
 #include "schedule/fuse.h"
 #include "kernels/fused/rows.h"
+#include "schedule/cheap_blockers.h"
 #include "schedule/extra_outputs.h"
 #include "schedule/launch.h"
 #include "schedule/lower.h"
@@ -109,6 +110,7 @@ static fuse_outcome judge_goals(attempt *a, builder *b, blockers *found) {
   for (int i = 0; i < b->now.blocker_count; i++)
     if (b->blockers[i].st == a->root)
       return decline_root(a);
+  replace_cheap_blockers(b);
   if (b->now.blocker_count)
     return give_blockers(b, found, FUSE_BLOCKED);
   return b->now.is_full ? cut(a, b, found) : FUSED;

@@ -12,6 +12,8 @@
    and less than the second along a short axis. */
 enum { MIN_HOISTED_COST = 4, MIN_UNROLLED_COST = 16 };
 
+const char READ_MANY_TIMES[] = "read many times over";
+
 void mark_needed(storage *st, const char *why) {
   if (st->notes.needed == st->queue->evaluation)
     return;
@@ -173,15 +175,24 @@ static double computed_elements(const builder *b, const element_map *map) {
   return (double)count_along(shape_of(b), is_per_row ? ~rows : ~0U);
 }
 
+/* Whether loads in place of all its visits would save more than storing it costs: a write, a read,
+   and at least one input that its own launch reads too. */
+static bool is_read_many_times(const builder *b, const visit *v) {
+  const node *n = v->result->producer;
+  double saved = v->work - v->elements * work_of_loads(b, dtype_size(n->dtype));
+  return saved * (1 - (double)element_count(&n->layout) / v->elements) >
+         3 * (double)v->result->bytes;
+}
+
 /* Why the result is better stored than computed as often as this, or NULL. The last visit has added
    so many instructions. */
 static const char *why_store_first(builder *b, const visit *v, const element_map *reader,
                                    int cost) {
   const storage *st = v->result;
-  double count = (double)element_count(&st->producer->layout), storing = 2 * (double)st->bytes;
+  double storing = 2 * (double)st->bytes;
   uint32_t repeats = repeating_axes(b, &v->map);
   if (!repeats)
-    return v->work * (1 - count / v->elements) > storing ? "read many times over" : NULL;
+    return is_read_many_times(b, v) ? READ_MANY_TIMES : NULL;
   /* Only the last of the small operands is judged, so that all of them share a launch. */
   if (!reader || repeating_axes(b, reader) == repeats || cost < MIN_HOISTED_COST)
     return NULL;
@@ -205,8 +216,8 @@ static int visit_node(builder *b, storage *st, ot_dtype dtype, const element_map
     return NO_VALUE;
   const visit *previous = last_visit(b, st);
   visit *v = &b->visits[st->notes.last_visit = b->now.visit_count++];
-  double elements = computed_elements(b, map), work = (b->now.loads - loads) / CACHED_LOADS_A_LOAD +
-                                                      worth_in_bytes(b, b->now.cost - cost);
+  double elements = computed_elements(b, map),
+         work = work_of_loads(b, b->now.loads - loads) + worth_in_bytes(b, b->now.cost - cost);
   v->result = st;
   v->map = *map;
   v->previous = previous ? (int)(previous - b->visits) : -1;
@@ -215,7 +226,7 @@ static int visit_node(builder *b, storage *st, ot_dtype dtype, const element_map
   v->work = elements * work + (previous ? previous->work : 0);
   const char *why = result == DECLINED ? "it does not fuse into its reader"
                                        : why_store_first(b, v, reader, b->now.cost - cost);
-  if ((v->is_blocked = why)) {
+  if ((v->why_blocked = why)) {
     /* Its own launch finds what is in its way. */
     b->now.blocker_count = blockers;
     add_blocker(b, st, why);
@@ -230,11 +241,11 @@ int lower_storage(builder *b, storage *st, ot_dtype dtype, const element_map *ma
   if (st->producer && !st->producer->input_count && is_elementwise(st))
     return lower_generator(b, st->producer, map);
   const visit *v = st->producer ? last_visit(b, st) : NULL;
-  if (v && v->is_blocked)
-    add_blocker(b, st, "it does not fuse into its reader");
-  if (!st->producer || (v && v->is_blocked))
+  if (v && v->why_blocked)
+    add_blocker(b, st, v->why_blocked);
+  if (!st->producer || (v && v->why_blocked))
     return lower_load(b, st, dtype, map);
-  for (; v; v = v->previous < 0 ? NULL : &b->visits[v->previous])
+  for (; v; v = earlier_visit(b, v))
     if (same_map(&v->map, map, shape_of(b)))
       return v->value;
   return visit_node(b, st, dtype, map);

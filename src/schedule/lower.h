@@ -11,6 +11,8 @@ int lower_storage(builder *b, storage *st, ot_dtype dtype, const element_map *ma
 /* The same for `x`, seen as `l`, whose row-major positions `map` picks. It may give DECLINED. */
 int lower_view(builder *b, const ot_tensor *x, const layout *l, const element_map *map);
 
+extern const char READ_MANY_TIMES[];
+
 /* Notes that a pending result has to be stored, unless that is known. */
 void mark_needed(storage *st, const char *why);
 /* Whether the launch of a pending result can compute its inputs too. */

@@ -238,7 +238,9 @@ static int lower_take(builder *b, storage *st, const element_map *map) {
   if (!add_term(&to[SOURCE],
                 (index_term){index, kind->dim, n->inputs[SOURCE]->layout.strides[kind->axis]}))
     return DECLINED;
+  b->open_takes++;
   check.taken = lower_input(b, n, SOURCE, &to[SOURCE]);
+  b->open_takes--;
   b->now.take_count += !last_visit(b, st);
   b->now.is_full |= b->now.check_count == MAX_CHECKS || b->now.take_count > MAX_REPORTS;
   if (b->now.is_full)

@@ -134,6 +134,20 @@ uint32_t emulated_shuffle(uint32_t value, uint32_t lane) {
   return own.received;
 }
 
+static void count_votes(void *const *lanes) {
+  uint64_t votes = 0;
+  for (uint32_t lane = 0; lane < emulated.wave; lane++)
+    votes |= *(uint64_t *)lanes[lane] << lane;
+  for (uint32_t lane = 0; lane < emulated.wave; lane++)
+    *(uint64_t *)lanes[lane] = votes;
+}
+
+uint64_t emulated_ballot(bool holds) {
+  uint64_t vote = holds;
+  emulated_collective(count_votes, &vote);
+  return vote;
+}
+
 static uint32_t count_in_state(uint32_t first, uint32_t count, fiber_state state) {
   uint32_t found = 0;
   for (uint32_t thread = first; thread < first + count; thread++)

@@ -25,6 +25,7 @@ void emulated_collective(wave_action *action, void *argument);
 void emulated_barrier(void);
 void emulated_yield(void);
 uint32_t emulated_shuffle(uint32_t value, uint32_t lane);
+uint64_t emulated_ballot(bool holds);
 
 /* Faults at the end of the team if it has written these bytes of shared memory. */
 void emulated_guard(const char *begin, const char *end);
@@ -61,9 +62,5 @@ OT_INLINE void ot_yield(void) { emulated_yield(); }
 OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
   return emulated_shuffle(value, lane);
 }
-OT_INLINE bool ot_wave_agrees(bool holds) {
-  uint32_t all = holds;
-  for (uint32_t distance = 1; distance < OT_WAVE; distance *= 2)
-    all &= ot_shuffle(all, ot_thread() ^ distance);
-  return all;
-}
+OT_INLINE uint64_t ot_ballot(bool holds) { return emulated_ballot(holds); }
+OT_INLINE bool ot_wave_agrees(bool holds) { return !ot_ballot(!holds); }

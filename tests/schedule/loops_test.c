@@ -120,6 +120,49 @@ TEST(SMALL, a_scalar_that_a_loop_advances_has_a_short_history) {
   assert_true(value_of(s, ot_max(s, u, OT_ALL_AXES, 0)) == TURNS * (TURNS + 1) / 4.0);
 }
 
+static ot_tensor *neighbour(ot_scope *turn, ot_tensor *x, int64_t by, int64_t axis) {
+  return ot_roll(turn, x, OT_LIST(by), OT_LIST(axis));
+}
+
+/* A step of Lax and Friedrichs on a torus. */
+static ot_tensor *advance(ot_scope *turn, ot_tensor *u, ot_tensor *const *fluxes) {
+  ot_tensor *around = NULL, *outflow = NULL;
+  for (int axis = 0; axis < 2; axis++) {
+    ot_tensor *pair = ot_add(turn, neighbour(turn, u, -1, axis), neighbour(turn, u, 1, axis));
+    ot_tensor *change = ot_subtract(turn, neighbour(turn, fluxes[axis], -1, axis),
+                                    neighbour(turn, fluxes[axis], 1, axis));
+    around = axis ? ot_add(turn, around, pair) : pair;
+    outflow = axis ? ot_add(turn, outflow, change) : change;
+  }
+  return ot_subtract(turn, ot_divide(turn, around, ot_scalar(turn, 4)),
+                     ot_multiply(turn, outflow, ot_scalar(turn, 0.05)));
+}
+
+/* Partners that read each other's neighbours must not wait for each other. */
+TEST(NORMAL, coupled_stencils_conserve_their_mass) {
+  for (int turns = 1; turns <= 9; turns++) {
+    ot_tensor *ramp = ot_reshape(s, ot_linspace(s, 1, 2, LENGTH, 0, OT_F64), OT_LIST(64, 64));
+    ot_eval(s, &ramp, 1);
+    ot_tensor *h = ot_retain(ramp), *hu = ot_retain(ot_multiply(s, h, ot_scalar(s, 0))),
+              *hv = ot_retain(ot_multiply(s, h, ot_scalar(s, 0)));
+    for (int i = 0; i < turns; i++) {
+      ot_scope *t = begin_turn(true);
+      ot_tensor *pressure = ot_multiply(t, ot_multiply(t, ot_scalar(t, 4.9), h), h),
+                *cross = ot_divide(t, ot_multiply(t, hu, hv), h),
+                *along_x = ot_add(t, ot_divide(t, ot_multiply(t, hu, hu), h), pressure),
+                *along_y = ot_add(t, ot_divide(t, ot_multiply(t, hv, hv), h), pressure);
+      carry(&h, advance(t, h, (ot_tensor *[]){hu, hv}));
+      carry(&hu, advance(t, hu, (ot_tensor *[]){along_x, cross}));
+      carry(&hv, advance(t, hv, (ot_tensor *[]){cross, along_y}));
+      end_turn(t);
+    }
+    ot_tensor *all = ot_add(s, ot_add(s, h, hu), hv);
+    assert_true(fabs(value_of(s, ot_mean(s, all, OT_ALL_AXES, 0)) - 1.5) < 1e-13);
+    ot_release(h), ot_release(hu), ot_release(hv);
+    next_scope();
+  }
+}
+
 static double seconds_for_a_graph(int64_t nodes, bool is_wide) {
   ot_tensor *x = ot_full(s, 1, OT_F32, OT_LIST(4)),
             **sums = (ot_tensor **)scratch((size_t)nodes * sizeof(ot_tensor *));

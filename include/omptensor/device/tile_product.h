@@ -102,8 +102,8 @@ OT_FORCE_INLINE void ot_tile_square_by_wave(const ot_tile_work *w, uint32_t row,
   ot_fragment sums = {{0}}, left = {{0}}, right = {{0}};
   ot_clear_sums(w->type, &sums);
   for (uint32_t k = 0; k < w->left.columns; k += ot_mma_k(w->type)) {
-    ot_tile_fragment(w->type, OT_LEFT, w->left, (ot_position){row, k}, &left);
-    ot_tile_fragment(w->type, OT_RIGHT, w->right, (ot_position){column, k}, &right);
+    ot_tile_fragment(w->type, OT_LEFT_FACTOR, w->left, (ot_position){row, k}, &left);
+    ot_tile_fragment(w->type, OT_RIGHT_FACTOR, w->right, (ot_position){column, k}, &right);
     ot_wave_barrier();
     ot_multiply_fragments(w->type, &left, &right, &sums);
   }

@@ -65,10 +65,10 @@ OT_INLINE void multiply_at(ot_mma_type type, uint32_t tile_side, const ot_shared
   uint32_t down = OT_SIMT ? fragments_down(tile_side) : (w->rows + OT_TILE - 1) / OT_TILE;
   ot_fragment left[MAX_FRAGMENTS_DOWN];
   OT_EACH_BELOW (i, down, MAX_FRAGMENTS_DOWN)
-    load_at(type, OT_LEFT, tiles[LEFT], w->row + i * OT_TILE, k, &left[i]);
+    load_at(type, OT_LEFT_FACTOR, tiles[LEFT], w->row + i * OT_TILE, k, &left[i]);
   OT_EACH_BELOW (j, OT_SIMT ? across : (w->columns + OT_TILE - 1) / OT_TILE, MAX_FRAGMENTS_ACROSS) {
     ot_fragment right;
-    load_at(type, OT_RIGHT, tiles[RIGHT], w->column + j * OT_TILE, k, &right);
+    load_at(type, OT_RIGHT_FACTOR, tiles[RIGHT], w->column + j * OT_TILE, k, &right);
     OT_EACH_BELOW (i, down, MAX_FRAGMENTS_DOWN)
       ot_multiply_fragments(type, &left[i], &right, &w->sums[i * fragments_across(tile_side) + j]);
   }

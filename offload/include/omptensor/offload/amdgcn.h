@@ -28,12 +28,16 @@ OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
   return (uint32_t)__builtin_amdgcn_ds_bpermute((int)(lane * 4), (int)value);
 }
 
-OT_INLINE bool ot_wave_agrees(bool holds) {
+OT_INLINE uint64_t ot_ballot(bool holds) {
 #if __AMDGCN_WAVEFRONT_SIZE__ == 32
-  return __builtin_amdgcn_ballot_w32(holds) == UINT32_MAX;
+  return __builtin_amdgcn_ballot_w32(holds);
 #else
-  return __builtin_amdgcn_ballot_w64(holds) == UINT64_MAX;
+  return __builtin_amdgcn_ballot_w64(holds);
 #endif
+}
+
+OT_INLINE bool ot_wave_agrees(bool holds) {
+  return ot_ballot(holds) == UINT64_MAX >> (64 - OT_WAVE);
 }
 
 OT_INLINE void ot_publish(uint64_t address, uint64_t word) {

@@ -24,7 +24,7 @@ typedef enum {
 
 /* MMA_WIDE is mma.sync where f64 is as fast as f32. */
 typedef enum { OT_UNIT_PLAIN, OT_UNIT_MMA, OT_UNIT_MMA_WIDE, OT_UNIT_MFMA, OT_UNIT_WMMA } ot_unit;
-typedef enum { OT_LEFT, OT_RIGHT } ot_side;
+typedef enum { OT_LEFT_FACTOR, OT_RIGHT_FACTOR } ot_side;
 
 enum { OT_TILE = 16, OT_FRAGMENT_SLOTS = OT_SIMT ? 8 : OT_TILE * OT_TILE };
 
@@ -145,7 +145,7 @@ OT_INLINE void ot_multiply_fragments(ot_mma_type type, const ot_fragment *left,
     ot_matrix_instruction(type, left, right, sums);
     return;
   }
-  uint32_t rows = ot_plain_share(OT_LEFT), columns = ot_plain_share(OT_RIGHT);
+  uint32_t rows = ot_plain_share(OT_LEFT_FACTOR), columns = ot_plain_share(OT_RIGHT_FACTOR);
   OT_EACH_SLOT (row, rows)
     for (uint32_t k = 0; k < OT_PLAIN_K; k++)
       OT_EACH_SLOT (column, columns)

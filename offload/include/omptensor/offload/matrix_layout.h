@@ -59,12 +59,12 @@ OT_INLINE uint32_t ot_mma_k(ot_mma_type type) {
 
 /* On the plain unit a lane sums a block of so many rows (left) by so many columns (right). */
 OT_INLINE uint32_t ot_plain_share(ot_side side) {
-  return !OT_SIMT ? OT_TILE : side == OT_RIGHT && OT_WAVE == 32 ? 2 : OT_WAVE == 32 ? 4 : 2;
+  return !OT_SIMT ? OT_TILE : side == OT_RIGHT_FACTOR && OT_WAVE == 32 ? 2 : OT_WAVE == 32 ? 4 : 2;
 }
 
 OT_INLINE uint32_t ot_plain_first(ot_side side, uint32_t lane) {
-  uint32_t across = OT_TILE / ot_plain_share(OT_RIGHT);
-  return ot_plain_share(side) * (side == OT_LEFT ? lane / across : lane % across);
+  uint32_t across = OT_TILE / ot_plain_share(OT_RIGHT_FACTOR);
+  return ot_plain_share(side) * (side == OT_LEFT_FACTOR ? lane / across : lane % across);
 }
 
 OT_INLINE uint32_t ot_operand_slots(ot_mma_type type, ot_side side) {
@@ -86,8 +86,8 @@ OT_INLINE ot_position ot_operand_position(ot_mma_type type, ot_side side, uint32
   case OT_UNIT_WMMA: return (ot_position){lane % 16, slot * per_slot};
   default: {
     /* The right operand is two instructions' worth, each in neighbouring slots. */
-    uint32_t lower = side == OT_LEFT ? slot % 2 : slot / 2;
-    uint32_t deeper = side == OT_LEFT ? slot / 2 : slot % 2;
+    uint32_t lower = side == OT_LEFT_FACTOR ? slot % 2 : slot / 2;
+    uint32_t deeper = side == OT_LEFT_FACTOR ? slot / 2 : slot % 2;
     return (ot_position){lane / 4 + 8 * lower, (lane % 4 + 4 * deeper) * per_slot};
   }
   }
@@ -96,11 +96,11 @@ OT_INLINE ot_position ot_operand_position(ot_mma_type type, ot_side side, uint32
 OT_INLINE uint32_t ot_sum_slots(void) { return OT_TILE * OT_TILE / OT_WAVE; }
 
 OT_INLINE ot_position ot_sum_position(ot_mma_type type, uint32_t lane, uint32_t slot) {
-  uint32_t share = ot_plain_share(OT_RIGHT);
+  uint32_t share = ot_plain_share(OT_RIGHT_FACTOR);
   switch (ot_mma_unit(type)) {
   case OT_UNIT_PLAIN:
-    return (ot_position){ot_plain_first(OT_LEFT, lane) + slot / share,
-                         ot_plain_first(OT_RIGHT, lane) + slot % share};
+    return (ot_position){ot_plain_first(OT_LEFT_FACTOR, lane) + slot / share,
+                         ot_plain_first(OT_RIGHT_FACTOR, lane) + slot % share};
   case OT_UNIT_MFMA:
     return (ot_position){type == OT_MMA_F64 ? lane / 16 + 4 * slot : lane / 16 * 4 + slot,
                          lane % 16};

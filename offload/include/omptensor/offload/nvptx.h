@@ -37,6 +37,8 @@ OT_INLINE bool ot_wave_agrees(bool holds) {
   return __nvvm_vote_ballot_sync(present, holds) == ~0U;
 }
 
+OT_INLINE uint64_t ot_ballot(bool holds) { return __nvvm_vote_ballot_sync(~0U, holds); }
+
 OT_INLINE void ot_publish(uint64_t address, uint64_t word) {
   __asm__ volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(address), "l"(word));
 }

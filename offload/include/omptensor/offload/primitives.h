@@ -12,6 +12,10 @@
      ot_thread, ot_team, ot_barrier
      ot_shuffle            another lane's value; the whole wave must call it
      ot_wave_agrees        whether the whole wave is here, with this condition true in each lane
+     ot_ballot             a bit for each lane whose condition holds; the whole wave must call it
+     OT_ATOMIC             OT_ATOMIC(add or max or min, pointer, value), on shared or device memory,
+                           gives the old value. It orders no other access
+     OT_COMPARE_AND_SWAP   likewise; on failure it leaves what it found in `*expected`
      ot_opaque             hides a float from rewrites that would change a result
      ot_pin                keeps what is computed from an integer from being hoisted out of a loop,
                            where it would hold registers
@@ -54,6 +58,12 @@ enum { OT_VENDOR_NONE, OT_VENDOR_NVIDIA, OT_VENDOR_AMD };
 #ifndef OT_END_INTERLEAVING
 #define OT_END_INTERLEAVING (void)0
 #endif
+
+#define OT_ATOMIC(op, pointer, value)                                                              \
+  __scoped_atomic_fetch_##op(pointer, value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)
+#define OT_COMPARE_AND_SWAP(pointer, expected, value)                                              \
+  __scoped_atomic_compare_exchange_n(pointer, expected, value, false, __ATOMIC_RELAXED,            \
+                                     __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)
 
 #ifndef OT_SHARED_BYTES
 #define OT_SHARED_BYTES (48 << 10)
