@@ -24,6 +24,7 @@ import linalg_rows
 import line_rows
 import map_rows
 import move_rows
+import sort_rows
 import torch
 import window_rows
 from measure import Row, measure, open_gpu, random
@@ -99,6 +100,7 @@ def main() -> int:
             map_rows,
             line_rows,
             window_rows,
+            sort_rows,
             linalg_rows,
             custom_rows,
         ],

@@ -84,10 +84,6 @@ def omptensor_space(bf16_as_f32: bool = False) -> Space:
         windows = ot.sliding_window_view(x, (3, 3), axes=(1, 2), padding="same")
         return ot.einsum("nhwcij,oijc->nhwo", windows, w)
 
-    def row_sums(terms: Array, rows: Array, starts: Array) -> Array:
-        totals = ot.cumulative_sum(terms, include_initial=True)[starts]
-        return totals[1:] - totals[:-1]
-
     def reduction(f: Callable[..., Array]) -> Callable[..., Array]:
         return lambda x, axis=None, keepdims=False: f(x, axis=axis, keepdims=keepdims)
 
@@ -116,11 +112,10 @@ def omptensor_space(bf16_as_f32: bool = False) -> Space:
         real=ot.real,
         normal=lambda shape: ot.random.normal(shape, seed=1),
         conv2d=conv2d,
-        # omptensor has no segment sum, bincount or FFT. These are what a user would write.
-        row_sums=row_sums,
-        count=lambda index, bins: ot.sum(index[None, :] == bins[:, None], axis=1),
-        fft2=lambda x, f: f @ x @ f,
-        ifft2=lambda x, f: ot.conj(f) @ x @ ot.conj(f) / x.size,
+        row_sums=lambda terms, rows, starts: ot.segment_reduce(terms, starts),
+        count=lambda index, bins: ot.bincount(index, minlength=bins.shape[0]),
+        fft2=lambda x, f: ot.fft.fftn(x),
+        ifft2=lambda x, f: ot.fft.ifftn(x),
     )
 
 

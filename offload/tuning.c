@@ -26,6 +26,8 @@ static void fit_to_card(tuning *t, const resources *card) {
   scale(&t->reduce.min_unsplit_teams, teams);
   scale(&t->reduce.min_walking_teams, teams);
   scale(&t->gemm.direct_lanes, size);
+  scale(&t->index.sort_teams, size);
+  scale(&t->index.scatter_teams, size);
   t->fused.instructions_a_second *= size;
   t->resources = *card;
 }

@@ -77,6 +77,11 @@ typedef struct {
   double row_cost, loop_cost;
 } conv_tuning;
 
+/* The teams among which a radix sort and a scatter share their tiles. */
+typedef struct {
+  int64_t sort_teams, scatter_teams;
+} index_tuning;
+
 /* What a thread of a specialised kernel may take on. */
 typedef struct {
   int thread_instructions; /* which bound the time to compile */
@@ -103,6 +108,7 @@ typedef struct {
   reduce_tuning reduce;
   gemm_tuning gemm;
   conv_tuning conv;
+  index_tuning index;
   fused_tuning fused;
 } tuning;
 

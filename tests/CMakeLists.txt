@@ -96,13 +96,13 @@ endif()
 if(OMPTENSOR_AMD_ARCHS)
   list(APPEND gpu_vendors amd)
 endif()
-# At full size, six of these would compile thousands of kernels.
+# At full size, eight of these would compile thousands of kernels.
 set(compiled_whole ${suites} forms)
-list(REMOVE_ITEM compiled_whole reduce scan model programs rows assign growth)
+list(REMOVE_ITEM compiled_whole reduce scan model programs rows assign sort select growth)
 foreach(vendor IN LISTS gpu_vendors)
   string(TOUPPER "TEST_VENDOR=${vendor}" on_gpu)
   add_suites(${vendor}-queued omptensor-tests ${vendor} ${build} ${on_gpu} TEST_SIZE=huge)
-  add_compiled_suites("reduce;scan;model;programs;rows;assign" ${vendor} omptensor-tests ${vendor} ${on_gpu} TEST_SIZE=small)
+  add_compiled_suites("reduce;scan;model;programs;rows;assign;sort;select" ${vendor} omptensor-tests ${vendor} ${on_gpu} TEST_SIZE=small)
   add_compiled_suites("${compiled_whole}" ${vendor} omptensor-tests ${vendor} ${on_gpu} TEST_SIZE=huge)
   add_script(${vendor}-compiled/special python/special_test.py ${vendor} ${build} ${on_gpu}
              OMPTENSOR_COMPILE=always)

@@ -18,15 +18,25 @@ KINDS = {
     "ot_contract_options": "type(ot_contract_options)",
     "ot_convolve_options": "type(ot_convolve_options)",
 }
-INT32 = {"int", "int32_t", "uint32_t", "ot_dtype", "ot_status", "ot_counter"}
+INT32 = {
+    "int",
+    "int32_t",
+    "uint32_t",
+    "ot_dtype",
+    "ot_status",
+    "ot_counter",
+    "ot_combine",
+    "ot_pad_mode",
+}
 # It serves regions in C.
 LEFT_OUT = {"ot_access"}
 # Parameters that point at one value rather than at a list, and those that hold an address.
-SINGLE = {"values", "vectors", "u", "vh", "type", "id", "options"}
+SINGLE = {"type", "id", "options"}
 ADDRESSES = {"device_data", "context"}
 # Procedures on arrays share these names. The others must not be generic, or a string could no
 # longer be passed for an array of characters.
-SHARED = "full linspace random_uniform section eval concat take mean cumulative_sum"
+SHARED = """full linspace random_uniform section eval concat take mean cumulative_sum median sort
+argsort searchsorted quantile nonzero repeat pad_with bincount histogram segment_reduce"""
 GENERIC = {f"ot_{name}" for name in [*SHARED.split(), *(op.name for op in OPERATIONS)]}
 
 PREAMBLE = """\
@@ -72,6 +82,8 @@ def declare(c_type: str, name: str) -> str:
         return f"{kind}, value :: {name}"
     if "function" in c_type:
         return f"type(c_funptr), value :: {name}"
+    if pointers == 2 and "const" not in c_type and name != "parts":
+        return f"type(c_ptr), optional :: {name}"
     if name in ADDRESSES or (pointers == 1 and not kind):
         return f"type(c_ptr), value :: {name}"
     kind = kind if pointers == 1 else None
@@ -135,7 +147,7 @@ def module() -> str:
     for name, value in CONSTANTS.items():
         # Fortran's names ignore case.
         suffix = "_FLAG" if f"ot_{name.lower()}" in SIGNATURES else ""
-        if not name.startswith("ANY_"):
+        if name not in ("ANY_DTYPE", "ANY_RANK"):
             lines.append(f"  integer(c_int32_t), parameter :: OT_{name}{suffix} = {value}")
     lines.append("")
     for function in SIGNATURES:

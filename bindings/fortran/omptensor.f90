@@ -7,6 +7,7 @@ module omptensor
   use omptensor_elementwise
   use omptensor_shapes
   use omptensor_reductions
+  use omptensor_sorting
   use omptensor_files
   implicit none
   private :: reversed

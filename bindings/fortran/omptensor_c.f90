@@ -17,6 +17,9 @@ module omptensor_c
 
   integer(c_int64_t), parameter :: OT_END = huge(0_c_int64_t)
   integer(c_int64_t), parameter :: OT_BEFORE_START = ibset(0_c_int64_t, 63)
+  integer(c_int32_t), parameter :: OT_PAD_EDGE = 1
+  integer(c_int32_t), parameter :: OT_PAD_REFLECT = 2
+  integer(c_int32_t), parameter :: OT_PAD_WRAP = 3
   integer(c_int32_t), parameter :: OT_LAUNCHES = 1
   integer(c_int32_t), parameter :: OT_BYTES_IN_USE = 2
   integer(c_int32_t), parameter :: OT_BYTES_IDLE = 3
@@ -56,6 +59,14 @@ module omptensor_c
   integer(c_int32_t), parameter :: OT_THIN = 16384
   integer(c_int32_t), parameter :: OT_UPPER = 32768
   integer(c_int32_t), parameter :: OT_NO_WAIT = 65536
+  integer(c_int32_t), parameter :: OT_RIGHT = 131072
+  integer(c_int32_t), parameter :: OT_ANY_ORDER = 262144
+  integer(c_int32_t), parameter :: OT_UNIT_DIAGONAL = 524288
+  integer(c_int32_t), parameter :: OT_COMBINE_SET = 1
+  integer(c_int32_t), parameter :: OT_COMBINE_ADD = 2
+  integer(c_int32_t), parameter :: OT_COMBINE_MULTIPLY = 3
+  integer(c_int32_t), parameter :: OT_COMBINE_MAX = 4
+  integer(c_int32_t), parameter :: OT_COMBINE_MIN = 5
   integer(c_int32_t), parameter :: OT_PADDING_VALID = 0
   integer(c_int32_t), parameter :: OT_PADDING_SAME = 1
   integer(c_int32_t), parameter :: OT_PADDING_EXPLICIT = 2
@@ -1106,6 +1117,27 @@ module omptensor_c
       type(c_ptr) :: ot_pad
     end function
   end interface
+  interface ot_pad_with
+    function ot_pad_with(s, x, widths, count, mode) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      integer(c_int64_t), intent(in), optional :: widths(*)
+      integer(c_int64_t), value :: count
+      integer(c_int32_t), value :: mode
+      type(c_ptr) :: ot_pad_with
+    end function
+  end interface
+  interface ot_repeat
+    function ot_repeat(s, x, repeats, axis) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      type(c_ptr), value :: repeats
+      integer(c_int64_t), value :: axis
+      type(c_ptr) :: ot_repeat
+    end function
+  end interface
   interface
     function ot_roll(s, x, shifts, shift_count, axes, axis_count) bind(c)
       import
@@ -1606,6 +1638,173 @@ module omptensor_c
       type(c_ptr), value :: x
       integer(c_int64_t), value :: axis
       type(c_ptr) :: ot_log_softmax
+    end function
+  end interface
+  interface
+    function ot_scatter(s, destination, indices, updates, axis, combine, flags) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: destination
+      type(c_ptr), value :: indices
+      type(c_ptr), value :: updates
+      integer(c_int64_t), value :: axis
+      integer(c_int32_t), value :: combine
+      integer(c_int32_t), value :: flags
+      integer(c_int32_t) :: ot_scatter
+    end function
+  end interface
+  interface
+    function ot_scatter_along_axis(s, destination, indices, updates, axis, combine, flags) &
+        bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: destination
+      type(c_ptr), value :: indices
+      type(c_ptr), value :: updates
+      integer(c_int64_t), value :: axis
+      integer(c_int32_t), value :: combine
+      integer(c_int32_t), value :: flags
+      integer(c_int32_t) :: ot_scatter_along_axis
+    end function
+  end interface
+  interface ot_bincount
+    function ot_bincount(s, indices, weights, bins, flags) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: indices
+      type(c_ptr), value :: weights
+      integer(c_int64_t), value :: bins
+      integer(c_int32_t), value :: flags
+      type(c_ptr) :: ot_bincount
+    end function
+  end interface
+  interface ot_histogram
+    function ot_histogram(s, x, weights, low, high, bins, flags) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      type(c_ptr), value :: weights
+      real(c_double), value :: low
+      real(c_double), value :: high
+      integer(c_int64_t), value :: bins
+      integer(c_int32_t), value :: flags
+      type(c_ptr) :: ot_histogram
+    end function
+  end interface
+  interface ot_segment_reduce
+    function ot_segment_reduce(s, x, offsets, combine) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      type(c_ptr), value :: offsets
+      integer(c_int32_t), value :: combine
+      type(c_ptr) :: ot_segment_reduce
+    end function
+  end interface
+  interface ot_nonzero
+    function ot_nonzero(s, x) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      type(c_ptr) :: ot_nonzero
+    end function
+  end interface
+  interface
+    function ot_compress(s, x, mask) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      type(c_ptr), value :: mask
+      type(c_ptr) :: ot_compress
+    end function
+  end interface
+  interface
+    function ot_assign_masked(s, destination, mask, source) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: destination
+      type(c_ptr), value :: mask
+      type(c_ptr), value :: source
+      integer(c_int32_t) :: ot_assign_masked
+    end function
+  end interface
+  interface ot_sort
+    function ot_sort(s, x, axis, flags) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      integer(c_int64_t), value :: axis
+      integer(c_int32_t), value :: flags
+      type(c_ptr) :: ot_sort
+    end function
+  end interface
+  interface ot_argsort
+    function ot_argsort(s, x, axis, flags) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      integer(c_int64_t), value :: axis
+      integer(c_int32_t), value :: flags
+      type(c_ptr) :: ot_argsort
+    end function
+  end interface
+  interface
+    function ot_top_k(s, x, k, axis, flags, values, indices) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      integer(c_int64_t), value :: k
+      integer(c_int64_t), value :: axis
+      integer(c_int32_t), value :: flags
+      type(c_ptr), optional :: values
+      type(c_ptr), optional :: indices
+      integer(c_int32_t) :: ot_top_k
+    end function
+  end interface
+  interface ot_searchsorted
+    function ot_searchsorted(s, sorted, values, flags) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: sorted
+      type(c_ptr), value :: values
+      integer(c_int32_t), value :: flags
+      type(c_ptr) :: ot_searchsorted
+    end function
+  end interface
+  interface
+    function ot_unique(s, x, values, first, inverse, counts) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      type(c_ptr), optional :: values
+      type(c_ptr), optional :: first
+      type(c_ptr), optional :: inverse
+      type(c_ptr), optional :: counts
+      integer(c_int32_t) :: ot_unique
+    end function
+  end interface
+  interface ot_median
+    function ot_median(s, x, axes, count, flags) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      integer(c_int64_t), intent(in), optional :: axes(*)
+      integer(c_int64_t), value :: count
+      integer(c_int32_t), value :: flags
+      type(c_ptr) :: ot_median
+    end function
+  end interface
+  interface ot_quantile
+    function ot_quantile(s, x, fractions, fraction_count, axes, count, flags) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      real(c_double), intent(in), optional :: fractions(*)
+      integer(c_int64_t), value :: fraction_count
+      integer(c_int64_t), intent(in), optional :: axes(*)
+      integer(c_int64_t), value :: count
+      integer(c_int32_t), value :: flags
+      type(c_ptr) :: ot_quantile
     end function
   end interface
   interface ot_lgamma

@@ -10,6 +10,7 @@ module omptensor_handles
   public :: ot_queue, ot_array, ot_open, ot_close, ot_wait, ot_handle_of, ot_tensor_of, ot_array_of
   public :: operation, operand, begin, begin_on_queue, begin_elementwise, take_in, finish, report
   public :: refuse, replace, axis_of, converted, divide_as_fortran, text_of
+  public :: begin_reduction, deliver, flag_if, from_one, from_zero, stretched
 
   integer, parameter :: MESSAGE_LENGTH = 512
 
@@ -272,9 +273,8 @@ contains
     end do
   end subroutine
 
-  ! Ends an op. A view shares the memory of an operand.
-  subroutine finish(o, tensor, r, is_view)
-    type(operation), intent(inout) :: o
+  subroutine hold(o, tensor, r, is_view)
+    type(operation), intent(in) :: o
     type(c_ptr), intent(in) :: tensor
     type(ot_array), intent(inout) :: r
     logical, intent(in), optional :: is_view
@@ -290,7 +290,25 @@ contains
       held%status = ot_scope_status(o%s)
       if (held%status /= OT_OK) held%message = ot_string(ot_scope_message(o%s))
     end associate
+  end subroutine
+
+  ! Ends an op. A view shares the memory of an operand.
+  subroutine finish(o, tensor, r, is_view)
+    type(operation), intent(inout) :: o
+    type(c_ptr), intent(in) :: tensor
+    type(ot_array), intent(inout) :: r
+    logical, intent(in), optional :: is_view
+    call hold(o, tensor, r, is_view)
     o%status = ot_scope_close(o%s)
+  end subroutine
+
+  ! Gives a variable one of a subroutine's results. An error leaves it as it was.
+  subroutine deliver(o, tensor, r)
+    type(operation), intent(in) :: o
+    type(c_ptr), intent(in) :: tensor
+    type(ot_array), intent(inout), optional :: r
+    if (.not. present(r)) return
+    if (ot_scope_status(o%s) == OT_OK) call hold(o, tensor, r, is_view=.true.)
   end subroutine
 
   ! Ends a statement. Without `stat`, an error stops the program.
@@ -396,6 +414,56 @@ contains
     if (chosen < 1 .or. chosen > count) &
       call refuse(o, 'dim is ' // text_of(chosen) // ', and must be from 1 to ' // text_of(count))
     axis_of = count - chosen
+  end function
+
+  ! Gives the arguments that choose the axes.
+  subroutine begin_reduction(o, x, dim, axes, listed)
+    type(operation), intent(out) :: o
+    type(ot_array), intent(in) :: x
+    integer, intent(in), optional :: dim
+    integer(ot_int), intent(out) :: axes(16), listed
+    integer :: i
+    call begin(o, x)
+    axes = [(i, i = 0, size(axes) - 1)]
+    listed = max(ot_rank(o%x(1)), 0_ot_int)
+    if (.not. present(dim)) return
+    axes(1) = axis_of(o, dim)
+    listed = 1
+  end subroutine
+
+  integer(c_int32_t) function flag_if(condition, flag)
+    logical, intent(in), optional :: condition
+    integer(c_int32_t), intent(in) :: flag
+    flag_if = 0
+    if (present(condition)) flag_if = merge(flag, 0, condition)
+  end function
+
+  type(c_ptr) function from_one(o, indices)
+    type(operation), intent(in) :: o
+    type(c_ptr), intent(in) :: indices
+    from_one = ot_add(o%s, indices, ot_scalar_int(o%s, 1_ot_int))
+  end function
+
+  ! An index below 1 goes past the end, since C would count it from there.
+  type(c_ptr) function from_zero(o, indices, extent)
+    type(operation), intent(inout) :: o
+    type(ot_array), intent(in) :: indices
+    integer(ot_int), intent(in) :: extent
+    type(c_ptr) :: given, one
+    given = take_in(o, indices)
+    if (ot_dtype_of(given) >= OT_F16) call refuse(o, 'indices must be integers')
+    given = converted(o%s, given, OT_I64)
+    one = ot_scalar_int(o%s, 1_ot_int)
+    from_zero = ot_where(o%s, ot_less(o%s, given, one), ot_scalar_int(o%s, extent), ot_subtract(o%s, given, one))
+  end function
+
+  ! x with the shape of another tensor.
+  type(c_ptr) function stretched(o, x, other)
+    type(operation), intent(in) :: o
+    type(c_ptr), intent(in) :: x, other
+    integer(ot_int) :: axis, count
+    count = ot_rank(other)
+    stretched = ot_broadcast_to(o%s, x, [(ot_dim(other, axis), axis = 0, count - 1)], count)
   end function
 
   type(c_ptr) function converted(s, x, dtype)

@@ -5,7 +5,7 @@ module omptensor_reductions
   implicit none
   private
   public :: sum, product, maxval, minval, all, any, count, norm2, maxloc, minloc, matmul, dot_product
-  public :: ot_mean, ot_cumulative_sum
+  public :: ot_mean, ot_median, ot_cumulative_sum
 
   interface sum
     module procedure sum_of
@@ -31,6 +31,9 @@ module omptensor_reductions
   interface ot_mean
     module procedure mean_of
   end interface
+  interface ot_median
+    module procedure median_of
+  end interface
   interface norm2
     module procedure norm2_of
   end interface
@@ -52,59 +55,71 @@ module omptensor_reductions
 
 contains
 
-  ! Gives the arguments that choose the axes.
-  subroutine begin_reduction(o, x, dim, axes, listed)
-    type(operation), intent(out) :: o
-    type(ot_array), intent(in) :: x
-    integer, intent(in), optional :: dim
-    integer(ot_int), intent(out) :: axes(16), listed
-    integer :: i
-    call begin(o, x)
-    axes = [(i, i = 0, size(axes) - 1)]
-    listed = max(ot_rank(o%x(1)), 0_ot_int)
-    if (.not. present(dim)) return
-    axes(1) = axis_of(o, dim)
-    listed = 1
+  ! Where the mask is false, the operand becomes `neutral`, or as near as its dtype comes.
+  subroutine leave_out(o, neutral, mask)
+    type(operation), intent(inout) :: o
+    real(c_double), intent(in) :: neutral
+    type(ot_array), intent(in), optional :: mask
+    if (present(mask)) o%x(1) = ot_where(o%s, take_in(o, mask), o%x(1), &
+      ot_full(o%s, neutral, ot_dtype_of(o%x(1)), rank=0_ot_int))
   end subroutine
 
-  function sum_of(array, dim) result(r)
+  function sum_of(array, dim, mask) result(r)
     type(ot_array), intent(in) :: array
     integer, intent(in), optional :: dim
+    type(ot_array), intent(in), optional :: mask
     type(ot_array) :: r
     type(operation) :: o
     integer(ot_int) :: axes(16), listed
     call begin_reduction(o, array, dim, axes, listed)
+    call leave_out(o, 0d0, mask)
     call finish(o, ot_sum(o%s, o%x(1), axes, listed, 0), r)
   end function
 
-  function product_of(array, dim) result(r)
+  function product_of(array, dim, mask) result(r)
     type(ot_array), intent(in) :: array
     integer, intent(in), optional :: dim
+    type(ot_array), intent(in), optional :: mask
     type(ot_array) :: r
     type(operation) :: o
     integer(ot_int) :: axes(16), listed
     call begin_reduction(o, array, dim, axes, listed)
+    call leave_out(o, 1d0, mask)
     call finish(o, ot_prod(o%s, o%x(1), axes, listed, 0), r)
   end function
 
-  function maxval_of(array, dim) result(r)
+  function maxval_of(array, dim, mask) result(r)
     type(ot_array), intent(in) :: array
     integer, intent(in), optional :: dim
+    type(ot_array), intent(in), optional :: mask
     type(ot_array) :: r
     type(operation) :: o
     integer(ot_int) :: axes(16), listed
     call begin_reduction(o, array, dim, axes, listed)
+    call leave_out(o, -huge(0d0), mask)
     call finish(o, ot_max(o%s, o%x(1), axes, listed, 0), r)
   end function
 
-  function minval_of(array, dim) result(r)
+  function minval_of(array, dim, mask) result(r)
+    type(ot_array), intent(in) :: array
+    integer, intent(in), optional :: dim
+    type(ot_array), intent(in), optional :: mask
+    type(ot_array) :: r
+    type(operation) :: o
+    integer(ot_int) :: axes(16), listed
+    call begin_reduction(o, array, dim, axes, listed)
+    call leave_out(o, huge(0d0), mask)
+    call finish(o, ot_min(o%s, o%x(1), axes, listed, 0), r)
+  end function
+
+  function median_of(array, dim) result(r)
     type(ot_array), intent(in) :: array
     integer, intent(in), optional :: dim
     type(ot_array) :: r
     type(operation) :: o
     integer(ot_int) :: axes(16), listed
     call begin_reduction(o, array, dim, axes, listed)
-    call finish(o, ot_min(o%s, o%x(1), axes, listed, 0), r)
+    call finish(o, ot_median(o%s, o%x(1), axes, listed, 0), r)
   end function
 
   function all_of(array, dim) result(r)
@@ -163,7 +178,7 @@ contains
     type(ot_array) :: r
     type(operation) :: o
     call begin(o, array)
-    call finish(o, ot_add(o%s, ot_argmax(o%s, o%x(1), axis_of(o, dim), 0), ot_scalar_int(o%s, 1_ot_int)), r)
+    call finish(o, from_one(o, ot_argmax(o%s, o%x(1), axis_of(o, dim), 0)), r)
   end function
 
   function minloc_of(array, dim) result(r)
@@ -172,7 +187,7 @@ contains
     type(ot_array) :: r
     type(operation) :: o
     call begin(o, array)
-    call finish(o, ot_add(o%s, ot_argmin(o%s, o%x(1), axis_of(o, dim), 0), ot_scalar_int(o%s, 1_ot_int)), r)
+    call finish(o, from_one(o, ot_argmin(o%s, o%x(1), axis_of(o, dim), 0)), r)
   end function
 
   function cumulative_sum_of(array, dim) result(r)

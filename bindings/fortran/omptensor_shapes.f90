@@ -253,17 +253,10 @@ contains
     integer, intent(in), optional :: dim
     type(ot_array) :: r
     type(operation) :: o
-    type(c_ptr) :: from_one, one, from_zero
     integer(ot_int) :: axis
     call begin(o, x)
     axis = axis_of(o, dim)
-    from_one = take_in(o, indices)
-    if (ot_dtype_of(from_one) >= OT_F16) call refuse(o, 'the indices of ot_take must be integers')
-    from_one = converted(o%s, from_one, OT_I64)
-    one = ot_scalar_int(o%s, 1_ot_int)
-    from_zero = ot_where(o%s, ot_less(o%s, from_one, one), ot_scalar_int(o%s, ot_dim(o%x(1), axis)), &
-      ot_subtract(o%s, from_one, one))
-    call finish(o, ot_take(o%s, o%x(1), from_zero, axis), r)
+    call finish(o, ot_take(o%s, o%x(1), from_zero(o, indices, ot_dim(o%x(1), axis)), axis), r)
   end function
 
   integer(ot_int) function size_of(x, dim)

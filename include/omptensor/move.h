@@ -26,6 +26,15 @@ ot_tensor *ot_tile(ot_scope *s, ot_tensor *x, const int64_t *repetitions, int64_
    pass ot_scalar_int(s, 0) for zeros. */
 ot_tensor *ot_pad(ot_scope *s, ot_tensor *x, const int64_t *widths, int64_t count,
                   ot_tensor *value);
+/* The same with the elements of `x`, as numpy.pad's modes of these names. An axis that is padded
+   may not be empty. */
+typedef int32_t ot_pad_mode;
+enum { OT_PAD_EDGE = 1, OT_PAD_REFLECT = 2, OT_PAD_WRAP = 3 };
+ot_tensor *ot_pad_with(ot_scope *s, ot_tensor *x, const int64_t *widths, int64_t count,
+                       ot_pad_mode mode);
+/* As numpy.repeat: each element of the axis, so many times. `repeats` has one integer, or one for
+   each element. Unless it is an ot_scalar_int, the call waits for it. */
+ot_tensor *ot_repeat(ot_scope *s, ot_tensor *x, ot_tensor *repeats, int64_t axis);
 /* As numpy.roll: a shift for each axis, or one for all. With OT_ALL_AXES one shift rolls the
    flattened tensor. */
 ot_tensor *ot_roll(ot_scope *s, ot_tensor *x, const int64_t *shifts, int64_t shift_count,

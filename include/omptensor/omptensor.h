@@ -14,6 +14,9 @@
 #include <omptensor/random.h>
 #include <omptensor/record.h>
 #include <omptensor/reduce.h>
+#include <omptensor/scatter.h>
+#include <omptensor/select.h>
+#include <omptensor/sort.h>
 #include <omptensor/special.h>
 #include <omptensor/tensor.h>
 #include <omptensor/types.h>

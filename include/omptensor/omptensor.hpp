@@ -7,5 +7,6 @@
 #include <omptensor/cxx/files.hpp>
 #include <omptensor/cxx/functions.hpp>
 #include <omptensor/cxx/recording.hpp>
+#include <omptensor/cxx/sorting.hpp>
 
 #endif

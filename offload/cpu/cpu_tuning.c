@@ -26,6 +26,7 @@ tuning cpu_tuning(void) {
   t.conv.halo_bytes = HALO_TILE_BYTES(OT_VENDOR_NONE);
   t.conv.row_cost = 150;
   t.conv.loop_cost = 40;
+  t.index.sort_teams = 64;
   t.fused.instructions_a_byte = 3;
   t.fused.launch_bytes = 4 << 10;
   t.fused.instructions_a_second = 2e10;

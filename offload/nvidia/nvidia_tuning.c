@@ -60,6 +60,7 @@ tuning nvidia_tuning(void) {
                .pass_cost = 400,
                .unit_cost = 25,
                .byte_cost = 2},
+      .index = {.sort_teams = 132 * 6, .scatter_teams = 132 * 10},
       .fused = {.thread_instructions = 2400,
                 .alive_bytes = 320,
                 .elements = 32,

@@ -7,7 +7,8 @@
 bool begin_call(ot_scope *s, const char *name) {
   if (!s || s->error.status != OT_OK)
     return false;
-  s->error.context = name;
+  if (!s->holds_parts)
+    s->error.context = name;
   return true;
 }
 
@@ -59,6 +60,11 @@ bool check_operands(ot_scope *s, ot_tensor *const *tensors, int64_t count) {
 
 bool check_dtype(ot_scope *s, ot_dtype dtype) {
   return is_dtype(dtype) || refuse(s, "%d is not a dtype", dtype);
+}
+
+bool check_integers(ot_scope *s, const ot_tensor *x, const char *name) {
+  return is_integer(x->dtype) ||
+         refuse(s, "%s are %s, but must be integers", name, dtype_name(x->dtype));
 }
 
 bool check_flags(ot_scope *s, uint32_t flags, uint32_t allowed) {

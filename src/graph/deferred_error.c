@@ -100,6 +100,10 @@ uint64_t defer_error(ot_queue *q, const index_fault *kind, deferred_errors *heir
 }
 
 static bool report(const index_fault *fault, failure *error) {
+  if (fault->is_segment)
+    return fail(error, OT_BAD_ARGUMENT,
+                "%s was given offsets that do not ascend within [0, %lld], for segment %llu",
+                fault->op, (long long)fault->dim, (unsigned long long)fault->index - 1);
   bool is_negative = fault->is_signed && (int64_t)fault->index < 0;
   return fail(error, OT_BAD_ARGUMENT, "%s was given index %s%llu, outside axis %d of size %lld",
               fault->op, is_negative ? "-" : "",

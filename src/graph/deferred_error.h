@@ -1,6 +1,7 @@
-/* Errors that only the device can find: an index out of range. A launch that may find one gets a
-   word of device memory to report it in. Until that has been read, the launch's results, and all
-   that is made from them, have a deferred error; afterwards each is either clear or faulty. */
+/* Errors that only the device can find: an index out of range, or bad offsets. A launch that may
+   find one gets a word of device memory to report it in. Until that has been read, the launch's
+   results, and all that is made from them, have a deferred error; afterwards each is either clear
+   or faulty. */
 #pragma once
 
 #include "pool.h"
@@ -13,6 +14,7 @@ typedef struct {
   uint64_t index;
   int axis;
   bool is_signed;
+  bool is_segment; /* `index` is 1 more than the number of one with bad offsets into `dim` rows */
 } index_fault;
 
 /* A storage's, or those on their way to one. Unless they are zero, clear them before they go. */

@@ -1,7 +1,8 @@
 /* The parameters of the nodes that only choose elements of their inputs.
 
    TAKE has a source and indices. ROLL has a displacement. So has PAD, whose second input is its
-   value. JOIN has an int, its axis, which an input of a pack lacks. TILE has none. */
+   value. EXTEND has an extension. JOIN has an int, its axis, which an input of a pack lacks. TILE
+   has none. */
 #pragma once
 
 #include "graph/node.h"
@@ -11,7 +12,13 @@
 typedef struct {
   index_fault kind;
   int64_t strides[2][OT_MAX_RANK]; /* of the source and the indices, along the result's axes */
+  bool zeroes_bad;                 /* a bad index gives 0, where it may otherwise give anything */
 } take_parameters;
+
+/* Pads one axis with the input's own elements. */
+typedef struct {
+  int64_t axis, before, mode;
+} extension;
 
 static inline index_op index_op_of(const storage *st) {
   return st->producer ? st->producer->kind->index_op : NOT_AN_INDEX_OP;

@@ -15,6 +15,8 @@ struct ot_scope {
   ot_scope *parent;   /* that gets its error, or NULL */
   int64_t references; /* its own until it closes, and its children's */
   bool has_wrapped;
+  bool holds_parts;     /* of a composite op, whose name its errors and results bear */
+  int64_t last_outside; /* then, the serial of the newest storage that is older than it */
   failure error;
 };
 

@@ -46,8 +46,12 @@ void explain_formula(const builder *b) {
   int64_t written = 0;
   for (int i = 0; i < e->output_count; i++) {
     const view *v = &e->outputs[i].destination;
-    if (e->outputs[i].kind == IN_TILE)
-      written += (int64_t)b->roles[i].source->bytes;
+    const storage *st = b->roles[i].source;
+    if (e->outputs[i].kind == IN_TILE && has_own_shell(st))
+      written =
+          min_i64((int64_t)st->bytes, bytes_of(element_count(&e->shape), st->producer->dtype));
+    else if (e->outputs[i].kind == IN_TILE)
+      written += (int64_t)st->bytes;
     else if (e->outputs[i].kind != REPORTED)
       written += bytes_of(own_elements(&e->shape, v->layout.strides), v->dtype);
   }

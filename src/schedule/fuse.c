@@ -7,6 +7,7 @@
 #include "schedule/lower_index.h"
 #include "schedule/lower_reduction.h"
 #include "schedule/memo.h"
+#include "schedule/write.h"
 
 typedef struct {
   const fuse_request *request;
@@ -26,6 +27,29 @@ static bool starts_in_tiles(const storage *st) {
          (how == IN_ROWS && reduce_op_of(st)->job == REDUCE);
 }
 
+static fuse_choices first_choices(const storage *root) {
+  if (root && has_own_shell(root))
+    return (fuse_choices){.in_tiles = true, .no_rows = true, .no_partners = true};
+  return (fuse_choices){.in_tiles = root && starts_in_tiles(root)};
+}
+
+static void add_shell_inputs(builder *b, const goal *g) {
+  const node *n = g->st->producer;
+  for (int i = 0; i < n->input_count; i++)
+    if (i < n->kind->fused_inputs)
+      add_tile_goal(b, g, i);
+    else if (n->inputs[i]->storage->producer)
+      add_blocker(b, n->inputs[i]->storage, NULL);
+}
+
+/* A scatter's destination may be far larger than its inputs, so those are staged and it is not. */
+static bool block_shell_inputs(builder *b, const storage *root) {
+  for (int i = 0; root && i < root->producer->kind->fused_inputs; i++)
+    if (root->producer->inputs[i]->storage->producer)
+      add_blocker(b, root->producer->inputs[i]->storage, BEFORE_A_WRITE);
+  return b->now.blocker_count;
+}
+
 static builder *add_goals(const attempt *a, failure *error) {
   const fuse_request *r = a->request;
   const goal *first = r->goals[0];
@@ -36,11 +60,15 @@ static builder *add_goals(const attempt *a, failure *error) {
       start_expression(first->st->queue, shape, a->how.in_tiles ? 0 : a->how.unrolled, error);
   if (!b)
     return NULL;
+  if (a->root && has_own_shell(a->root)) {
+    add_shell_inputs(b, first);
+    return b;
+  }
   if (a->how.in_tiles) {
     const ot_tensor *x = first->st->producer->inputs[0];
     if (x->storage->producer && !can_fuse_reduction(reduce_op_of(first->st), &x->layout))
       add_blocker(b, x->storage, "too long to fuse");
-    add_tile_goal(b, first);
+    add_tile_goal(b, first, 0);
     return b;
   }
   b->may_have_rows = b->may_add_axes = !a->how.no_rows && !r->padded;
@@ -147,7 +175,7 @@ static fuse_outcome try_launch(attempt *a, blockers *found, failure *error) {
     return give_blockers(b, found, FUSE_BLOCKED);
   seal_outputs(b);
   if (r->is_write && reads_what_it_writes(b, reduced))
-    return FUSE_OVERLAPS;
+    return block_shell_inputs(b, a->root) ? give_blockers(b, found, FUSE_BLOCKED) : FUSE_OVERLAPS;
   add_reports(b);
   if (b->now.is_full || !make_program(&b->f.e, &b->f.program))
     return cut(a, b, found);
@@ -175,7 +203,7 @@ fuse_outcome fuse(const fuse_request *request, blockers *found, failure *error) 
   if (known && known->blocker_count)
     return give_known_blockers(q, known, found);
   attempt a = {.request = request, .root = root, .key = known ? 0 : key};
-  a.how = known ? known->choices : (fuse_choices){.in_tiles = root && starts_in_tiles(root)};
+  a.how = known ? known->choices : first_choices(root);
   fuse_outcome outcome;
   do
     outcome = try_launch(&a, found, error);

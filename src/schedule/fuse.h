@@ -33,7 +33,7 @@ typedef struct {
 /* How to build the launch. Each try that does not end changes one of these, for good. */
 typedef struct {
   uint32_t unrolled;
-  bool in_tiles; /* the one goal is a reduction that its own shell does */
+  bool in_tiles; /* the one goal is a reduction, a scatter or the like, that its own shell does */
   bool no_unrolling, no_rows, no_partners;
 } fuse_choices;
 

@@ -91,10 +91,17 @@ static void pass_on_errors_of_inputs(builder *b) {
   }
 }
 
+/* The node whose own shell the launch runs, or NULL. */
+static const node *shell_node(const builder *b) {
+  const storage *st = b->roles[0].source;
+  return b->f.e.outputs[0].kind == IN_TILE && has_own_shell(st) ? st->producer : NULL;
+}
+
 /* The reports are the outputs from `first` on. */
 static bool give_error_words(builder *b, int first, failure *error) {
   expression *e = &b->f.e;
-  if (first < e->output_count && !reserve_error_words(b->queue, e->output_count - first, error))
+  int words = e->output_count - first + (shell_node(b) != NULL);
+  if (words && !reserve_error_words(b->queue, words, error))
     return false;
   for (int i = first; i < e->output_count; i++) {
     bool reached[MAX_VALUES] = {0};
@@ -167,6 +174,11 @@ static bool launch_formula(builder *b, const view *reduced, failure *error) {
   for (int i = 1; i < count; i++)
     results[i] = b->roles[i].source;
   view destination = reduced ? *reduced : own_view(results[0]);
+  const node *n = shell_node(b);
+  for (int64_t i = count; n && i < n->input_count; i++)
+    inherit_deferred_errors(b->queue, b->roles[0].errors, &n->inputs[i]->storage->deferred);
+  if (n)
+    return n->kind->run_fused(n, &b->f, &destination, b->roles[0].errors, error);
   return launch_reduce_nodes(results, reduce_op_of(results[0]), &b->f, &destination, error);
 }
 

@@ -22,7 +22,8 @@ void mark_needed(storage *st, const char *why) {
 }
 
 bool can_fuse_inputs(const storage *st) {
-  return is_elementwise(st) || is_reduction(st) || index_op_of(st) || is_small_product(st);
+  return is_elementwise(st) || is_reduction(st) || index_op_of(st) || is_small_product(st) ||
+         has_own_shell(st);
 }
 
 visit *last_visit(builder *b, const storage *st) {

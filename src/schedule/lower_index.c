@@ -2,6 +2,7 @@
 #include "graph/index_node.h"
 #include "schedule/lower.h"
 
+#include <omptensor/move.h>
 #include <string.h>
 
 /* Each piece of a join is read at every element, so one of more is stored. A search through more
@@ -124,6 +125,36 @@ __attribute__((noinline)) static bool map_padded(builder *b, const node *n, cons
   return true;
 }
 
+/* Goes back and forth along the axis, and does not repeat its ends. */
+static bool add_reflected(builder *b, element_map *to, const coordinate *c, int64_t dim,
+                          int64_t stride) {
+  if (c->range.lowest >= 0 && c->range.highest < dim)
+    return add_scaled(to, &c->map, stride, shape_of(b));
+  if (dim == 1)
+    return true;
+  int period = add_integer(b, c->dtype, 2 * dim - 2),
+      index = ADD_OP(b, OP_ABS, add_position(b, &c->map, c->dtype));
+  if (max_i64(-c->range.lowest, c->range.highest) > 2 * dim - 2)
+    index = ADD_OP(b, OP_FMOD, index, period);
+  index = ADD_OP(b, OP_MINIMUM, index, ADD_OP(b, OP_SUBTRACT, period, index));
+  return add_term(to, (index_term){index, dim, stride});
+}
+
+__attribute__((noinline)) static bool map_extended(builder *b, const node *n,
+                                                   const element_map *map, element_map *to) {
+  const extension *e = n->parameters;
+  const layout *input = &n->inputs[0]->layout;
+  int64_t dim = input->dims[e->axis], stride = input->strides[e->axis];
+  coordinate c;
+  if (!map_other_axes(b, n, map, input, 1U << e->axis, to) ||
+      !read_coordinate(b, n, map, (int)e->axis, &c))
+    return false;
+  shift_coordinate(&c, e->mode == OT_PAD_WRAP ? dim - e->before % dim : -e->before);
+  return e->mode == OT_PAD_WRAP   ? add_wrapped(b, to, c, dim, stride)
+         : e->mode == OT_PAD_EDGE ? add_clamped(b, to, &c, dim, stride, &(int){NO_VALUE})
+                                  : add_reflected(b, to, &c, dim, stride);
+}
+
 static int lower_input(builder *b, const node *n, int64_t i, const element_map *map) {
   return lower_storage(b, n->inputs[i]->storage, n->inputs[i]->dtype, map);
 }
@@ -215,13 +246,14 @@ __attribute__((noinline)) static bool map_take(builder *b, storage *st, const el
 }
 
 /* A bad index gives way to 0. */
-static int checked_index(builder *b, int given, const index_fault *kind, int *bad) {
-  int index = add_cast(b, given, kind->is_signed ? OT_I64 : OT_U64), position = index;
-  if (kind->is_signed)
+static int checked_index(builder *b, int given, bool counts_back, const index_fault *kind, int *bad,
+                         int *inside) {
+  int index = add_cast(b, given, counts_back ? OT_I64 : OT_U64), position = index;
+  if (counts_back)
     position = ADD_OP(b, OP_WHERE, ADD_OP(b, OP_ADD, index, add_integer(b, OT_I64, kind->dim)),
                       index, ADD_OP(b, OP_LESS, index, add_integer(b, OT_I64, 0)));
   position = add_cast(b, position, OT_U64);
-  int is_inside = ADD_OP(b, OP_LESS, position, add_integer(b, OT_U64, kind->dim));
+  int is_inside = *inside = ADD_OP(b, OP_LESS, position, add_integer(b, OT_U64, kind->dim));
   *bad = ADD_OP(b, OP_WHERE, add_integer(b, OT_U64, 0), add_cast(b, index, OT_U64), is_inside);
   ot_dtype t = index_dtype(kind->dim);
   return ADD_OP(b, OP_WHERE, add_cast(b, position, t), add_integer(b, t, 0), is_inside);
@@ -229,18 +261,23 @@ static int checked_index(builder *b, int given, const index_fault *kind, int *ba
 
 static int lower_take(builder *b, storage *st, const element_map *map) {
   const node *n = st->producer;
-  const index_fault *kind = &((const take_parameters *)n->parameters)->kind;
+  const take_parameters *p = n->parameters;
+  const index_fault *kind = &p->kind;
   element_map to[2];
   index_check check;
   if (!map_take(b, st, map, to, &check))
     return DECLINED;
-  int index = checked_index(b, lower_input(b, n, INDICES, &to[INDICES]), kind, &check.bad);
+  int inside,
+      index = checked_index(b, lower_input(b, n, INDICES, &to[INDICES]),
+                            is_signed(n->inputs[INDICES]->dtype), kind, &check.bad, &inside);
   if (!add_term(&to[SOURCE],
                 (index_term){index, kind->dim, n->inputs[SOURCE]->layout.strides[kind->axis]}))
     return DECLINED;
   b->open_takes++;
   check.taken = lower_input(b, n, SOURCE, &to[SOURCE]);
   b->open_takes--;
+  if (p->zeroes_bad)
+    check.taken = ADD_OP(b, OP_WHERE, check.taken, add_integer(b, n->dtype, 0), inside);
   b->now.take_count += !last_visit(b, st);
   b->now.is_full |= b->now.check_count == MAX_CHECKS || b->now.take_count > MAX_REPORTS;
   if (b->now.is_full)
@@ -255,6 +292,7 @@ int lower_index_op(builder *b, storage *st, const element_map *map) {
   switch (n->kind->index_op) {
   case TAKE: return lower_take(b, st, map);
   case PAD: return lower_pad(b, n, map);
+  case EXTEND: return map_extended(b, n, map, &to) ? lower_input(b, n, 0, &to) : DECLINED;
   case JOIN: return lower_join(b, st, map);
   default:
     return map_wrapped(b, n, map, n->kind->index_op == ROLL ? n->parameters : NULL, &to)

@@ -110,8 +110,8 @@ void add_padded_goal(builder *b, const goal *g) {
   add_output(b, lower_storage(b, g->st, g->dtype, &map), g->dtype, &to, role_of(g));
 }
 
-void add_tile_goal(builder *b, const goal *g) {
-  const ot_tensor *x = g->st->producer->inputs[0];
+void add_tile_goal(builder *b, const goal *g, int input) {
+  const ot_tensor *x = g->st->producer->inputs[input];
   element_map map = {0};
   lay_along(b, &x->layout, ~0U, &map.affine);
   add_output(b, lower_storage(b, x->storage, x->dtype, &map), x->dtype, &map.affine, role_of(g));

@@ -22,8 +22,8 @@ bool find_axes(const builder *b, const layout *l, uint32_t *axes);
 void add_goal(builder *b, const goal *g, uint32_t axes);
 /* The same for a goal whose `from` has smaller dims than the launch. Its last elements repeat. */
 void add_padded_goal(builder *b, const goal *g);
-/* Adds the input of a pending reduction, scan or softmax, whose dims are the launch's. */
-void add_tile_goal(builder *b, const goal *g);
+/* Adds an input of a pending result that a shell makes, whose dims are the launch's. */
+void add_tile_goal(builder *b, const goal *g, int input);
 /* Adds the rows' own results for a pending reduction of more than the rows. False if its lines are
    not made of whole rows. */
 bool add_first_stage(builder *b, storage *st);

@@ -25,7 +25,7 @@ static bool will_be_stored(const storage *st) {
 static void reach(search *s, storage *st) {
   if (s->searched == MAX_SEARCHED || st->visit == s->stamp || !st->producer ||
       st->notes.demanded != st->queue->evaluation || st->notes.is_running || last_visit(s->b, st) ||
-      !can_fuse_inputs(st))
+      !can_fuse_inputs(st) || has_own_shell(st))
     return;
   st->visit = s->stamp;
   s->found[s->searched++] = st;
@@ -80,7 +80,7 @@ static bool add_to_tile(builder *b, storage *st) {
     return false;
   b->may_have_rows = false;
   goal g = own_goal(st);
-  add_tile_goal(b, &g);
+  add_tile_goal(b, &g, 0);
   return true;
 }
 

@@ -27,10 +27,12 @@ void demand(storage *st) {
   demanded_graph *graph = &st->queue->demanded;
   if ((st->notes.place = graph->count++) < MAX_LISTED_RESULTS)
     graph->results[st->notes.place] = st;
-  bool fuses = can_fuse_inputs(st);
+  int64_t fused = has_own_shell(st)     ? n->kind->fused_inputs
+                  : can_fuse_inputs(st) ? n->input_count
+                                        : 0;
   for (int64_t i = 0; i < n->input_count && n->input_count <= MAX_FUSED_PIECES; i++) {
     demand(n->inputs[i]->storage);
-    if (!fuses)
+    if (i >= fused)
       mark_needed(n->inputs[i]->storage, NOT_FUSED);
   }
 }
@@ -244,7 +246,7 @@ static fuse_outcome run_unfused(evaluation *ev, const fuse_request *r, blockers 
   scaled_product match;
   if (match_scaled_product(g->st, &match))
     return run_scaled_product(ev, r, &match, found);
-  if (is_elementwise(g->st) || is_reduction(g->st))
+  if (!n->kind->run)
     return FUSE_DECLINED;
   if (!can_fuse_inputs(g->st) || !has_input_to_fuse(n) || n->input_count > MAX_FUSED_PIECES)
     return run_own_kernel(ev, r);
@@ -258,8 +260,8 @@ static bool can_redirect(const goal *g) {
   const node *n = st->producer;
   const use *other =
       st->uses && st->uses->reader->kind->index_op == JOIN ? st->uses->next : st->uses;
-  return n && !n->kind->has_several_outputs && !st->wanted_by && !other &&
-         st->notes.computed == 0 && st->notes.needed != st->queue->evaluation &&
+  return n && !n->kind->has_several_outputs && !n->kind->needs_own_memory && !st->wanted_by &&
+         !other && st->notes.computed == 0 && st->notes.needed != st->queue->evaluation &&
          same_dims(&n->layout, &g->from) && is_dense(&g->from);
 }
 
@@ -314,7 +316,8 @@ static bool fill_group(evaluation *ev, goal *const *group, int count) {
 static bool is_formula(const goal *g) {
   scaled_product match;
   return !g->st->producer ||
-         (can_fuse_inputs(g->st) && !is_reduction(g->st) && !match_scaled_product(g->st, &match)) ||
+         (can_fuse_inputs(g->st) && !is_reduction(g->st) && !has_own_shell(g->st) &&
+          !match_scaled_product(g->st, &match)) ||
          !can_redirect(g);
 }
 

@@ -13,6 +13,7 @@ program array_test
   call ot_open(q)
   call elementwise()
   call shapes_and_reductions()
+  call sorts_and_scatters()
   call values_do_not_alias()
   call errors()
   call files()
@@ -91,6 +92,42 @@ contains
     s = ot_scope_open(ot_handle_of(q))
     call expect('the C layer', ot_array_of(q, s, ot_flip(s, ot_tensor_of(x), [1_ot_int], 1_ot_int)), a(5:1:-1, :))
     if (ot_scope_close(s) /= OT_OK) error stop 'the C layer'
+  end subroutine
+
+  subroutine expect_list(what, x, expected)
+    character(*), intent(in) :: what
+    type(ot_array), intent(in) :: x
+    integer, intent(in) :: expected(:)
+    call expect(what, dble(x), reshape(dble(expected), [size(expected), 1]))
+  end subroutine
+
+  subroutine sorts_and_scatters()
+    type(ot_array) :: x, y, v, values, indices
+    x = ot_wrap_array(q, a)
+    y = ot_wrap_array(q, b)
+    call expect('pack', pack(x, x > 0), reshape(pack(a, a > 0), [count(a > 0), 1]))
+    call expect('unpack', unpack(reshape(y, [20]), x > 0, x), unpack(reshape(b, [20]), a > 0, a))
+    call expect('a masked sum', sum(y, 1, mask=x > 0), reshape(sum(b, 1, mask=a > 0), [4, 1]))
+    call expect('a masked maxval', maxval(x, mask=x < 0), reshape([maxval(a, mask=a < 0)], [1, 1]))
+    call expect('wrap', ot_pad_with(x, [1, 0], OT_PAD_WRAP), a([5, 1, 2, 3, 4, 5, 1], :))
+    call expect('a median', ot_median(x, 1), reshape([(sum(a(:, i), mask=count(spread(a(:, i), 1, 5) &
+      < spread(a(:, i), 2, 5), 2) == 2), i = 1, 4)], [4, 1]))
+    call expect_list('nonzero', ot_nonzero(x == a(2, 3)), [2, 3])
+    v = ot_wrap_array(q, [3, 1, 3, 2])
+    call expect_list('sort', ot_sort(v, descending=.true.), [3, 3, 2, 1])
+    call expect_list('argsort', ot_argsort(v), [2, 4, 1, 3])
+    call expect_list('searchsorted', ot_searchsorted(ot_sort(v), v), [3, 1, 3, 2])
+    call expect_list('repeat', ot_repeat(v, v - 1), [3, 3, 3, 3, 2])
+    call expect_list('bincount', ot_bincount(v, 4), [1, 1, 2, 0])
+    call expect_list('histogram', ot_histogram(v, 0d0, 4d0, 2, weights=v), [1, 8])
+    call expect_list('segments', ot_segment_reduce(v, ot_wrap_array(q, [1, 2, 5]), OT_COMBINE_ADD), [3, 6])
+    call ot_get_top_k(v, 2, values, indices, smallest=.true.)
+    call expect_list('top_k', 10 * values + indices, [12, 24])
+    call ot_get_unique(v, values, first=indices)
+    call expect_list('unique', 10 * values + indices, [12, 24, 31])
+    y = v
+    call ot_update(v, y, y, OT_COMBINE_ADD)
+    call expect_list('a scatter', 10 * v + y, [43, 31, 93, 22])
   end subroutine
 
   subroutine values_do_not_alias()

@@ -82,6 +82,22 @@ static void updates_take_one_launch_and_no_memory(const ot::queue &q, const tens
   EXPECT(has(x, {4, 6}, ELEMENT(middle(i, j) - 3 * std::cos(middle(i, j)))));
 }
 
+static void sorts_and_scatters(const ot::queue &q) {
+  using integers = std::vector<int64_t>;
+  tensor x = ot::from_host<int64_t>(q, {3, 1, 3, 0});
+  auto [values, indices] = ot::top_k(x, 3);
+  EXPECT(values.to_vector<int64_t>() == (integers{3, 3, 1}) &&
+         indices.to_vector<int64_t>() == (integers{0, 2, 1}));
+  EXPECT(ot::unique(x)[3].to_vector<int64_t>() == (integers{1, 1, 2}));
+  EXPECT(ot::searchsorted(x.sort(), 3).item_int() == 2 && x.cast(OT_F32).median().item() == 2);
+  EXPECT(ot::bincount(x, 4).to_vector<int64_t>() == (integers{1, 1, 0, 2}));
+  EXPECT(ot::segment_reduce(ot::repeat(x, 2, 0), ot::arange(q, 3) * 4).to_vector<int64_t>() ==
+         (integers{8, 6}));
+  ot::scatter(x, x.copy(), 10, 0, OT_COMBINE_ADD);
+  ot::assign_masked(x, x < 4, -1);
+  EXPECT(ot::compress(x, x != 11).to_vector<int64_t>() == (integers{13, -1, 20}));
+}
+
 static void errors_are_exceptions(const ot::queue &q, const tensor &a) {
   EXPECT(throws("broadcast", [&] { return a + a.reshape({6, 4}); }));
   EXPECT(throws("out of bounds", [&] { return a.section({0}, {5}); }));
@@ -107,6 +123,7 @@ int main() try {
   int64_t bytes = q.counter(OT_BYTES_IN_USE);
   expressions(survivor, matrix(q, second));
   updates_take_one_launch_and_no_memory(q, survivor);
+  sorts_and_scatters(q);
   errors_are_exceptions(q, survivor);
   recordings_and_files(q, survivor);
   EXPECT(q.counter(OT_BYTES_IN_USE) == bytes);

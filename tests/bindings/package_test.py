@@ -166,7 +166,7 @@ class Package(unittest.TestCase):
             (IndexError, "too many", lambda: x[0, 0]),
             (IndexError, "cannot index", lambda: x[0.0]),
             (IndexError, "outside", lambda: x[[3]]),
-            (IndexError, "use where", lambda: x[x > 0]),
+            (IndexError, "does not match", lambda: x[x[1:] > 0]),
             (ValueError, "^stack: .*array 1", lambda: ot.stack([x, x[1:]])),
             (TypeError, "an integer", lambda: ot.sum(x, axis=0.0)),
             (TypeError, "an integer", lambda: ot.zeros(True)),

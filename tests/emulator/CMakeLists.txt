@@ -23,7 +23,7 @@ list(REMOVE_ITEM suites streamed caller growth)
 foreach(wave 32 64)
   add_suites(emulator-${wave} omptensor-tests-emulated emulator ${CMAKE_CURRENT_BINARY_DIR}
              ${settings} EMULATOR_WAVE=${wave} EMULATOR_SEED=${wave})
-  add_compiled_suites("fusion;line_fusion;passes;rows;programs" emulator-${wave} omptensor-tests-emulated emulator
+  add_compiled_suites("fusion;line_fusion;passes;rows;programs;scatter" emulator-${wave} omptensor-tests-emulated emulator
                       ${settings} EMULATOR_WAVE=${wave} TEST_SIZE=small)
 endforeach()
 add_compiled_suites("forms;random" emulator-64 omptensor-tests-emulated emulator ${settings}

@@ -24,10 +24,11 @@ SM90_PRODUCTS = {name for name in REGIONS if name.startswith("product_sm90_")}
 # The interpreter keeps its values in scratch, and moves single elements.
 INTERPRETED = {name for name in REGIONS if name.startswith("interpreted_")}
 HOT_REGIONS = REGIONS - {"probe"} - INTERPRETED - SM90_PRODUCTS
-# Each lane of a convolution stores single elements, beside its neighbours'.
-STORING_ELEMENTS = {name for name in REGIONS if name.startswith("convolve_")}
-# Small matrices move by elements both ways.
-MOVING_ELEMENTS = {name for name in REGIONS if name.startswith("matrices_")}
+# Each lane of a convolution or a compaction stores single elements, beside its neighbours'.
+STORING_ELEMENTS = {name for name in REGIONS if name.startswith(("convolve_", "compact"))}
+# Small matrices, sorts and transforms move by elements both ways.
+BY_ELEMENTS = "matrices_ sort_ count_digits_ distribute_ search_ segment_ fft_"
+MOVING_ELEMENTS = {name for name in REGIONS if name.startswith(tuple(BY_ELEMENTS.split()))}
 # The instruction that each form of product must use.
 MFMA = {
     "f16": "v_mfma_f32_16x16x16_?f16",

@@ -70,6 +70,23 @@ class Examples(unittest.TestCase):
             expected = spsolve(sparse.kronsum(line, line, "csr"), source).reshape(side, side)
             np.testing.assert_allclose(np.load(self.folder / "u.npy"), expected, rtol=1e-8)
 
+    def test_particle_in_cell(self):
+        self.assertEqual(self.run_example("pic", "field.npy", "100").returncode, 0)
+        cells, n, dx, dt = 128, 1 << 16, 10 / 128, 0.1
+        x, v = np.arange(n) * cells / n, np.tile([1.0, -1.0], n // 2)
+        x += 0.01 * np.sin(2 * np.pi * x / cells)
+        for _ in range(100):
+            left = np.floor(x).astype(int)
+            sides, shares = np.array([left, left + 1]) % cells, np.array([1 - x + left, x - left])
+            charge = np.ones(cells)
+            np.subtract.at(charge, sides, shares * cells / n)
+            field = dx * (charge.cumsum() - charge / 2)
+            field -= field.mean()
+            v -= dt * (shares * field[sides]).sum(0)
+            x = (x + v * dt / dx) % cells
+        self.assertGreater(abs(field).max(), 1e-3)
+        np.testing.assert_allclose(np.load(self.folder / "field.npy"), field, atol=1e-9)
+
     def test_a_full_disk_leaves_the_old_picture(self):
         (self.folder / "plate.pgm").write_text("old")
         small_files = ["sh", "-c", 'trap "" XFSZ; ulimit -f 8; exec "$@"', "sh"]

@@ -187,8 +187,10 @@ static double seconds_for_a_graph(int64_t nodes, bool is_wide) {
 TEST(NORMAL, scheduling_takes_time_linear_in_the_graph) {
   for (int is_wide = 0; is_wide < 2 && !is_emulated() && !is_on_gpu(); is_wide++) {
     int64_t nodes = is_wide ? 4000 : 20000;
-    double few = seconds_for_a_graph(nodes, is_wide),
-           many = seconds_for_a_graph(10 * nodes, is_wide);
+    /* A virtual machine's first use of a page can cost more than the nodes in it. */
+    seconds_for_a_graph(10 * nodes, is_wide);
+    double many = seconds_for_a_graph(10 * nodes, is_wide),
+           few = seconds_for_a_graph(nodes, is_wide);
     if (many > 30 * few)
       fail_case("%g s, and %g s for ten times the nodes", few, many);
   }

@@ -78,6 +78,7 @@ static bool read_argument(char letter, PyObject *object, argument *a, device **d
   case 'b': return (a->integer = PyObject_IsTrue(object)) >= 0;
   case 'o': a->integer = -1; return object == Py_None || read_integers(object, a);
   case 'l': return read_integers(object, a);
+  case 'r': return !PyBytes_AsStringAndSize(object, (char **)&a->text, &a->integer);
   default: return !PyBytes_AsStringAndSize(object, (char **)&a->text, NULL);
   }
 }

@@ -5,7 +5,8 @@
      t a dtype           T the same, or None    E arrays as they are
      i an integer        u one from 0 to 2^64   c one that is the count of the results
      f a real number     n a Python number      b a truth value
-     l integers, or one  o the same, or None    s bytes with no zero                            */
+     l integers, or one  o the same, or None    s bytes with no zero
+     r any bytes, and their count                                                               */
 #pragma once
 
 #include "core.h"

@@ -5,6 +5,8 @@
 #define TENSOR(i) v[i].tensor
 #define TENSORS(i) v[i].tensors, v[i].integer
 #define PAIR(i) v[i].tensors[0], v[i].tensors[v[i].integer - 1]
+#define WEIGHTED(i) v[i].tensors[0], v[i].integer > 1 ? v[i].tensors[1] : NULL
+#define DOUBLES(i) (const double *)v[i].text, v[i].integer / (int64_t)sizeof(double)
 #define LIST(i) v[i].integers, v[i].integer
 #define INTEGER(i) v[i].integer
 #define DTYPE(i) (ot_dtype) v[i].integer
@@ -77,6 +79,17 @@ static ot_tensor *full(call *c, PyObject *number, ot_dtype dtype, const int64_t 
   X(stack, "Xi", ot_pack(s, TENSORS(0), INTEGER(1)))                                               \
   X(tile, "xl", ot_tile(s, TENSOR(0), LIST(1)))                                                    \
   X(pad, "xlx", ot_pad(s, TENSOR(0), LIST(1), TENSOR(2)))                                          \
+  X(pad_with, "xli", ot_pad_with(s, TENSOR(0), LIST(1), (ot_pad_mode)INTEGER(2)))                  \
+  X(repeat, "xii", ot_repeat(s, TENSOR(0), ot_scalar_int(s, INTEGER(1)), INTEGER(2)))              \
+  X(sort, "xib", ot_sort(s, TENSOR(0), INTEGER(1), FLAG(2, OT_REVERSE)))                           \
+  X(argsort, "xib", ot_argsort(s, TENSOR(0), INTEGER(1), FLAG(2, OT_REVERSE)))                     \
+  X(searchsorted, "Xb", ot_searchsorted(s, PAIR(0), FLAG(1, OT_RIGHT)))                            \
+  X(quantile, "xrob", ot_quantile(s, TENSOR(0), DOUBLES(1), LIST(2), FLAG(3, OT_KEEP_DIMS)))       \
+  X(bincount, "Eib", ot_bincount(s, WEIGHTED(0), INTEGER(1), FLAG(2, OT_ANY_ORDER)))               \
+  X(histogram, "Effib",                                                                            \
+    ot_histogram(s, WEIGHTED(0), v[1].real, v[2].real, INTEGER(3), FLAG(4, OT_ANY_ORDER)))         \
+  X(segment_reduce, "xxi", ot_segment_reduce(s, TENSOR(0), TENSOR(1), (ot_combine)INTEGER(2)))     \
+  REDUCTION(X, median)                                                                             \
   X(roll, "xlo", ot_roll(s, TENSOR(0), LIST(1), LIST(2)))                                          \
   X(inflate, "xl", ot_inflate(s, TENSOR(0), LIST(1)))                                              \
   X(take, "xxi", ot_take(s, TENSOR(0), TENSOR(1), INTEGER(2)))                                     \
@@ -116,10 +129,28 @@ static ot_tensor *full(call *c, PyObject *number, ot_dtype dtype, const int64_t 
 #define EACH_WITH_RESULTS(X)                                                                       \
   X(split, "cxio", ot_split(s, TENSOR(1), INTEGER(2), v[3].integers, INTEGER(0), 0, r))            \
   X(unstack, "cxi", ot_unpack(s, TENSOR(1), INTEGER(2), INTEGER(0), 0, r))                         \
+  X(top_k, "cxiib", ot_top_k(s, TENSOR(1), INTEGER(2), INTEGER(3), FLAG(4, OT_REVERSE), r, r + 1)) \
   X(eigh, "cx", ot_eigh(s, TENSOR(1), r, r + 1))                                                   \
   X(svd, "cxb", ot_svd(s, TENSOR(1), FLAG(2, OT_THIN), r, r + 1, r + 2))
 
-enum { MIN_ROOM = 3 };
+/* The same for calls that wait or write. One with no results writes to its first array. */
+#define SCATTER(X, name)                                                                           \
+  X(name, "cxxxiib",                                                                               \
+    ot_##name(s, TENSOR(1), TENSOR(2), TENSOR(3), INTEGER(4), (ot_combine)INTEGER(5),              \
+              FLAG(6, OT_ANY_ORDER)))
+#define EACH_BLOCKING(X)                                                                           \
+  X(nonzero, "cx", *r = ot_nonzero(s, TENSOR(1)))                                                  \
+  X(compress, "cxx", *r = ot_compress(s, TENSOR(1), TENSOR(2)))                                    \
+  X(repeat_each, "cxxi", *r = ot_repeat(s, TENSOR(1), TENSOR(2), INTEGER(3)))                      \
+  X(unique_values, "cx", ot_unique(s, TENSOR(1), r, NULL, NULL, NULL))                             \
+  X(unique_counts, "cx", ot_unique(s, TENSOR(1), r, NULL, NULL, r + 1))                            \
+  X(unique_inverse, "cx", ot_unique(s, TENSOR(1), r, NULL, r + 1, NULL))                           \
+  X(unique_all, "cx", ot_unique(s, TENSOR(1), r, r + 1, r + 2, r + 3))                             \
+  X(assign_masked, "cxxx", ot_assign_masked(s, TENSOR(1), TENSOR(2), TENSOR(3)))                   \
+  SCATTER(X, scatter)                                                                              \
+  SCATTER(X, scatter_along_axis)
+
+enum { MIN_ROOM = 4 };
 
 /* A view of what cannot be written cannot be either. */
 static void pass_on_part(PyObject *result, const argument *source) {
@@ -161,6 +192,40 @@ static PyObject *run_for_tuple(void (*make)(ot_scope *, const argument *, ot_ten
   return tuple;
 }
 
+typedef struct {
+  void (*make)(ot_scope *, const argument *, ot_tensor **);
+  const argument *given;
+  ot_tensor *results[MIN_ROOM];
+} blocking_call;
+
+static void make_and_retain(ot_scope *s, void *context) {
+  blocking_call *b = context;
+  b->make(s, b->given, b->results);
+  for (int i = 0; i < MIN_ROOM; i++)
+    ot_retain(b->results[i]);
+}
+
+static PyObject *run_without_gil(void (*make)(ot_scope *, const argument *, ot_tensor **),
+                                 const char *format, PyObject *const *given, Py_ssize_t count) {
+  call c;
+  arguments a;
+  if (!begin_with_arguments(&c, &a, format, given, count))
+    return NULL;
+  blocking_call b = {make, a.at, {0}};
+  int64_t wanted = a.at[0].integer < MIN_ROOM ? a.at[0].integer : MIN_ROOM;
+  if (wanted || check_writable((array *)given[1]))
+    run_blocking(&c, make_and_retain, &b);
+  /* From here the call's own scope holds them. */
+  for (int i = 0; i < MIN_ROOM; i++) {
+    ot_tensor *retained = b.results[i];
+    b.results[i] = retained ? ot_section(c.s, retained, NULL, NULL, 0) : NULL;
+    ot_release(retained);
+  }
+  PyObject *tuple = end_with_tuple(&c, b.results, wanted);
+  release_arguments(&a);
+  return tuple;
+}
+
 #define DEFINE_ENTRY(name, runner, format)                                                         \
   static PyObject *function_##name(PyObject *Py_UNUSED(module), PyObject *const *given,            \
                                    Py_ssize_t count) {                                             \
@@ -172,12 +237,15 @@ static PyObject *run_for_tuple(void (*make)(ot_scope *, const argument *, ot_ten
     return result;                                                                                 \
   }                                                                                                \
   DEFINE_ENTRY(name, run, format)
-#define DEFINE_WITH_RESULTS(name, format, filling)                                                 \
-  static void make_##name(ot_scope *s, const argument *v, ot_tensor **r) { filling; }              \
-  DEFINE_ENTRY(name, run_for_tuple, format)
+#define DEFINE_FILLING(name, runner, format, filling)                                              \
+  static void make_##name(ot_scope *s, const argument *v, ot_tensor **r) { (void)r, (filling); }   \
+  DEFINE_ENTRY(name, runner, format)
+#define DEFINE_WITH_RESULTS(name, ...) DEFINE_FILLING(name, run_for_tuple, __VA_ARGS__)
+#define DEFINE_BLOCKING(name, ...) DEFINE_FILLING(name, run_without_gil, __VA_ARGS__)
 #define ROW(name, ...) {#name, FAST_FUNCTION(function_##name), NULL},
 
 EACH_FUNCTION(DEFINE)
 EACH_WITH_RESULTS(DEFINE_WITH_RESULTS)
+EACH_BLOCKING(DEFINE_BLOCKING)
 
-PyMethodDef table_functions[] = {EACH_FUNCTION(ROW) EACH_WITH_RESULTS(ROW){0}};
+PyMethodDef table_functions[] = {EACH_FUNCTION(ROW) EACH_WITH_RESULTS(ROW) EACH_BLOCKING(ROW){0}};

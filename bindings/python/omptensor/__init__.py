@@ -23,7 +23,9 @@ from ._operations import *
 from ._products import *
 from ._recording import *
 from ._reductions import *
+from ._scatter import *
 from ._shapes import *
+from ._sorting import *
 
 _core.register(Array, _dtypes.DType.__members__, _dtypes.as_dtype, _errors.exception)
 

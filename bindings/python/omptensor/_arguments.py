@@ -69,3 +69,10 @@ def axis_of(axis: SupportsIndex, rank: int) -> int:
     if not -rank <= (found := integer(axis)) < rank:
         raise BoundsError(f"axis {found} is outside rank {rank}")
     return found % rank
+
+
+def option(name: str, value: object, choices: Sequence[str]) -> int:
+    """The number of a choice, from 1, as the library's constants count."""
+    if value not in choices:
+        raise ValueError(f"{name} is {value!r}; use one of {', '.join(map(repr, choices))}")
+    return choices.index(value) + 1

@@ -11,7 +11,17 @@ from numpy.typing import NDArray
 
 import omptensor
 
-from . import _core, _creation, _dlpack, _elementwise, _indexing, _operations, _reductions, _shapes
+from . import (
+    _core,
+    _creation,
+    _dlpack,
+    _elementwise,
+    _indexing,
+    _operations,
+    _reductions,
+    _shapes,
+    _sorting,
+)
 from ._arguments import Axes, Shape, axis_of, floating
 from ._devices import Place
 from ._dtypes import DTypeLike
@@ -205,6 +215,18 @@ class Array(_core.ArrayBase):
     def repeat(self, repeats: Array | Shape, axis: Axis = None) -> Array:
         """Each element of the axis, so many times."""
         return _shapes.repeat(self, repeats, axis=axis)
+
+    def argsort(self, axis: Axis = -1) -> Array:
+        """The indices that would sort the axis."""
+        return _sorting.argsort(self, axis=axis)
+
+    def sort(self, axis: SupportsIndex = -1) -> None:
+        """Sorts the axis in place."""
+        self[...] = _sorting.sort(self, axis=axis)
+
+    def nonzero(self) -> tuple[Array, ...]:
+        """For each axis, the indices of the elements that are not 0."""
+        return _sorting.nonzero(self)
 
     def conj(self) -> Array:
         """The complex conjugate."""

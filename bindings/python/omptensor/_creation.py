@@ -13,7 +13,7 @@ from ._devices import Place
 from ._dtypes import DType, DTypeLike, as_dtype, dtype_or, result_type
 
 if TYPE_CHECKING:
-    from ._array import Array
+    from ._array import Array, Operand
 
 __all__ = [
     "arange",
@@ -241,3 +241,12 @@ def meshgrid(*arrays: Array, indexing: Literal["xy", "ij"] = "xy") -> list[Array
         for x, axis in zip(arrays, axes, strict=True)
     )
     return [_core.copy(_core.broadcast_to(line, shape)) for line in lines]
+
+
+def value_for(destination: Array, value: Operand) -> Array:
+    """The value as a write to that array would convert it."""
+    if isinstance(value, _core.ArrayBase) and value.dtype == destination.dtype:
+        return value
+    converted = _core.empty(destination.device, np.shape(value), destination.dtype)
+    converted[...] = value
+    return converted

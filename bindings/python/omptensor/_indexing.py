@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import math
 import operator
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from . import _core
-from ._creation import arange, asarray
+from ._creation import arange, asarray, value_for
 from ._errors import BoundsError
 from ._shapes import moveaxis, reshape
+from ._sorting import nonzero
 
 if TYPE_CHECKING:
     from ._array import Array, Operand
+
+_SET = 1
 
 
 def _is_mask(part: object) -> bool:
@@ -61,7 +65,7 @@ def _indices_of(part: Any, x: Array, axis: int) -> list[Array]:
     if _is_mask(part) and part.ndim:
         _check_mask(part, x.shape[axis : axis + part.ndim])
         if isinstance(part, _core.ArrayBase):
-            raise IndexError("a mask on the device cannot select elements; use where")
+            return list(nonzero(part))  # type: ignore[arg-type]
         return [asarray(each, device=x.device) for each in np.nonzero(part)]
     host, dim = np.arange(int(part)) if _is_mask(part) else np.asarray(part), x.shape[axis]
     for extreme in (int(host.min()), int(host.max())) if host.size else ():
@@ -70,38 +74,62 @@ def _indices_of(part: Any, x: Array, axis: int) -> list[Array]:
     return [asarray(host, device=x.device)]
 
 
-def _take_together(x: Array, indices: dict[int, Array]) -> Array:
-    """The indices' axes take the place of the first of those that they index."""
-    first = min(indices)
-    if len(indices) == 1:
-        return _core.take(x, indices[first], first)
-    try:
-        np.broadcast_shapes(*(each.shape for each in indices.values()))
-    except ValueError:
-        shapes = " and ".join(str(each.shape) for each in indices.values())
-        raise IndexError(f"indices of shapes {shapes} do not broadcast") from None
-    flat: Any = 0
-    for axis, each in indices.items():
-        # Taking from the axis's own positions checks an index, and counts it from the start.
-        positions = arange(x.shape[axis], device=x.device)[(None,) * axis]
-        flat = flat * x.shape[axis] + _core.take(positions, each, axis)[(0,) * axis + (...,)]
-    stop = first + len(indices)
-    x = moveaxis(x, list(indices), range(first, stop))
-    merged = (*x.shape[:first], math.prod(x.shape[first:stop]), *x.shape[stop:])
-    return _core.take(reshape(x, merged), flat, first)
+@dataclass
+class _Selection:
+    """A view that keeps each axis that an array indexes, and has a new one for each truth value."""
+
+    view: Array
+    indices: dict[int, Array]
+    are_adjacent: bool
+
+    @property
+    def first(self) -> int:
+        return min(self.indices)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """Of the indices."""
+        try:
+            return np.broadcast_shapes(*(each.shape for each in self.indices.values()))
+        except ValueError:
+            shapes = " and ".join(str(each.shape) for each in self.indices.values())
+            raise IndexError(f"indices of shapes {shapes} do not broadcast") from None
+
+    def together(self) -> Array:
+        """The view, with the indexed axes side by side."""
+        return moveaxis(
+            self.view, list(self.indices), range(self.first, self.first + len(self.indices))
+        )
+
+    def merged_shape(self) -> tuple[int, ...]:
+        dims, stop = self.together().shape, self.first + len(self.indices)
+        return (*dims[: self.first], math.prod(dims[self.first : stop]), *dims[stop:])
+
+    def merged_indices(self, marks_bad: bool) -> Array:
+        """With `marks_bad`, a bad index on any axis makes one that is out of range."""
+        if len(self.indices) == 1:
+            return self.indices[self.first]
+        flat: Any = 0
+        is_good: Any = True
+        for axis, each in self.indices.items():
+            # Taking from the axis's own positions checks an index, and counts it from the start.
+            dim = self.view.shape[axis]
+            positions = arange(dim, device=self.view.device)[(None,) * axis]
+            flat = flat * dim + _core.take(positions, each, axis)[(0,) * axis + (...,)]
+            is_good = is_good & (each >= -dim) & (each < dim) if marks_bad else True
+        return _core.where(is_good, flat, self.view.size) if marks_bad else flat  # type: ignore[no-any-return]
+
+    def index_axes(self) -> tuple[range, range]:
+        """Where a take puts the indices' axes, and where NumPy does."""
+        taken = range(self.first, self.first + len(self.shape))
+        return taken, taken if self.are_adjacent else range(len(taken))
 
 
-def gather(x: Array, key: object) -> Array:
-    parts = _read(key)
-    if not any(map(_is_indices, parts)):
-        return x[parts]
+def _select(x: Array, parts: tuple[Any, ...]) -> _Selection:
     skipped = x.ndim - sum(map(_axes_taken, parts))
     if skipped < 0:
         raise IndexError(f"too many indices for rank {x.ndim}")
     places = [i for i, part in enumerate(parts) if _is_indices(part) or isinstance(part, int)]
-    are_adjacent = places[-1] - places[0] < len(places)
-
-    # The view keeps each axis that an array indexes, and has a new one for each truth value.
     basic: list[object] = []
     starts: dict[int, Any] = {}
     axis = 0
@@ -114,39 +142,64 @@ def gather(x: Array, key: object) -> Array:
         basic += added
         axis += skipped if part is ... else 0 if isinstance(part, int) else len(added)
     view = x[tuple(basic)]
-
     indices = {
         start + i: each
         for start, part in starts.items()
         for i, each in enumerate(_indices_of(part, view, start))
     }
-    result = _take_together(view, indices)
-    if are_adjacent or not min(indices):
-        return result
-    rank = max(each.ndim for each in indices.values())
-    return moveaxis(result, range(min(indices), min(indices) + rank), range(rank))
+    return _Selection(view, indices, places[-1] - places[0] < len(places))
+
+
+def _under_mask(x: Array, parts: tuple[Any, ...]) -> tuple[Array, Array] | None:
+    """A view and its mask, if the only array in the index is a mask of the first axes."""
+    mask, rest = parts[0], parts[1:]
+    if not _is_mask(mask) or any(map(_is_indices, rest)):
+        return None
+    _check_mask(mask, x.shape[: mask.ndim])
+    view = x[(slice(None),) * mask.ndim + rest + (() if ... in rest else (...,))]
+    return view, asarray(mask, device=x.device)
+
+
+def gather(x: Array, key: object) -> Array:
+    parts = _read(key)
+    if not any(map(_is_indices, parts)):
+        return x[parts]
+    if isinstance(parts[0], _core.ArrayBase) and (masked := _under_mask(x, parts)):
+        return _core.compress(1, *masked)[0]
+    if len(parts) == 1 and isinstance(parts[0], _core.ArrayBase) and x.ndim:
+        return _core.take(x, parts[0], 0)
+    chosen = _select(x, parts)
+    axes, lines = chosen.index_axes(), reshape(chosen.together(), chosen.merged_shape())
+    return moveaxis(_core.take(lines, chosen.merged_indices(False), chosen.first), *axes)
+
+
+def _without_leading_ones(value: Array, rank: int) -> Array:
+    while value.ndim > rank and value.shape[0] == 1:
+        value = value[0, ...]
+    return value
 
 
 def scatter(x: Array, key: object, value: Operand) -> None:
-    parts: tuple[Any, ...] = tuple(
-        int(part) if _is_indices(part) and not part.ndim and not _is_mask(part) else part
-        for part in _read(key)
-    )
-    arrays = [i for i, part in enumerate(parts) if _is_indices(part)]
-    if not arrays:
+    parts = _read(key)
+    if not any(map(_is_indices, parts)):
         x[parts] = value
         return
-    mask, rest = parts[0], parts[1:]
-    if arrays != [0] or not _is_mask(mask):
-        raise IndexError("an array can index a write only as a mask of the first axes; use where")
-    _check_mask(mask, x.shape[: mask.ndim])
-    view = x[(slice(None),) * mask.ndim + rest + (() if ... in rest else (...,))]
-    each = _core.empty(x.device, view.shape[mask.ndim :], x.dtype)
-    if (
-        len(shape := np.shape(value)) > each.ndim
-        and math.prod(shape[: len(shape) - each.ndim]) != 1
-    ):
-        raise IndexError("a write under a mask takes one value for all its places; use where")
-    each[...] = value
-    chosen = asarray(mask, device=x.device)[(..., *[None] * each.ndim)]
-    view[...] = _core.where(chosen, each, view)
+    if masked := _under_mask(x, parts):
+        view, mask = masked
+        _core.assign_masked(
+            0, view, mask, _without_leading_ones(value_for(x, value), view.ndim - mask.ndim + 1)
+        )
+        return
+    chosen = _select(x, parts)
+    taken, shown = chosen.index_axes()
+    rank = chosen.view.ndim - len(chosen.indices) + len(taken)
+    updates = _without_leading_ones(value_for(x, value), rank)
+    updates = moveaxis(updates[(None,) * (rank - updates.ndim) + (...,)], shown, taken)
+    together = chosen.together()
+    try:
+        lines, is_copy = reshape(together, chosen.merged_shape(), copy=False), False
+    except ValueError:
+        lines, is_copy = reshape(together, chosen.merged_shape()), True
+    _core.scatter(0, lines, chosen.merged_indices(True), updates, chosen.first, _SET, False)
+    if is_copy:
+        together[...] = reshape(lines, together.shape)

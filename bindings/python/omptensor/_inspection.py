@@ -15,8 +15,8 @@ class Info:
     def capabilities(self) -> dict[str, Any]:
         """Which optional parts of the standard are here."""
         return {
-            "boolean indexing": False,
-            "data-dependent shapes": False,
+            "boolean indexing": True,
+            "data-dependent shapes": True,
             "max dimensions": _core.MAX_RANK,
         }
 

@@ -3,12 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, SupportsIndex
+from typing import TYPE_CHECKING, Literal, SupportsIndex
 
 import numpy as np
 
 from . import _core
-from ._arguments import Axes, Number, Shape, array, axis_of, count, integer, integers, is_list
+from ._arguments import (
+    Axes,
+    Number,
+    Shape,
+    array,
+    axis_of,
+    count,
+    integer,
+    integers,
+    is_list,
+    option,
+)
 from ._creation import asarray, full
 
 if TYPE_CHECKING:
@@ -128,20 +139,15 @@ def tile(x: Array, repetitions: Shape, /) -> Array:
 
 
 def repeat(x: Array, repeats: Array | Shape, /, *, axis: SupportsIndex | None = None) -> Array:
-    """Each element of the axis, so many times. An array of counts is read to the host."""
+    """Each element of the axis, so many times. It waits for an array of counts."""
     if axis is None:
         x, axis = reshape(x, -1), 0
-    axis = axis_of(axis, array(x).ndim)
-    before, dim, after = x.shape[:axis], x.shape[axis], x.shape[axis + 1 :]
-    if is_list(repeats):
-        counts = np.asarray(repeats)
-        if counts.size and counts.dtype.kind not in "iu":
-            raise TypeError(f"the counts are {counts.dtype}, but must be integers")
-        indices = np.repeat(np.arange(dim), counts.astype(np.int64))
-        return _core.take(x, asarray(indices, device=x.device), axis)
-    times = count(integers(repeats)[0], "repeats")
-    stretched = _core.broadcast_to(_core.expand_dims(x, axis + 1), (*before, dim, times, *after))
-    return reshape(stretched, (*before, dim * times, *after), copy=True)
+    if not is_list(repeats):
+        return _core.repeat(x, count(integers(repeats)[0], "repeats"), axis)
+    counts = asarray(repeats if len(repeats) else 0, device=array(x).device)  # type: ignore[arg-type]
+    if counts.dtype.kind not in "iu":
+        raise TypeError(f"the counts are {counts.dtype}, but must be integers")
+    return _core.repeat_each(1, x, counts, axis)[0]
 
 
 def roll(x: Array, /, shift: Shape, *, axis: Axes = None) -> Array:
@@ -149,9 +155,19 @@ def roll(x: Array, /, shift: Shape, *, axis: Axes = None) -> Array:
     return _core.roll(x, shift, axis)
 
 
-def pad(x: Array, widths: Sequence[tuple[int, int]], /, value: Number = 0) -> Array:
-    """Surrounds `x` with `value`. `widths` has a pair (before, after) for each axis."""
+def pad(
+    x: Array,
+    widths: Sequence[tuple[int, int]],
+    /,
+    value: Number = 0,
+    *,
+    mode: Literal["constant", "edge", "reflect", "wrap"] = "constant",
+) -> Array:
+    """Surrounds `x` with `value`, or as in NumPy's modes with its own elements. `widths` has a pair
+    (before, after) for each axis."""
     flat = [integer(width) for before, after in widths for width in (before, after)]
+    if mode != "constant":
+        return _core.pad_with(x, flat, option("mode", mode, ("edge", "reflect", "wrap")))
     return _core.pad(x, flat, full((), value, dtype=array(x).dtype, device=x.device))
 
 

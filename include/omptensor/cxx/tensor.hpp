@@ -2,6 +2,7 @@
 #ifndef OMPTENSOR_CXX_TENSOR_HPP
 #define OMPTENSOR_CXX_TENSOR_HPP
 
+#include <array>
 #include <complex>
 #include <omptensor/cxx/queue.hpp>
 #include <optional>
@@ -114,6 +115,7 @@ public:
   OT_METHOD(cast, (ot_dtype to), to)
   OT_METHOD(tile, (const list &repetitions), OT_SPREAD(repetitions))
   OT_METHOD(pad, (const list &widths), OT_SPREAD(widths), ot_scalar_int(s, 0))
+  OT_METHOD(pad_with, (const list &widths, ot_pad_mode mode), OT_SPREAD(widths), mode)
   OT_METHOD(roll, (int64_t shift, int64_t axis), &shift, 1, &axis, 1)
   OT_METHOD(inflate, (const list &strides), OT_SPREAD(strides))
 
@@ -129,6 +131,7 @@ public:
   OT_REDUCTION(count_nonzero)
   OT_REDUCTION(logsumexp)
   OT_REDUCTION(trace)
+  OT_REDUCTION(median)
 #undef OT_REDUCTION
   OT_METHOD(var, (const axes &along = axes(), uint32_t flags = 0, double correction = 0),
             OT_SPREAD(along), correction, flags)
@@ -140,6 +143,11 @@ public:
   OT_METHOD(argmin, (int64_t axis, uint32_t flags = 0), axis, flags)
   OT_METHOD(cumulative_sum, (int64_t axis, uint32_t flags = 0), axis, flags)
   OT_METHOD(cumulative_prod, (int64_t axis, uint32_t flags = 0), axis, flags)
+  OT_METHOD(quantile,
+            (const std::vector<double> &fractions, const axes &along = axes(), uint32_t flags = 0),
+            OT_SPREAD(fractions), OT_SPREAD(along), flags)
+  OT_METHOD(sort, (int64_t axis = -1, uint32_t flags = 0), axis, flags)
+  OT_METHOD(argsort, (int64_t axis = -1, uint32_t flags = 0), axis, flags)
   OT_METHOD(softmax, (int64_t axis = -1), axis)
   OT_METHOD(log_softmax, (int64_t axis = -1), axis)
 
@@ -251,6 +259,28 @@ template <typename Call, typename... Operands> tensor apply(Call &&call, Operand
   tensor result = tensor::make(*q, [&](ot_scope *s) { return call(s, operands.in(s)...); });
   (operands.release(), ...);
   return result;
+}
+
+/* The same for a call that fills N results, which it gets after the scope. */
+template <size_t N, typename Call, typename... Others>
+std::array<tensor, N> apply_for(Call &&call, operand &first, Others &...others) {
+  scope s(first.queue().get());
+  ot_tensor *made[N] = {};
+  call(static_cast<ot_scope *>(s), made, first.in(s), others.in(s)...);
+  s.check();
+  std::array<tensor, N> results;
+  for (size_t i = 0; i < N; i++)
+    results[i] = tensor::make(first.queue(), [&](ot_scope *) { return made[i]; });
+  (first.release(), ..., others.release());
+  return results;
+}
+
+/* The same for a write. */
+template <typename Call, typename... Operands>
+void write(Call &&call, const tensor &destination, Operands &...operands) {
+  scope s(destination.queue().get());
+  call(static_cast<ot_scope *>(s), destination.get(), operands.give_to(s)...);
+  s.check();
 }
 
 } // namespace detail

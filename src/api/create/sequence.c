@@ -12,7 +12,7 @@ static ot_tensor *positions(ot_scope *s, int64_t count) {
   layout shape;
   if (!read_shape(s, &count, 1, &shape))
     return NULL;
-  return new_map_result(s, &(map_parameters){.op = OP_POSITION}, NULL, 0, OT_I64, &shape);
+  return new_positions(s, &shape);
 }
 
 /* A power of two that keeps the span of a range from overflowing, and its step from underflowing.

@@ -14,6 +14,10 @@ ot_tensor *new_cast(ot_scope *s, ot_tensor *x, ot_dtype dtype) {
   return x ? new_map_result(s, &(map_parameters){.op = OP_CAST}, &x, 1, dtype, &x->layout) : NULL;
 }
 
+ot_tensor *new_positions(ot_scope *s, const layout *shape) {
+  return new_map_result(s, &(map_parameters){.op = OP_POSITION}, NULL, 0, OT_I64, shape);
+}
+
 static bool refuse_dtype(ot_scope *s, const char *name, ot_dtype dtype, uint32_t dtypes) {
   char list[128] = "";
   size_t used = 0;

@@ -10,6 +10,9 @@ ot_tensor *new_map_result(ot_scope *s, const map_parameters *parameters, ot_tens
 /* Takes NULL, from an earlier failure. */
 ot_tensor *new_cast(ot_scope *s, ot_tensor *x, ot_dtype dtype);
 
+/* Each element's row-major position, as an i64. */
+ot_tensor *new_positions(ot_scope *s, const layout *shape);
+
 /* Checks the operands, gives scalars their partners' dtype, and checks that it is one of `dtypes`.
  */
 bool unify_operands(ot_scope *s, ot_tensor **operands, const char *const *names, int count,

@@ -2,6 +2,8 @@
 #include "api/move/pad.h"
 #include "api/checks.h"
 #include "api/create/scalar.h"
+#include "api/elementwise/apply.h"
+#include "graph/index_node.h"
 #include "kernels/copy/displace.h"
 #include "schedule/add_node.h"
 
@@ -74,16 +76,46 @@ ot_tensor *pad_tensor(ot_scope *s, ot_tensor *x, const int64_t *widths, ot_tenso
                     x->dtype, &shape);
 }
 
+static bool check_width_count(ot_scope *s, const ot_tensor *x, const int64_t *widths,
+                              int64_t count) {
+  int rank = x->layout.rank;
+  return check_list(s, widths, count, "widths") &&
+         (count == 2 * (int64_t)rank ||
+          refuse(s, "rank %d needs %d widths, not %lld", rank, 2 * rank, (long long)count));
+}
+
 ot_tensor *ot_pad(ot_scope *s, ot_tensor *x, const int64_t *widths, int64_t count,
                   ot_tensor *value) {
   if (!begin_call_on(s, __func__, x) || !check_operand(s, value, "the value") ||
-      !check_list(s, widths, count, "widths"))
+      !check_width_count(s, x, widths, count))
     return NULL;
-  int rank = x->layout.rank;
-  if (count == 2 * (int64_t)rank)
-    return pad_tensor(s, x, widths, value);
-  refuse(s, "rank %d needs %d widths, not %lld", rank, 2 * rank, (long long)count);
-  return NULL;
+  return pad_tensor(s, x, widths, value);
+}
+
+/* A node for each axis, which only a formula runs. */
+ot_tensor *ot_pad_with(ot_scope *s, ot_tensor *x, const int64_t *widths, int64_t count,
+                       ot_pad_mode mode) {
+  static const node_kind kind = {.index_op = EXTEND};
+  if (!begin_call_on(s, __func__, x) || !check_width_count(s, x, widths, count))
+    return NULL;
+  layout padded = x->layout, shape = x->layout;
+  displacement before;
+  if (!read_widths(s, widths, &padded, &before))
+    return NULL;
+  if (mode < OT_PAD_EDGE || mode > OT_PAD_WRAP)
+    return refuse(s, "%d is not a mode", mode), NULL;
+  if (same_dims(&padded, &shape))
+    return new_cast(s, x, x->dtype);
+  for (int axis = 0; axis < shape.rank && x; axis++) {
+    if (padded.dims[axis] == shape.dims[axis])
+      continue;
+    if (!shape.dims[axis])
+      return refuse(s, "axis %d is empty, so it has nothing to pad with", axis), NULL;
+    shape.dims[axis] = padded.dims[axis];
+    extension e = {axis, before.by[axis], mode};
+    x = new_result(s, &(node_request){&kind, &x, 1, &e, sizeof e}, x->dtype, &shape);
+  }
+  return x;
 }
 
 static bool run_inflate(const node *n, const view *destination, failure *error) {

@@ -1,5 +1,7 @@
 /* take and take_along_axis. */
-#include "api/checks.h"
+#include "api/move/take.h"
+#include "api/create/scalar.h"
+#include "api/elementwise/apply.h"
 #include "graph/index_node.h"
 #include "schedule/add_node.h"
 
@@ -28,8 +30,7 @@ static bool begin_take(ot_scope *s, const char *function, const ot_tensor *x,
     return false;
   p->kind.dim = x->layout.dims[p->kind.axis];
   p->kind.is_signed = is_signed(indices->dtype);
-  return is_integer(indices->dtype) ||
-         refuse(s, "the indices are %s, but must be integers", dtype_name(indices->dtype));
+  return check_integers(s, indices, "the indices");
 }
 
 static ot_tensor *new_take(ot_scope *s, ot_tensor *x, ot_tensor *indices, const take_parameters *p,
@@ -44,6 +45,29 @@ static ot_tensor *new_take(ot_scope *s, ot_tensor *x, ot_tensor *indices, const 
   }
   return new_result(s, &(node_request){&kind, OT_TENSORS(x, indices), p, sizeof *p}, x->dtype,
                     shape);
+}
+
+/* It takes from the axis's own positions, counted from 1. */
+ot_tensor *check_positions(ot_scope *s, ot_tensor *indices, int axis, int64_t dim,
+                           bool counts_back) {
+  take_parameters p = {.kind = {.op = s->error.context,
+                                .dim = dim,
+                                .axis = axis,
+                                .is_signed = is_signed(indices->dtype)},
+                       .zeroes_bad = true};
+  layout line = {.rank = axis + 1, .offset = 1};
+  for (int i = 0; i <= axis; i++)
+    line.dims[i] = i < axis ? 1 : dim;
+  line.strides[axis] = 1;
+  ot_tensor *positions = new_positions(s, &(layout){.rank = 1, .dims = {dim + 1}});
+  if (!positions || !(positions = new_view(s, positions, &line)) ||
+      (!counts_back && !(indices = new_cast(s, indices, OT_U64))))
+    return NULL;
+  memcpy(p.strides[INDICES], indices->layout.strides,
+         (size_t)indices->layout.rank * sizeof(int64_t));
+  ot_tensor *taken = new_take(s, positions, indices, &p, &indices->layout);
+  return new_cast(s, APPLY(s, OP_SUBTRACT, taken, integer_constant(s, 1, OT_I64)),
+                  position_dtype(dim));
 }
 
 ot_tensor *ot_take(ot_scope *s, ot_tensor *x, ot_tensor *indices, int64_t axis) {

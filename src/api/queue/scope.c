@@ -13,7 +13,7 @@ ot_scope *ot_scope_open(ot_queue *q) {
   s->objects = NULL;
   s->parent = NULL;
   s->references = 1;
-  s->has_wrapped = false;
+  s->has_wrapped = s->holds_parts = false;
   s->error.status = OT_OK;
   if (!q->opened)
     s->error = q->error;

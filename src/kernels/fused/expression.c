@@ -8,6 +8,12 @@ int count_tile_outputs(const expression *e) {
   return count;
 }
 
+void place_in_tile_at(expression *e, int output, uint32_t byte) {
+  view *v = &e->outputs[output].destination;
+  v->base = (char *)(uintptr_t)byte;
+  make_dense(&v->layout);
+}
+
 int64_t own_elements(const layout *shape, const int64_t *strides) {
   int64_t count = 1;
   for (int axis = 0; axis < shape->rank; axis++)

@@ -73,6 +73,8 @@ typedef struct {
 static inline int place_of_leaf(const value *v) { return v->operands[operations[v->op].operands]; }
 
 int count_tile_outputs(const expression *e);
+/* Gives an IN_TILE output the row-major order of the shape, from a byte of the tile on. */
+void place_in_tile_at(expression *e, int output, uint32_t byte);
 /* How many different elements a map reaches, unless it overlaps itself. */
 int64_t own_elements(const layout *shape, const int64_t *strides);
 /* The axes that are longer than 1, innermost first in the largest inputs. Returns their number. */

@@ -115,3 +115,14 @@ void offer_to_tape(stream *s, formula *f, const form *chosen, int64_t tiles) {
   plan_of(f)->instructions_at = plan_of(f)->instruction_count = 0;
   note_interpreted(s->tape, chosen->may_arrive ? &chosen->request : NULL, f->plan, tiles);
 }
+
+bool launch_shell(stream *s, formula *f, const kernel *interpreted, int min_teams, int64_t tiles,
+                  const char *strategy, failure *error) {
+  form chosen;
+  if (!choose_form(s, f, &(form_request){interpreted, min_teams, space_count(&f->space), false},
+                   &chosen, error) ||
+      !launch_form(s, f, interpreted, &chosen, tiles, strategy, error))
+    return false;
+  offer_to_tape(s, f, &chosen, tiles);
+  return true;
+}

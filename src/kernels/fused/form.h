@@ -30,6 +30,9 @@ bool launch_form(stream *s, formula *f, const kernel *interpreted, const form *c
 /* It follows a launch that succeeded. If that was recorded, and interpreted, its replays take the
    specialised kernel once there is one. That has so many tiles, and the formula's plan. */
 void offer_to_tape(stream *s, formula *f, const form *chosen, int64_t tiles);
+/* All of the above, for a shell whose tiles do not depend on the form. */
+bool launch_shell(stream *s, formula *f, const kernel *interpreted, int min_teams, int64_t tiles,
+                  const char *strategy, failure *error);
 /* find_specialised, for a kernel that is used only once the card's first one has been checked. */
 bool find_form(stream *s, const kernel_request *request, specialised_kernel **found,
                const char **why, failure *error);

@@ -1,4 +1,5 @@
 #include "kernels/fused/formula.h"
+#include "kernels/chunk.h"
 
 #include <string.h>
 
@@ -42,6 +43,8 @@ void encode_formula(formula *f, size_t plan_at) {
   for (int i = 0; i < e->constant_count; i++)
     constant_at[i] = append(&w, &e->constants[i].bits, e->constants[i].dtype == OT_C128 ? 16 : 8);
 
+  f->max_vector_width = CHUNK_BYTES;
+  f->max_thread_elements = CHUNK_BYTES * MAX_UNROLL;
   formula_key *key = &f->key;
   memset(key, 0, offsetof(formula_key, instructions));
   key->count = (uint16_t)f->program.count;

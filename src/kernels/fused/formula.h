@@ -14,7 +14,7 @@ enum {
                      MAX_CONSTANTS * sizeof(element)
 };
 
-typedef enum { MAP_SHELL, REDUCE_SHELL, ROW_SHELL } shell_kind;
+typedef enum { MAP_SHELL, REDUCE_SHELL, ROW_SHELL, SCATTER_SHELL, SEGMENT_SHELL } shell_kind;
 
 /* All that a compiled kernel depends on. Only the first `count` instructions are part of it. */
 typedef struct {
@@ -27,11 +27,12 @@ typedef struct {
   instruction instructions[MAX_INSTRUCTIONS];
 } formula_key;
 
-typedef struct {
+typedef struct formula {
   expression e;
   program program;
   space space;
   formula_key key;
+  int max_vector_width, max_thread_elements; /* a shell may lower these after encode_formula */
   _Alignas(
       16) char plan[MAX_SHELL_PLAN + MAX_FORMULA_PLAN + MAX_INSTRUCTIONS * sizeof(instruction)];
 } formula;

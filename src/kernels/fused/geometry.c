@@ -84,7 +84,8 @@ static bool affords(const fused_tuning *tuned, const formula *f, int elements, i
 }
 
 static int choose_width(const fused_tuning *tuned, const formula *f) {
-  int width = CHUNK_BYTES / widest_tensor(&f->space);
+  int width = (int)min_i64(CHUNK_BYTES / widest_tensor(&f->space),
+                           min_i64(f->max_vector_width, f->max_thread_elements));
   while (width > 1 &&
          !(affords(tuned, f, width, tuned->thread_instructions) && suits_width(tuned, f, width)))
     width /= 2;
@@ -104,7 +105,7 @@ static int choose_unroll(const fused_tuning *tuned, const formula *f, int width)
   for (; unroll > 1; unroll /= 2) {
     bool is_needed = (in_patches && unroll == tuned->min_patch_unroll) ||
                      unroll / 2 * loaded < tuned->min_loaded_bytes;
-    if (unroll * loaded <= THREAD_LOADED_BYTES &&
+    if (unroll * loaded <= THREAD_LOADED_BYTES && unroll * width <= f->max_thread_elements &&
         affords(tuned, f, unroll * width, is_needed ? tuned->thread_instructions : instructions))
       break;
   }

@@ -30,7 +30,16 @@ bool launch_map_form(stream *s, formula *f, const form *chosen, failure *error) 
                      NULL, error);
 }
 
-static bool launch_once(stream *s, formula *f, failure *error) {
+typedef struct {
+  stream *stream;
+  formula *f;
+  failure *error;
+} map_work;
+
+static bool launch_part(void *context) {
+  stream *s = ((map_work *)context)->stream;
+  formula *f = ((map_work *)context)->f;
+  failure *error = ((map_work *)context)->error;
   one_op_plan one_op;
   bool has_prebuilt = plan_one_op(f, &one_op);
   form_request request = encode_map(f);
@@ -46,28 +55,6 @@ static bool launch_once(stream *s, formula *f, failure *error) {
     offer_to_tape(s, f, &chosen,
                   chosen.may_arrive ? plan_tiles(s, &f->space, f->key.geometry, plan_of(f)) : 0);
   return true;
-}
-
-typedef struct {
-  stream *stream;
-  formula *f;
-  failure *error;
-  int axis; /* that is halved */
-} long_map;
-
-static void advance_map(void *work, int64_t steps) {
-  const long_map *m = work;
-  shift_space(&m->f->space, m->axis, steps);
-}
-
-static bool launch_in_halves(void *work) {
-  long_map m = *(long_map *)work;
-  space *sp = &m.f->space;
-  if (space_count(sp) <= MAX_FORMULA_ELEMENTS)
-    return launch_once(m.stream, m.f, m.error);
-  for (m.axis = sp->rank - 1; sp->dims[m.axis] == 1;)
-    m.axis--;
-  return run_in_halves(&sp->dims[m.axis], (halving){launch_in_halves, advance_map, &m});
 }
 
 /* The move kernels are better at a plain copy, unless its elements have to be gathered singly. */
@@ -87,5 +74,5 @@ bool launch_map(stream *s, formula *f, failure *error) {
     return launch_copy(s, &c, error);
   lay_out(&f->e, &f->space);
   choose_patches(&f->space);
-  return launch_in_halves(&(long_map){s, f, error, 0});
+  return launch_in_parts(&f->space, launch_part, &(map_work){s, f, error});
 }

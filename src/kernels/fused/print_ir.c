@@ -409,8 +409,11 @@ static void print_declarations(const printer *p) {
 
 static void print_shell(const formula_key *key, FILE *ir) {
   geometry g = key->geometry;
-  static const char *const shells[] = {
-      [MAP_SHELL] = "map_shell", [REDUCE_SHELL] = "reduce_shell", [ROW_SHELL] = "row_shell"};
+  static const char *const shells[] = {[MAP_SHELL] = "map_shell",
+                                       [REDUCE_SHELL] = "reduce_shell",
+                                       [ROW_SHELL] = "row_shell",
+                                       [SCATTER_SHELL] = "scatter_shell",
+                                       [SEGMENT_SHELL] = "segment_shell"};
   const char *shell = shells[key->shell];
   fprintf(ir,
           "define void @run_tile(ptr %%plan, i32 %%tile) {\n"
@@ -422,7 +425,7 @@ static void print_shell(const formula_key *key, FILE *ir) {
   for (uint32_t i = 0; i < key->shell_argument_count; i++)
     fputs(", i32", ir);
   fputs(")\n", ir);
-  if (key->shell != MAP_SHELL)
+  if (key->shell == REDUCE_SHELL || key->shell == ROW_SHELL)
     fprintf(ir, "define i64 @formula_reducers() {\n  ret i64 %lld\n}\n", (long long)key->reducers);
 }
 

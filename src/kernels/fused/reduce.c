@@ -37,12 +37,5 @@ bool launch_fused_reduction(stream *s, formula *f, reduce_plan *plan, int64_t te
   const uint32_t arguments[] = {f->space.in_patches, plan->job, plan->bytes};
   set_shell(f, REDUCE_SHELL, plan->packed_reducers, arguments,
             sizeof arguments / sizeof *arguments);
-  form_request request = {&interpreted, s->tuning.reduce.fused_min_teams, space_count(&f->space),
-                          false};
-  form chosen;
-  if (!choose_form(s, f, &request, &chosen, error) ||
-      !launch_form(s, f, &interpreted, &chosen, teams, strategy, error))
-    return false;
-  offer_to_tape(s, f, &chosen, teams);
-  return true;
+  return launch_shell(s, f, &interpreted, s->tuning.reduce.fused_min_teams, teams, strategy, error);
 }

@@ -17,7 +17,7 @@ static void add_tensor(space *sp, operation op, ot_dtype dtype, uint64_t base, i
     same++;
   sp->strides_count += same == sp->strides_count;
   space_tensor *o = &sp->tensors[sp->tensor_count++];
-  *o = (space_tensor){0, dtype_size(dtype), (uint16_t)same, (uint8_t)op, 0};
+  *o = (space_tensor){0, dtype_size(dtype), (uint16_t)same, (uint8_t)op, 0, false};
   o->address = base + (uint64_t)(offset * address_unit(o));
 }
 
@@ -82,6 +82,7 @@ void lay_out(const expression *e, space *sp) {
     const view *v = &e->outputs[i].destination;
     add_tensor(sp, OP_INPUT, v->dtype, (uintptr_t)v->base, v->layout.offset, v->layout.strides,
                axes);
+    sp->tensors[i].is_in_tile = e->outputs[i].kind == IN_TILE;
   }
   bool is_indexed = false;
   for (const expression_input *in = e->inputs; in < e->inputs + e->input_count; in++) {
@@ -132,9 +133,35 @@ int64_t space_count(const space *sp) {
   return count;
 }
 
-void shift_space(space *sp, int axis, int64_t steps) {
+static void shift_space(space *sp, int axis, int64_t steps) {
   for (space_tensor *o = sp->tensors; o < sp->tensors + sp->tensor_count; o++)
-    o->address += (uint64_t)(steps * sp->strides[o->strides][axis] * address_unit(o));
+    if (!o->is_in_tile)
+      o->address += (uint64_t)(steps * sp->strides[o->strides][axis] * address_unit(o));
+}
+
+typedef struct {
+  space *sp;
+  bool (*launch)(void *context);
+  void *context;
+  int axis; /* that is halved */
+} long_space;
+
+static void advance_part(void *work, int64_t steps) {
+  const long_space *l = work;
+  shift_space(l->sp, l->axis, steps);
+}
+
+static bool launch_halves(void *work) {
+  long_space l = *(long_space *)work;
+  if (space_count(l.sp) <= MAX_FORMULA_ELEMENTS)
+    return l.launch(l.context);
+  for (l.axis = l.sp->rank - 1; l.sp->dims[l.axis] == 1;)
+    l.axis--;
+  return run_in_halves(&l.sp->dims[l.axis], (halving){launch_halves, advance_part, &l});
+}
+
+bool launch_in_parts(space *sp, bool (*launch)(void *context), void *context) {
+  return launch_halves(&(long_space){sp, launch, context, 0});
 }
 
 access_kind access_of(const space *sp, const int64_t *strides) {

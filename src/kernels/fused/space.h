@@ -14,6 +14,7 @@ typedef struct {
   /* 0 unless an offset is added to it. Else the widest vector, to 16, that the offset leaves whole
      and aligned. */
   uint8_t indexed_width;
+  bool is_in_tile;
 } space_tensor;
 
 /* Innermost axis first; a row is a run along that. The outputs are the first operands. Operands
@@ -33,7 +34,7 @@ const space_tensor *find_transposed(const space *sp, int *axis);
 /* If there is one, its axis becomes axis 1, and a map goes in patches of the first two. */
 void choose_patches(space *sp);
 int64_t space_count(const space *sp);
-/* Moves every operand along an axis. */
-void shift_space(space *sp, int axis, int64_t steps);
+/* Calls `launch` with the space narrowed to each part that a formula can index, in order. */
+bool launch_in_parts(space *sp, bool (*launch)(void *context), void *context);
 /* Never TRANSPOSED. It says nothing of alignment. */
 access_kind access_of(const space *sp, const int64_t *strides);
