@@ -73,7 +73,7 @@ def tf32_row(side: int) -> Row:
         torch.set_float32_matmul_precision("highest")
         return [product]
 
-    row = matmul_row([side] * 3, F32, 0)
+    row = matmul_row([side] * 3, F32, 0.7)
     row.work += ", TF32 allowed"
     row.ours = lambda s, x: counted([s.matmul(x[0][0], x[0][1], ctypes.byref(options))])
     row.pytorch = pytorch
@@ -119,7 +119,7 @@ def rows() -> Iterator[Row]:
         for dtype in F16, BF16:
             for order in "NN", "NT", "TN", "TT":
                 yield matmul_row([side] * 3, dtype, 0.9, order)
-    for dtype, target in (F32, 0.85), (F64, 0.8):
+    for dtype, target in (F32, 0.85), (F64, 0.9):
         for order in "NN", "NT":
             yield matmul_row([4096] * 3, dtype, target, order)
     awkward = [4095] * 3, [64, 8192, 8192], [8192, 64, 8192], [8192, 8192, 64], [64, 64, 1 << 20]
@@ -129,8 +129,8 @@ def rows() -> Iterator[Row]:
     for sizes in [1024] * 3, [2048] * 3, [8192, 1, 8192], [1, 1, 1 << 26], [1 << 20, 4, 4, 4]:
         for dtype in F16, F32:
             yield matmul_row(sizes, dtype, 0)
-    yield matmul_row([2048] * 3, torch.complex64, 0)
-    yield matmul_row([2048] * 3, torch.complex128, 0)
+    yield matmul_row([2048] * 3, torch.complex64, 0.85)
+    yield matmul_row([2048] * 3, torch.complex128, 0.85)
     yield tf32_row(4096)
     yield scaled_row(4096, F16)
     for dtype in F16, F32:

@@ -1,4 +1,4 @@
-"""Batches of small matrices. Decompositions are checked by what they multiply back to."""
+"""Batches of matrices. Decompositions are checked by what they multiply back to."""
 
 import ctypes
 from collections.abc import Callable, Iterator
@@ -30,14 +30,22 @@ def decompose(name: str, count: int, *flags: int) -> Callable[[Scope, Handles], 
     return ours
 
 
+def tolerance_for(x: torch.Tensor) -> float:
+    return max(100, x.shape[-1]) * torch.finfo(x.dtype).eps
+
+
 def eigh_fits(x: Tensors, found: Tensors) -> bool:
     values, vectors = found
-    return close_in_norm(vectors * values[:, None] @ vectors.mT, x[0])
+    return close_in_norm(vectors * values[:, None] @ vectors.mT, x[0], tolerance_for(x[0]))
 
 
 def svd_fits(x: Tensors, found: Tensors) -> bool:
     u, values, vh = found
-    return close_in_norm(u * values[:, None] @ vh, x[0])
+    return close_in_norm(u * values[:, None] @ vh, x[0], tolerance_for(x[0]))
+
+
+def qr_fits(x: Tensors, found: Tensors) -> bool:
+    return close_in_norm(found[0] @ found[1], x[0])
 
 
 def in_pieces(function: Callable[[torch.Tensor], Tensors], x: torch.Tensor) -> Tensors:
@@ -48,7 +56,7 @@ def in_pieces(function: Callable[[torch.Tensor], Tensors], x: torch.Tensor) -> T
 def matrix_row(op: str, count: int, side: int, dtype: torch.dtype, target: float = 0) -> Row:
     def inputs() -> Tensors:
         sides = [random([count, side, 1], dtype)] if op == "solve" else []
-        if op in ("eigh", "svd"):
+        if op in ("eigh", "svd", "qr"):
             x = random([count, side, side], dtype)
             return [x + x.mT if op == "eigh" else x]
         return [positive_definite(count, side, dtype) / side, *sides]
@@ -56,7 +64,7 @@ def matrix_row(op: str, count: int, side: int, dtype: torch.dtype, target: float
     flags = [0] if op == "cholesky" else []
     theirs = getattr(torch.linalg, op)
     row = Row(
-        "small",
+        "small" if side <= 32 else "factor",
         f"{op} of {count} x ({side}, {side}) {name_of(dtype)}",
         inputs,
         lambda s, x: counted([getattr(s, op)(*x[0], *flags)]),
@@ -73,6 +81,9 @@ def matrix_row(op: str, count: int, side: int, dtype: torch.dtype, target: float
     if op == "svd":
         row.ours, row.fits = decompose(op, 3, 0), svd_fits
         row.pytorch = lambda x: theirs(x[0])
+    if op == "qr":
+        row.ours, row.fits = decompose(op, 2, 0), qr_fits
+        row.pytorch = lambda x: theirs(x[0])
     return row
 
 
@@ -83,4 +94,12 @@ def rows() -> Iterator[Row]:
         yield matrix_row(op, 1 << 20, 3, F32)
     for side, count in (8, 1 << 16), (32, 1 << 13):
         for op in "eigh", "svd", "inv", "det", "solve", "cholesky":
-            yield matrix_row(op, count, side, F32)
+            yield matrix_row(op, count, side, F32, 0.95)
+    for op, side in (
+        ("cholesky", 4096),
+        ("solve", 4096),
+        ("qr", 4096),
+        ("eigh", 1024),
+        ("svd", 1024),
+    ):
+        yield matrix_row(op, 1, side, F64, 0.9)

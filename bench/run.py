@@ -19,6 +19,7 @@ import custom_library  # noqa: F401
 # isort: split
 import contract_rows
 import custom_rows
+import fft_rows
 import harness
 import linalg_rows
 import line_rows
@@ -101,6 +102,7 @@ def main() -> int:
             line_rows,
             window_rows,
             sort_rows,
+            fft_rows,
             linalg_rows,
             custom_rows,
         ],

@@ -30,8 +30,10 @@ endif()
 
 include(../cmake/gfortran.cmake)
 if(OMPTENSOR_GFORTRAN)
-  omptensor_add_gfortran_program(shallow_water shallow_water.f90)
-  add_custom_target(example_shallow_water ALL DEPENDS shallow_water)
+  foreach(name shallow_water vortices)
+    omptensor_add_gfortran_program(${name} ${name}.f90)
+    add_custom_target(example_${name} ALL DEPENDS ${name})
+  endforeach()
 endif()
 
 if(MPI_FOUND)

@@ -30,6 +30,7 @@ typedef struct card {
   void *context;
   uint64_t owner; /* see owner_of */
   bool has_gemm_override;
+  int team_shared_bytes;
 
   void *modules[MAX_BINARIES];
   _Atomic compiler_trust trust;

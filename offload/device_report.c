@@ -3,6 +3,7 @@
 #include "compile_workers.h"
 #include "cpu/threads.h"
 #include "gpu_backend.h"
+#include "solver.h"
 
 #include <stdarg.h>
 
@@ -95,5 +96,8 @@ size_t device_report(char *text, size_t size) {
     say(&r, "cpu threads: one, since no OpenMP runtime was found; name the folder of LLVM's libomp "
             "in OMPTENSOR_LLVM\n");
   say_compiler(&r);
+  for (int i = 0; i < gpu_count(); i++)
+    say(&r, "large factorisations on gpu:%d: %s\n", i, describe_solver(numbered_card(i)));
+  say(&r, "large factorisations on cpu: %s\n", describe_solver(NULL));
   return r.length;
 }

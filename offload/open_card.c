@@ -41,6 +41,7 @@ static bool probe(stream *s, card *c) {
     s->backend->release(s, on_card);
   }
   c->has_gemm_override = result.has_gemm_override;
+  c->team_shared_bytes = (int)result.team_shared_bytes;
   if (s->lost_result == DRIVER_OUT_OF_MEMORY)
     return fail_as_full(c);
   if (s->lost.status != OT_OK)

@@ -5,6 +5,7 @@
 #include "gpu_backend.h"
 #include "omptarget.h"
 
+#include <omptensor/offload/primitives.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -39,6 +40,7 @@ static bool open_gpu(stream *s, long number, failure *error) {
   s->is_gpu = s->is_simt = true;
   s->ranges = c->driver->ranges.push ? &c->driver->ranges : NULL;
   s->vendor = c->vendor;
+  s->team_shared_bytes = c->team_shared_bytes;
   s->tuning = choose_tuning(c->vendor, &c->resources);
   s->has_gemm_override = c->has_gemm_override && !s->has_portable_products;
   snprintf(s->arch, sizeof s->arch, "%s", c->arch);
@@ -62,6 +64,7 @@ static bool open_device(stream *s, const char *device, failure *error) {
   if (!strcmp(device, "cpu") || (automatic && should_use_cpu())) {
     s->backend = &cpu_backend;
     s->is_simt = host_is_simt;
+    s->team_shared_bytes = OT_SHARED_BYTES;
     s->tuning = choose_tuning(host_vendor(), NULL);
     /* The lane emulator takes a vendor's tiles, but is no wider than the CPU. */
     s->tuning.resources = cpu_tuning().resources;

@@ -12,6 +12,7 @@ OT_INLINE void probe(const void *argument, uint32_t first_tile) {
     result->vendor = OT_VENDOR;
     result->wave = OT_WAVE;
     result->has_gemm_override = HAS_GEMM_OVERRIDE;
+    result->team_shared_bytes = OT_SHARED_BYTES;
   }
 }
 #pragma omp end declare target

@@ -1,3 +1,4 @@
+#include "card_solver.h"
 #include "cards.h"
 #include "compiler/protocol.h"
 #include "cpu/float_mode.h"
@@ -15,6 +16,7 @@ bool stream_is_healthy(const stream *s, failure *error) {
 void stream_close(stream *s) {
   s->backend->wait(s);
   stop_taking_back_exports(s);
+  close_card_solver(s);
   plan_cache_close(s);
   pool_trim(s);
   s->backend->close(s);

@@ -43,6 +43,8 @@ typedef struct stream {
   const struct profiler_ranges *ranges; /* NULL unless a profiler is present */
   bool has_portable_products;           /* neither an override nor CBLAS may be used */
   bool has_gemm_override;               /* and may use it */
+  int team_shared_bytes;                /* OT_SHARED_BYTES, as its kernels were built */
+  struct card_solver *solver;           /* NULL until it is first needed */
   tuning tuning;
   char name[192];
   failure lost;    /* set once the device has failed */
@@ -122,7 +124,7 @@ bool stream_launch_loaded(stream *s, const char *name, const loaded_kernel *k, i
 bool stream_launch_custom(stream *s, const ot_custom_op *op, int64_t items,
                           const ot_custom_plan *plan, size_t plan_bytes, failure *error);
 
-/* Runs work that is not a kernel, on a CPU stream, as a launch. It may only read its plan. */
+/* Runs a call of another library, as a launch. It may only read its plan. */
 typedef void host_function(const void *plan);
 void stream_run_on_host(stream *s, const char *name, host_function *function, int64_t tiles,
                         const void *plan, size_t plan_bytes, const char *detail);

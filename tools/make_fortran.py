@@ -16,6 +16,7 @@ KINDS = {
     "ot_bf16": "integer(c_int16_t)",
     "void": "type(*)",
     "ot_contract_options": "type(ot_contract_options)",
+    "ot_fft_options": "type(ot_fft_options)",
     "ot_convolve_options": "type(ot_convolve_options)",
 }
 INT32 = {
@@ -27,6 +28,7 @@ INT32 = {
     "ot_counter",
     "ot_combine",
     "ot_pad_mode",
+    "ot_fft_norm",
 }
 # It serves regions in C.
 LEFT_OUT = {"ot_access"}
@@ -36,7 +38,9 @@ ADDRESSES = {"device_data", "context"}
 # Procedures on arrays share these names. The others must not be generic, or a string could no
 # longer be passed for an array of characters.
 SHARED = """full linspace random_uniform section eval concat take mean cumulative_sum median sort
-argsort searchsorted quantile nonzero repeat pad_with bincount histogram segment_reduce"""
+argsort searchsorted quantile nonzero repeat pad_with bincount histogram segment_reduce fft ifft rfft
+irfft fftshift ifftshift fftfreq rfftfreq eigvalsh svdvals det inv solve solve_triangular pinv
+lstsq cholesky"""
 GENERIC = {f"ot_{name}" for name in [*SHARED.split(), *(op.name for op in OPERATIONS)]}
 
 PREAMBLE = """\
@@ -55,6 +59,11 @@ module omptensor_c
     integer(c_int64_t) :: size = 40
     integer(c_int32_t) :: padding = 0, flip = 0
     type(c_ptr) :: widths = c_null_ptr, strides = c_null_ptr, dilations = c_null_ptr
+  end type
+
+  type, bind(c) :: ot_fft_options
+    type(c_ptr) :: lengths = c_null_ptr
+    integer(c_int32_t) :: norm = 0
   end type
 
   integer(c_int64_t), parameter :: OT_END = huge(0_c_int64_t)

@@ -8,6 +8,8 @@ module omptensor
   use omptensor_shapes
   use omptensor_reductions
   use omptensor_sorting
+  use omptensor_fft
+  use omptensor_linalg
   use omptensor_files
   implicit none
   private :: reversed

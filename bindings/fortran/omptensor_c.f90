@@ -15,8 +15,16 @@ module omptensor_c
     type(c_ptr) :: widths = c_null_ptr, strides = c_null_ptr, dilations = c_null_ptr
   end type
 
+  type, bind(c) :: ot_fft_options
+    type(c_ptr) :: lengths = c_null_ptr
+    integer(c_int32_t) :: norm = 0
+  end type
+
   integer(c_int64_t), parameter :: OT_END = huge(0_c_int64_t)
   integer(c_int64_t), parameter :: OT_BEFORE_START = ibset(0_c_int64_t, 63)
+  integer(c_int32_t), parameter :: OT_NORM_BACKWARD = 0
+  integer(c_int32_t), parameter :: OT_NORM_ORTHO = 1
+  integer(c_int32_t), parameter :: OT_NORM_FORWARD = 2
   integer(c_int32_t), parameter :: OT_PAD_EDGE = 1
   integer(c_int32_t), parameter :: OT_PAD_REFLECT = 2
   integer(c_int32_t), parameter :: OT_PAD_WRAP = 3
@@ -895,6 +903,90 @@ module omptensor_c
       type(c_ptr) :: ot_nextafter
     end function
   end interface
+  interface ot_fft
+    function ot_fft(s, x, axes, count, options) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      integer(c_int64_t), intent(in), optional :: axes(*)
+      integer(c_int64_t), value :: count
+      type(ot_fft_options), intent(in), optional :: options
+      type(c_ptr) :: ot_fft
+    end function
+  end interface
+  interface ot_ifft
+    function ot_ifft(s, x, axes, count, options) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      integer(c_int64_t), intent(in), optional :: axes(*)
+      integer(c_int64_t), value :: count
+      type(ot_fft_options), intent(in), optional :: options
+      type(c_ptr) :: ot_ifft
+    end function
+  end interface
+  interface ot_rfft
+    function ot_rfft(s, x, axes, count, options) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      integer(c_int64_t), intent(in), optional :: axes(*)
+      integer(c_int64_t), value :: count
+      type(ot_fft_options), intent(in), optional :: options
+      type(c_ptr) :: ot_rfft
+    end function
+  end interface
+  interface ot_irfft
+    function ot_irfft(s, x, axes, count, options) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      integer(c_int64_t), intent(in), optional :: axes(*)
+      integer(c_int64_t), value :: count
+      type(ot_fft_options), intent(in), optional :: options
+      type(c_ptr) :: ot_irfft
+    end function
+  end interface
+  interface ot_fftshift
+    function ot_fftshift(s, x, axes, count) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      integer(c_int64_t), intent(in), optional :: axes(*)
+      integer(c_int64_t), value :: count
+      type(c_ptr) :: ot_fftshift
+    end function
+  end interface
+  interface ot_ifftshift
+    function ot_ifftshift(s, x, axes, count) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      integer(c_int64_t), intent(in), optional :: axes(*)
+      integer(c_int64_t), value :: count
+      type(c_ptr) :: ot_ifftshift
+    end function
+  end interface
+  interface ot_fftfreq
+    function ot_fftfreq(s, n, spacing, dtype) bind(c)
+      import
+      type(c_ptr), value :: s
+      integer(c_int64_t), value :: n
+      real(c_double), value :: spacing
+      integer(c_int32_t), value :: dtype
+      type(c_ptr) :: ot_fftfreq
+    end function
+  end interface
+  interface ot_rfftfreq
+    function ot_rfftfreq(s, n, spacing, dtype) bind(c)
+      import
+      type(c_ptr), value :: s
+      integer(c_int64_t), value :: n
+      real(c_double), value :: spacing
+      integer(c_int32_t), value :: dtype
+      type(c_ptr) :: ot_rfftfreq
+    end function
+  end interface
   interface
     function c_ot_load_npy(s, path) bind(c, name='ot_load_npy')
       import
@@ -981,7 +1073,7 @@ module omptensor_c
       integer(c_int32_t) :: ot_eigh
     end function
   end interface
-  interface
+  interface ot_eigvalsh
     function ot_eigvalsh(s, x) bind(c)
       import
       type(c_ptr), value :: s
@@ -1001,7 +1093,7 @@ module omptensor_c
       integer(c_int32_t) :: ot_svd
     end function
   end interface
-  interface
+  interface ot_svdvals
     function ot_svdvals(s, x) bind(c)
       import
       type(c_ptr), value :: s
@@ -1010,6 +1102,17 @@ module omptensor_c
     end function
   end interface
   interface
+    function ot_qr(s, x, flags, q, r) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      integer(c_int32_t), value :: flags
+      type(c_ptr), optional :: q
+      type(c_ptr), optional :: r
+      integer(c_int32_t) :: ot_qr
+    end function
+  end interface
+  interface ot_det
     function ot_det(s, x) bind(c)
       import
       type(c_ptr), value :: s
@@ -1018,6 +1121,16 @@ module omptensor_c
     end function
   end interface
   interface
+    function ot_slogdet(s, x, sign, logarithm) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      type(c_ptr), optional :: sign
+      type(c_ptr), optional :: logarithm
+      integer(c_int32_t) :: ot_slogdet
+    end function
+  end interface
+  interface ot_inv
     function ot_inv(s, x) bind(c)
       import
       type(c_ptr), value :: s
@@ -1025,7 +1138,7 @@ module omptensor_c
       type(c_ptr) :: ot_inv
     end function
   end interface
-  interface
+  interface ot_solve
     function ot_solve(s, a, b) bind(c)
       import
       type(c_ptr), value :: s
@@ -1034,7 +1147,36 @@ module omptensor_c
       type(c_ptr) :: ot_solve
     end function
   end interface
-  interface
+  interface ot_solve_triangular
+    function ot_solve_triangular(s, a, b, flags) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: a
+      type(c_ptr), value :: b
+      integer(c_int32_t), value :: flags
+      type(c_ptr) :: ot_solve_triangular
+    end function
+  end interface
+  interface ot_pinv
+    function ot_pinv(s, x, rtol) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: x
+      real(c_double), value :: rtol
+      type(c_ptr) :: ot_pinv
+    end function
+  end interface
+  interface ot_lstsq
+    function ot_lstsq(s, a, b, rtol) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr), value :: a
+      type(c_ptr), value :: b
+      real(c_double), value :: rtol
+      type(c_ptr) :: ot_lstsq
+    end function
+  end interface
+  interface ot_cholesky
     function ot_cholesky(s, x, flags) bind(c)
       import
       type(c_ptr), value :: s

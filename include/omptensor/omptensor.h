@@ -7,6 +7,7 @@
 #include <omptensor/dlpack.h>
 #include <omptensor/elementwise.h>
 #include <omptensor/extend.h>
+#include <omptensor/fft.h>
 #include <omptensor/io.h>
 #include <omptensor/linalg.h>
 #include <omptensor/move.h>

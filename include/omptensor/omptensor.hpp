@@ -4,8 +4,10 @@
 #define OMPTENSOR_OMPTENSOR_HPP
 
 #include <omptensor/cxx/elementwise.hpp>
+#include <omptensor/cxx/fft.hpp>
 #include <omptensor/cxx/files.hpp>
 #include <omptensor/cxx/functions.hpp>
+#include <omptensor/cxx/linalg.hpp>
 #include <omptensor/cxx/recording.hpp>
 #include <omptensor/cxx/sorting.hpp>
 

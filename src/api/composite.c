@@ -11,7 +11,7 @@ ot_scope *begin_parts(ot_scope *s) {
 }
 
 ot_tensor *keep_result(ot_scope *parts, ot_tensor *x) {
-  if (!x || parts->error.status != OT_OK)
+  if (!x || !parts || parts->error.status != OT_OK)
     return NULL;
   const storage *st = x->storage;
   if (!is_dense(&x->layout) || st->serial <= parts->last_outside ||

@@ -98,6 +98,21 @@ static void sorts_and_scatters(const ot::queue &q) {
   EXPECT(ot::compress(x, x != 11).to_vector<int64_t>() == (integers{13, -1, 20}));
 }
 
+static void transforms_and_factors(const ot::queue &q) {
+  auto is_near = [](const tensor &x, const tensor &y) {
+    return (x - y).abs().max().item() < 1e-12;
+  };
+  tensor x = ot::from_host<double>(q, {4, 2, 2, 10}), a = x.reshape({2, 2});
+  EXPECT(is_near(ot::fft(x).real(), ot::from_host<double>(q, {18, 2, -6, 2})));
+  EXPECT(is_near(ot::irfft(ot::rfft(a, 0), 0), a));
+  EXPECT(is_near(ot::fftshift(ot::fftfreq(q, 4)), (ot::arange(q, 4, OT_F64) - 2) / 4));
+  auto [basis, r] = ot::qr(a);
+  EXPECT(is_near(ot::matmul(basis, r), a) && is_near(ot::pinv(a), ot::inv(a)));
+  EXPECT(is_near(ot::slogdet(a)[1].exp(), ot::det(a)) &&
+         is_near(ot::solve_triangular(r, r, OT_UPPER), ot::lstsq(a, a)));
+  EXPECT(is_near(ot::svd(a)[1].sort(), ot::eigh(a)[0]) && ot::cholesky(a).sum().item() == 6);
+}
+
 static void errors_are_exceptions(const ot::queue &q, const tensor &a) {
   EXPECT(throws("broadcast", [&] { return a + a.reshape({6, 4}); }));
   EXPECT(throws("out of bounds", [&] { return a.section({0}, {5}); }));
@@ -124,6 +139,7 @@ int main() try {
   expressions(survivor, matrix(q, second));
   updates_take_one_launch_and_no_memory(q, survivor);
   sorts_and_scatters(q);
+  transforms_and_factors(q);
   errors_are_exceptions(q, survivor);
   recordings_and_files(q, survivor);
   EXPECT(q.counter(OT_BYTES_IN_USE) == bytes);

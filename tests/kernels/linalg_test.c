@@ -236,9 +236,10 @@ TEST(SMALL, refusals) {
   EXPECT_REFUSED(ot_eigh(s, F32(2, 3), &values, &vectors),
                  "(2, 3), but must end in two equal axes");
   assert_true(!values && !vectors);
-  EXPECT_REFUSED(ot_eigh(s, F32(2, 2), &values, NULL), "the pointer for result 1 is NULL");
   EXPECT_REFUSED(ot_svdvals(s, F32(2)), "must end in two axes");
-  EXPECT_REFUSED(ot_svdvals(s, F32(33, 2)), "matrices go up to 32 x 32");
+  EXPECT_REFUSED(ot_svdvals(s, F32(INT32_MAX, 2)), "sides must be below 2^31");
+  EXPECT_REFUSED(ot_pinv(s, F32(2, 2), NAN), "rtol is NaN");
+  EXPECT_REFUSED(ot_solve_triangular(s, F32(2, 2), F32(2), OT_THIN), "flag");
   EXPECT_REFUSED(ot_svd(s, F32(2, 2), OT_UPPER, &x, &values, &vectors), "flag");
   EXPECT_REFUSED(ot_cholesky(s, F32(2, 2), OT_THIN), "flag");
   EXPECT_REFUSED(ot_det(s, ot_cast(s, F32(2, 2), OT_F16)), "x is f16, but must be f32 or f64");

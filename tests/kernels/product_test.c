@@ -254,9 +254,34 @@ TEST(HUGE, every_shape_of_the_sm90_kernel) {
   for (int transposes = 0; transposes < 4; transposes++) {
     const char *launches =
         check_exactly(number_dtypes[random_between(0, 1)], *n, transposes, false);
+    if (n->rows * n->columns < 7000000)
+      check_exactly(OT_F32, *n, transposes, true);
     if (strstr(ot_queue_device_name(q), "H100") && !wants_portable_products() &&
         !strstr(launches, "product_sm90"))
       fail_case("the sm_90 kernel did not run: %s", launches);
+  }
+}
+
+/* As a convolution with many channels does, against the same product of a copy of the windows. */
+TEST(HUGE, windows_are_read_in_place) {
+  static const int64_t layers[][4] = {
+      {16, 56, 128, 128}, {64, 14, 64, 200}, {6, 32, 192, 64}, {9, 27, 72, 40}};
+  for (int i = 0; i < 8; i++) {
+    const int64_t *n = layers[i / 2];
+    ot_dtype dtype = i % 2 ? OT_F32 : OT_BF16;
+    ot_tensor *x =
+        ot_cast(s, place(small_integers(SHAPE(n[0], n[1], n[1], n[2])), ROW_MAJOR), dtype);
+    ot_tensor *w = ot_cast(s, place(small_integers(SHAPE(n[3], 3, 3, n[2])), ROW_MAJOR), dtype);
+    ot_tensor *windows = ot_sliding_window_view(
+        s, x, (int64_t[]){1, 2}, OT_LIST(3, 3),
+        &(ot_convolve_options){sizeof(ot_convolve_options), .padding = OT_PADDING_SAME});
+    ot_tensor *rows =
+        ot_copy(s, ot_cast(s, ot_permute_dims(s, windows, OT_LIST(0, 1, 2, 4, 5, 3)), OT_F64));
+    ot_tensor *expected =
+        ot_einsum(s, "nhwijc,oijc->nhwo", OT_TENSORS(rows, ot_cast(s, w, OT_F64)), NULL);
+    expect_values(ot_einsum(s, "nhwcij,oijc->nhwo", OT_TENSORS(windows, w), OPTIONS(OT_F32, 1)),
+                  fetch(ot_cast(s, expected, OT_F32)));
+    next_scope();
   }
 }
 

@@ -87,6 +87,28 @@ class Examples(unittest.TestCase):
         self.assertGreater(abs(field).max(), 1e-3)
         np.testing.assert_allclose(np.load(self.folder / "field.npy"), field, atol=1e-9)
 
+    @unittest.skipUnless((BUILD / "examples/vortices").exists(), "no gfortran")
+    def test_vortices(self):
+        result = self.run_example("vortices", "40")
+        n, dt = 256, 5e-3
+        x, kx, ky = np.arange(n) * 2 * np.pi / n, np.arange(129), np.fft.fftfreq(n, 1 / n)[:, None]
+        k2 = kx**2 + ky**2
+        layers = 5 / np.cosh(5 * (x - 1.5 * np.pi)) ** 2 - 5 / np.cosh(5 * (x - np.pi / 2)) ** 2
+        w, decay = np.fft.rfft2(np.cos(x) / 20 + layers[:, None]), np.exp(-1e-3 * dt * k2)
+
+        def change(w):
+            fields = [k * 1j * f for f in (w / np.maximum(k2, 1), w) for k in (kx, ky)]
+            minus_v, u, wx, wy = np.fft.irfft2(fields)
+            return (9 * k2 < n * n) * np.fft.rfft2(minus_v * wy - u * wx)
+
+        for _ in range(40):
+            first = change(w)
+            w = decay * (w + dt / 2 * first) + dt / 2 * change(decay * (w + dt * first))
+        w = np.fft.irfft2(w)
+        self.assertAlmostEqual(float(result.stdout.split()[1]), (w * w).mean() / 2, 11)
+        grey = np.array((self.folder / "vortices.pgm").read_text().split()[4:], float)
+        np.testing.assert_allclose(grey, (255 * (w - w.min()) / np.ptp(w)).ravel(), atol=1.01)
+
     def test_a_full_disk_leaves_the_old_picture(self):
         (self.folder / "plate.pgm").write_text("old")
         small_files = ["sh", "-c", 'trap "" XFSZ; ulimit -f 8; exec "$@"', "sh"]

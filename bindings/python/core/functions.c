@@ -51,6 +51,9 @@ static ot_tensor *full(call *c, PyObject *number, ot_dtype dtype, const int64_t 
   X(name, "xobf", ot_##name(s, TENSOR(0), LIST(1), v[3].real, FLAG(2, OT_KEEP_DIMS)))
 #define SEARCH(X, name)                                                                            \
   X(name, "xibb", ot_##name(s, TENSOR(0), INTEGER(1), FLAG(2, OT_KEEP_DIMS) | FLAG(3, OT_FLAT)))
+#define TRANSFORM(X, name)                                                                         \
+  X(name, "xooi",                                                                                  \
+    ot_##name(s, TENSOR(0), LIST(1), &(ot_fft_options){v[2].integers, (ot_fft_norm)INTEGER(3)}))
 #define EACH_FUNCTION(X)                                                                           \
   X(empty, "Dlt", ot_empty(s, DTYPE(2), LIST(1)))                                                  \
   X(full, "Dltn", full(c, v[3].object, DTYPE(2), LIST(1)))                                         \
@@ -123,7 +126,19 @@ static ot_tensor *full(call *c, PyObject *number, ot_dtype dtype, const int64_t 
   X(det, "x", ot_det(s, TENSOR(0)))                                                                \
   X(inv, "x", ot_inv(s, TENSOR(0)))                                                                \
   X(solve, "X", ot_solve(s, PAIR(0)))                                                              \
-  X(cholesky, "xb", ot_cholesky(s, TENSOR(0), FLAG(1, OT_UPPER)))
+  X(solve_triangular, "Xbb",                                                                       \
+    ot_solve_triangular(s, PAIR(0), FLAG(1, OT_UPPER) | FLAG(2, OT_UNIT_DIAGONAL)))                \
+  X(pinv, "xf", ot_pinv(s, TENSOR(0), v[1].real))                                                  \
+  X(lstsq, "Xf", ot_lstsq(s, PAIR(0), v[1].real))                                                  \
+  X(cholesky, "xb", ot_cholesky(s, TENSOR(0), FLAG(1, OT_UPPER)))                                  \
+  TRANSFORM(X, fft)                                                                                \
+  TRANSFORM(X, ifft)                                                                               \
+  TRANSFORM(X, rfft)                                                                               \
+  TRANSFORM(X, irfft)                                                                              \
+  X(fftshift, "xo", ot_fftshift(s, TENSOR(0), LIST(1)))                                            \
+  X(ifftshift, "xo", ot_ifftshift(s, TENSOR(0), LIST(1)))                                          \
+  X(fftfreq, "Dift", ot_fftfreq(s, INTEGER(1), v[2].real, DTYPE(3)))                               \
+  X(rfftfreq, "Dift", ot_rfftfreq(s, INTEGER(1), v[2].real, DTYPE(3)))
 
 /* X(name, format, a call that fills `r`). The first argument is the count of the results. */
 #define EACH_WITH_RESULTS(X)                                                                       \
@@ -131,6 +146,8 @@ static ot_tensor *full(call *c, PyObject *number, ot_dtype dtype, const int64_t 
   X(unstack, "cxi", ot_unpack(s, TENSOR(1), INTEGER(2), INTEGER(0), 0, r))                         \
   X(top_k, "cxiib", ot_top_k(s, TENSOR(1), INTEGER(2), INTEGER(3), FLAG(4, OT_REVERSE), r, r + 1)) \
   X(eigh, "cx", ot_eigh(s, TENSOR(1), r, r + 1))                                                   \
+  X(slogdet, "cx", ot_slogdet(s, TENSOR(1), r, r + 1))                                             \
+  X(qr, "cxb", ot_qr(s, TENSOR(1), FLAG(2, OT_THIN), r, r + 1))                                    \
   X(svd, "cxb", ot_svd(s, TENSOR(1), FLAG(2, OT_THIN), r, r + 1, r + 2))
 
 /* The same for calls that wait or write. One with no results writes to its first array. */

@@ -7,6 +7,7 @@ from math import nan as nan
 from math import pi as pi
 
 from . import _core, _dtypes, _errors
+from . import fft as fft
 from . import linalg as linalg
 from . import random as random
 from ._array import Array as Array

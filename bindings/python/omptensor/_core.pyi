@@ -136,6 +136,8 @@ scatter: Callable[..., tuple[Array, ...]]
 scatter_along_axis: Callable[..., tuple[Array, ...]]
 eigh: Callable[..., tuple[Array, Array]]
 svd: Callable[..., tuple[Array, Array, Array]]
+slogdet: Callable[..., tuple[Array, Array, Array]]
+qr: Callable[..., tuple[Array, Array, Array]]
 
 # The rest are the rows of core/functions.c and core/transfers.c, which give their arguments.
 upload: Callable[..., Array]
@@ -206,7 +208,18 @@ svdvals: Callable[..., Array]
 det: Callable[..., Array]
 inv: Callable[..., Array]
 solve: Callable[..., Array]
+solve_triangular: Callable[..., Array]
+pinv: Callable[..., Array]
+lstsq: Callable[..., Array]
 cholesky: Callable[..., Array]
+fft: Callable[..., Array]
+ifft: Callable[..., Array]
+rfft: Callable[..., Array]
+irfft: Callable[..., Array]
+fftshift: Callable[..., Array]
+ifftshift: Callable[..., Array]
+fftfreq: Callable[..., Array]
+rfftfreq: Callable[..., Array]
 
 def record(device: Device, step: Callable[[], object], /) -> object: ...
 def replay(recording: object, count: int, /) -> None: ...

@@ -1,7 +1,6 @@
 """Linear algebra on the last two axes; the others are a batch.
 
-Integers are taken as float64. But for qr and slogdet, a factorisation takes float32 or float64
-matrices of up to 32 x 32, and gives NaN for one that is singular or not finite.
+Integers are taken as float64. A factorisation gives NaN for a matrix that it cannot factor.
 """
 
 from __future__ import annotations
@@ -9,11 +8,11 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Literal, NamedTuple, SupportsIndex
 
-from . import _core, _eliminations
+from . import _core
 from ._arguments import Axes, Number, array, floating, integer, real_number
 from ._creation import asarray, eye
 from ._dtypes import DTypeLike, finfo
-from ._operations import abs
+from ._operations import abs, conj
 from ._products import matmul, tensordot, vecdot
 from ._reductions import sum
 from ._shapes import matrix_transpose, moveaxis, unstack
@@ -29,6 +28,7 @@ __all__ = [
     "eigh",
     "eigvalsh",
     "inv",
+    "lstsq",
     "matmul",
     "matrix_norm",
     "matrix_power",
@@ -39,6 +39,7 @@ __all__ = [
     "qr",
     "slogdet",
     "solve",
+    "solve_triangular",
     "svd",
     "svdvals",
     "tensordot",
@@ -76,7 +77,7 @@ def _matrices(x: Array, *, square: bool = False) -> Array:
 
 
 def eigh(x: Array, /) -> EighResult:
-    """Of symmetric matrices, given by their lower triangles. The values ascend."""
+    """Of symmetric or Hermitian matrices, given by their lower triangles. The values ascend."""
     return EighResult(*_core.eigh(2, floating(x)))
 
 
@@ -99,8 +100,7 @@ def qr(x: Array, /, *, mode: Literal["reduced", "complete"] = "reduced") -> QRRe
     """x = Q R, with orthonormal columns in Q and an upper triangular R."""
     if mode not in ("reduced", "complete"):
         raise ValueError(f"mode is {mode!r}; use 'reduced' or 'complete'")
-    columns = _matrices(x).shape[-2] if mode == "complete" else min(_matrices(x).shape[-2:])
-    return QRResult(*_eliminations.householder(floating(x), columns))
+    return QRResult(*_core.qr(2, floating(x), mode == "reduced"))
 
 
 def det(x: Array, /) -> Array:
@@ -110,7 +110,7 @@ def det(x: Array, /) -> Array:
 
 def slogdet(x: Array, /) -> SlogdetResult:
     """The determinant's sign, and the logarithm of its magnitude."""
-    return SlogdetResult(*_eliminations.log_determinant(floating(_matrices(x, square=True))))
+    return SlogdetResult(*_core.slogdet(2, floating(x)))
 
 
 def inv(x: Array, /) -> Array:
@@ -123,8 +123,20 @@ def solve(x1: Array, x2: Array, /) -> Array:
     return _core.solve((floating(x1), floating(x2)))
 
 
+def solve_triangular(
+    a: Array, b: Array, /, *, upper: bool = False, unit_diagonal: bool = False
+) -> Array:
+    """As solve, from one triangle of `a` alone."""
+    return _core.solve_triangular((floating(a), floating(b)), upper, unit_diagonal)
+
+
+def lstsq(a: Array, b: Array, /, *, rtol: float | None = None) -> Array:
+    """The shortest x for which a @ x is nearest to b. `rtol` is as for matrix_rank."""
+    return _core.lstsq((floating(a), floating(b)), -1 if rtol is None else rtol)
+
+
 def cholesky(x: Array, /, *, upper: bool = False) -> Array:
-    """The lower triangular L with L L' = x, or with `upper` its transpose."""
+    """The lower triangular L with L L' = x, or with `upper` L'. The prime conjugates too."""
     return _core.cholesky(floating(x), upper)
 
 
@@ -142,9 +154,11 @@ def matrix_rank(x: Array, /, *, rtol: Operand | None = None) -> Array:
 
 def pinv(x: Array, /, *, rtol: Operand | None = None) -> Array:
     """The pseudo-inverse, from the singular values that matrix_rank counts."""
+    if rtol is None:
+        return _core.pinv(floating(x), -1)
     u, s, vh = svd(x, full_matrices=False)
     inverses = _core.where(_counts(s, max(x.shape[-2:]), rtol), 1 / s, 0)
-    return vh.mT @ (inverses[..., None] * u.mT)
+    return conj(vh.mT) @ (inverses[..., None] * conj(u.mT))
 
 
 def matrix_power(x: Array, n: SupportsIndex, /) -> Array:

@@ -1,12 +1,12 @@
-/* The plan of the product of halves on sm_90. */
+/* The plan of the product of halves, and of TF32, on sm_90. */
 #pragma once
 
 #include "kernels/gemm/plan.h"
 #include "nvidia/gemm/tensor_map.h"
 
-/* A TMA tile's coordinate is (the group's index / below) % size. */
+/* A TMA tile's coordinate is (the group's index / below) % size * step. */
 typedef struct {
-  uint32_t group;
+  uint32_t group, step;
   divisor below, size;
 } tma_coordinate;
 
@@ -24,5 +24,5 @@ typedef struct {
   tiled_plan tiled;
 } sm90_plan;
 
-/* For f16 and bf16, indexed by ot_mma_type. */
+/* For f16, bf16 and TF32, indexed by ot_mma_type. */
 extern const kernel sm90_gemm_kernels[];

@@ -5,12 +5,12 @@
 #include "nvidia/gemm/tensor_map.h"
 #include "overrides.h"
 
-#include <omptensor/offload/primitives.h>
+#include <omptensor/offload/matrix.h>
 
 #if HAS_GEMM_OVERRIDE
 
 /* A TMA tile is aligned to 1,024 bytes. An mbarrier takes 8. */
-enum { TMA_TILE_BYTES = 2 * TMA_SIDE * TMA_SIDE, MAX_WGMMA_SUMS = 128 };
+enum { TMA_TILE_BYTES = TMA_SIDE * TMA_K_BYTES, MAX_WGMMA_SUMS = 128 };
 
 #pragma omp begin declare target
 
@@ -52,10 +52,10 @@ OT_INLINE void fetch_tma_tile(uint32_t to, uint64_t map, const uint32_t *at, uin
                    : "memory");
 }
 
-/* Names the 16 of k from `k` on, in a row of TMA tiles. */
-OT_INLINE uint64_t matrix_descriptor(uint32_t tma_tile, bool is_k_major, uint32_t k) {
+/* Names 32 bytes of k from `byte` on, in a row of TMA tiles. */
+OT_INLINE uint64_t matrix_descriptor(uint32_t tma_tile, bool is_k_major, uint32_t byte) {
   const uint64_t swizzle_128_bytes = 1, eight_lines = 1024;
-  uint32_t address = tma_tile + k * (is_k_major ? 2 : 2 * TMA_SIDE);
+  uint32_t address = tma_tile + byte * (is_k_major ? 1 : TMA_SIDE);
   return address >> 4 | (uint64_t)(is_k_major ? 1 : TMA_TILE_BYTES >> 4) << 16 |
          eight_lines >> 4 << 32 | swizzle_128_bytes << 62;
 }
@@ -69,38 +69,41 @@ OT_INLINE uint64_t matrix_descriptor(uint32_t tma_tile, bool is_k_major, uint32_
 #define SUMS_256(X) SUMS_128(X) NEXT_32(X, 010, 011, 012, 013) NEXT_32(X, 014, 015, 016, 017)
 #define SUM_NAME(i) ", %[sum" #i "]"
 #define SUM_OPERAND(i) , [sum##i] "+f"(sums[i])
-#define WGMMA(columns, type, transpositions)                                                       \
+#define WGMMA(columns, shape, transpositions)                                                      \
   __asm__ volatile("{ .reg .pred adds; setp.ne.b32 adds, %[keeps], 0; "                            \
-                   "wgmma.mma_async.sync.aligned.m64n" #columns "k16.f32." type "." type           \
-                   " {%0" SUMS_##columns(SUM_NAME) "}, %[a], %[b], adds, 1, 1, " transpositions    \
+                   "wgmma.mma_async.sync.aligned.m64n" #columns shape                              \
+                   " {%0" SUMS_##columns(SUM_NAME) "}, %[a], %[b], adds, 1, 1" transpositions      \
                                                    "; }"                                           \
                    : "+f"(sums[0])SUMS_##columns(SUM_OPERAND)                                      \
-                   : [a] "l"(a), [b] "l"(b), [keeps] "r"((uint32_t)(adds || k)))
-#define WGMMA_OF_TYPE(columns, type)                                                               \
+                   : [a] "l"(a), [b] "l"(b), [keeps] "r"((uint32_t)(adds || byte)))
+#define WGMMA_OF_HALVES(columns, shape)                                                            \
   switch (2 * a_along_k + b_along_k) {                                                             \
-  case 0: WGMMA(columns, type, "1, 1"); break;                                                     \
-  case 1: WGMMA(columns, type, "1, 0"); break;                                                     \
-  case 2: WGMMA(columns, type, "0, 1"); break;                                                     \
-  default: WGMMA(columns, type, "0, 0");                                                           \
+  case 0: WGMMA(columns, shape, ", 1, 1"); break;                                                  \
+  case 1: WGMMA(columns, shape, ", 1, 0"); break;                                                  \
+  case 2: WGMMA(columns, shape, ", 0, 1"); break;                                                  \
+  default: WGMMA(columns, shape, ", 0, 0");                                                        \
   }
 #define WGMMA_OF_WIDTH(columns)                                                                    \
-  if (is_bf16) {                                                                                   \
-    WGMMA_OF_TYPE(columns, "bf16")                                                                 \
+  if (type == OT_MMA_TF32) {                                                                       \
+    WGMMA(columns, "k8.f32.tf32.tf32", "");                                                        \
+  } else if (type == OT_MMA_BF16) {                                                                \
+    WGMMA_OF_HALVES(columns, "k16.f32.bf16.bf16")                                                  \
   } else {                                                                                         \
-    WGMMA_OF_TYPE(columns, "f16")                                                                  \
+    WGMMA_OF_HALVES(columns, "k16.f32.f16.f16")                                                    \
   }
 
 /* A warpgroup starts to multiply one TMA tile by a row of 1, 2 or 4, and to add or store that in
    its sums. A wave has 16 rows of these, as fragments side by side (see matrix.h). The first four
    arguments are constants.
  */
-OT_INLINE void multiply_tma_tiles(bool is_bf16, uint32_t b_tiles, bool a_along_k, bool b_along_k,
-                                  uint32_t a_tile, uint32_t b_tile, bool adds, float *sums) {
+OT_INLINE void multiply_tma_tiles(ot_mma_type type, uint32_t b_tiles, bool a_along_k,
+                                  bool b_along_k, uint32_t a_tile, uint32_t b_tile, bool adds,
+                                  float *sums) {
   __asm__ volatile("wgmma.fence.sync.aligned;" ::: "memory");
   OT_ALWAYS_UNROLL
-  for (uint32_t k = 0; k < TMA_SIDE; k += 16) {
-    uint64_t a = matrix_descriptor(a_tile, a_along_k, k);
-    uint64_t b = matrix_descriptor(b_tile, b_along_k, k);
+  for (uint32_t byte = 0; byte < TMA_K_BYTES; byte += 32) {
+    uint64_t a = matrix_descriptor(a_tile, a_along_k, byte);
+    uint64_t b = matrix_descriptor(b_tile, b_along_k, byte);
     if (b_tiles == 1) {
       WGMMA_OF_WIDTH(64)
     } else if (b_tiles == 2) {

@@ -1,4 +1,4 @@
-/* Products of halves on sm_90a. One team stays on each
+/* Products of halves, and of TF32, on sm_90a. One team stays on each
    multiprocessor: a warpgroup fetches TMA tiles into a ring, and runs ahead into the next tile
    while two warpgroups multiply and write. On other GPUs these kernels are empty, and are never
    launched. */
@@ -26,6 +26,8 @@ typedef struct {
   uint32_t stage, parity;
 } ring;
 
+OT_INLINE uint32_t tile_k(ot_mma_type type) { return TMA_K_BYTES / ot_mma_size(type); }
+
 OT_INLINE void advance(ring *r) {
   if (++r->stage == r->stages) {
     r->stage = 0;
@@ -40,13 +42,13 @@ OT_INLINE uint32_t tma_address(const ring *r, uint32_t tma_tile) {
 OT_INLINE uint32_t coordinate_of(const OT_CONSTANT tma_coordinate *c, uint32_t batch,
                                  uint32_t row) {
   uint32_t index = divide(c->group == BATCH ? batch : row, &c->below);
-  return c->group == K_AXES ? 0 : divmod(&index, &c->size);
+  return c->group == K_AXES ? 0 : divmod(&index, &c->size) * c->step;
 }
 
 /* A thread fetches one TMA tile of every stage. Its instructions wait behind the products, so the
    inner loop must be very short. */
-OT_INLINE void fetch_tiles(const OT_CONSTANT sm90_plan *plan, uint32_t team, uint32_t tma_tile,
-                           ring *r) {
+OT_INLINE void fetch_tiles(ot_mma_type type, const OT_CONSTANT sm90_plan *plan, uint32_t team,
+                           uint32_t tma_tile, ring *r) {
   uint32_t side = tma_tile >= r->left_tiles;
   const OT_CONSTANT tma_operand *tma_tiles = &plan->operands[side];
   uint64_t map = (uintptr_t)&plan->maps[side];
@@ -63,13 +65,13 @@ OT_INLINE void fetch_tiles(const OT_CONSTANT sm90_plan *plan, uint32_t team, uin
     for (uint32_t i = 0; i < TMA_AXES; i++)
       at[i] = coordinate_of(&tma_tiles->coordinates[i], o.batch, row);
     OT_NO_UNROLL
-    for (uint32_t k = 0; k < o.k; k += TMA_SIDE, advance(r)) {
+    for (uint32_t k = 0; k < o.k; k += tile_k(type), advance(r)) {
       OT_UNROLL
       for (uint32_t i = 0; i < TMA_AXES; i++)
         at[i] = i == inner_axis ? inner : i == outer_axis ? outer : at[i];
       await_mbarrier(r->emptied + 8 * r->stage, r->parity ^ 1);
       fetch_tma_tile(tma_address(r, tma_tile), map, at, r->filled + 8 * r->stage);
-      if ((inner += TMA_SIDE) >= inner_size) {
+      if ((inner += tile_k(type)) >= inner_size) {
         inner = 0;
         outer += carry;
       }
@@ -89,8 +91,8 @@ OT_INLINE void multiply_steps(ot_mma_type type, uint32_t right_count, bool left_
   OT_NO_UNROLL
   for (uint32_t step = 0; step < work->steps; step++, advance(r)) {
     await_mbarrier(r->filled + 8 * r->stage, r->parity);
-    multiply_tma_tiles(type == OT_MMA_BF16, right_count, left_along_k, right_along_k,
-                       tma_address(r, work->left), tma_address(r, work->right), step > 0, sums);
+    multiply_tma_tiles(type, right_count, left_along_k, right_along_k, tma_address(r, work->left),
+                       tma_address(r, work->right), step > 0, sums);
     await_all_but_last_product();
     if (signals && step)
       arrive_at_mbarrier(last_mbarrier);
@@ -105,7 +107,9 @@ OT_INLINE void multiply_steps(ot_mma_type type, uint32_t right_count, bool left_
 OT_INLINE void multiply_in_directions(ot_mma_type type, uint32_t right_count,
                                       const OT_CONSTANT tiled_plan *plan, const group_work *work,
                                       ring *r, float *sums) {
-  switch (2 * plan->access[LEFT].is_k_major + plan->access[RIGHT].is_k_major) {
+  switch (type == OT_MMA_TF32
+              ? 3
+              : 2 * plan->access[LEFT].is_k_major + plan->access[RIGHT].is_k_major) {
   case 0: multiply_steps(type, right_count, false, false, work, r, sums); break;
   case 1: multiply_steps(type, right_count, false, true, work, r, sums); break;
   case 2: multiply_steps(type, right_count, true, false, work, r, sums); break;
@@ -124,7 +128,7 @@ OT_INLINE void multiply_tiles(ot_mma_type type, const OT_CONSTANT sm90_plan *who
   float sums[MAX_WGMMA_SUMS] = {0};
   for (uint32_t tile = team; tile < plan->tiles; tile += whole->teams) {
     tile_origin o = find_tile(plan, tile);
-    work.steps = (o.k + TMA_SIDE - 1) / TMA_SIDE;
+    work.steps = (o.k + tile_k(type) - 1) / tile_k(type);
 
     if (work.right_count == 4)
       multiply_in_directions(type, 4, plan, &work, r, sums);
@@ -164,7 +168,7 @@ OT_INLINE void run_sm90_gemm(ot_mma_type type, const void *argument, uint32_t te
 
     uint32_t tma_tile = thread % OT_WAVE * 4 + thread / OT_WAVE % 4;
     if (tma_tile < tma_tiles)
-      fetch_tiles(plan, team, tma_tile, &r);
+      fetch_tiles(type, plan, team, tma_tile, &r);
   } else {
 
     multiply_tiles(type, plan, team, &r, memory.strips[thread / OT_WAVE]);
@@ -189,7 +193,14 @@ static void product_sm90_bf16_region(const void *plan, uint32_t first_tile, int 
   run_sm90_gemm(OT_MMA_BF16, plan, first_tile + ot_team());
 }
 
+static void product_sm90_tf32_region(const void *plan, uint32_t first_tile, int teams,
+                                     int threads) {
+#pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
+  run_sm90_gemm(OT_MMA_TF32, plan, first_tile + ot_team());
+}
+
 const kernel sm90_gemm_kernels[] = {
     [OT_MMA_F16] = {"product_sm90_f16", product_sm90_f16_region, SM90_GEMM_THREADS},
     [OT_MMA_BF16] = {"product_sm90_bf16", product_sm90_bf16_region, SM90_GEMM_THREADS},
+    [OT_MMA_TF32] = {"product_sm90_tf32", product_sm90_tf32_region, SM90_GEMM_THREADS},
 };

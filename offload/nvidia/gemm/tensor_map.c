@@ -5,6 +5,7 @@
 
 enum {
   MAP_OF_U16 = 1,
+  MAP_OF_TF32 = 11,
   NO_INTERLEAVE = 0,
   SWIZZLE_128_BYTES = 3,
   FETCH_256_BYTES = 3,
@@ -16,9 +17,9 @@ bool make_tensor_map(const stream *s, const tma_tensor *t, tensor_map *map) {
   if (!cuda.cuTensorMapEncodeTiled)
     return false;
   int entered = enter_card(s->card);
-  int result = cuda.cuTensorMapEncodeTiled(map, MAP_OF_U16, TMA_AXES, t->address, t->dims,
-                                           t->strides + 1, t->tma_tile, steps, NO_INTERLEAVE,
-                                           SWIZZLE_128_BYTES, FETCH_256_BYTES, FILL_ZEROS);
+  int result = cuda.cuTensorMapEncodeTiled(
+      map, t->is_tf32 ? MAP_OF_TF32 : MAP_OF_U16, TMA_AXES, t->address, t->dims, t->strides + 1,
+      t->tma_tile, steps, NO_INTERLEAVE, SWIZZLE_128_BYTES, FETCH_256_BYTES, FILL_ZEROS);
   leave_card(s->card, entered);
   return result == DRIVER_OK;
 }

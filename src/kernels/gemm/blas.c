@@ -1,7 +1,7 @@
 #include "kernels/gemm/blas.h"
+#include "cpu/blas_library.h"
 #include "cpu/threads.h"
 #include "kernel_shapes.h"
-#include "kernels/gemm/cblas_library.h"
 #include "kernels/gemm/direct.h"
 
 #include <limits.h>
@@ -155,7 +155,8 @@ bool launch_blas(product_work *w) {
     return launch_direct(w, p);
   gemm_shape g = {.rows = (int)rows, .columns = (int)columns, .k = (int)k};
   for (int side = LEFT; side <= RIGHT; side++)
-    if (!describe_source(p, side, &g) && !(repack_operand(w, side) && describe_source(p, side, &g)))
+    if (!describe_source(p, side, &g) &&
+        !(repack_operand(w, side, false) && describe_source(p, side, &g)))
       return false;
   bool is_diverted = !can_write_result(p);
   if (is_diverted && !divert_result(w, &(k_split){.count = 1}, &finish))

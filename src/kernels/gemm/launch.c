@@ -81,14 +81,15 @@ static bool is_worth_repacking(const gemm_tuning *tuned, const product *p, int s
   uint32_t size = dtype_size(p->reads);
   if (!is_coalesced(tuned, p, is_k_major(p, side) ? K_AXES : ROWS + side, side, size))
     return true;
-  return is_real_float(p->reads) && !is_chunked(p, side) &&
+  return is_floating(p->reads) && !is_chunked(p, side) &&
          reuse >= tuned->min_reuse_to_widen * (size == 2 ? 1 : 8);
 }
 
-static const gemm_override *choose_override(const product_work *w) {
-  const gemm_override *override = find_gemm_override(w->stream);
-  if (!override || !override->suits(w->p))
+static const gemm_override *choose_override(const product_work *w, bool allows_tf32) {
+  const gemm_override *override = find_gemm_override(w->stream, w->p, allows_tf32);
+  if (!override)
     return NULL;
+  override->arrange(w->p);
   for (int side = LEFT; side <= RIGHT; side++)
     if (!override->can_read(w->p, side) && !is_worth_repacking(w->tuned, w->p, side, true))
       return NULL;
@@ -97,10 +98,11 @@ static const gemm_override *choose_override(const product_work *w) {
 
 static bool launch_in_tiles(product_work *w, bool allows_tf32) {
   product *p = w->p;
-  const gemm_override *override = choose_override(w);
+  const gemm_override *override = choose_override(w, allows_tf32);
   for (int side = LEFT; side <= RIGHT; side++)
     if ((override ? !override->can_read(p, side) : is_worth_repacking(w->tuned, p, side, false)) &&
-        !repack_operand(w, side))
+        !repack_operand(w, side,
+                        override ? override->needs_k_major : side == LEFT && is_complex(p->reads)))
       return false;
   if (override && !(override->can_read(p, LEFT) && override->can_read(p, RIGHT)))
     override = NULL;

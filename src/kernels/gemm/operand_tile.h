@@ -27,7 +27,7 @@ enum {
 typedef struct {
   const OT_LOCAL uint64_t *table;
   uint32_t rows; /* that exist */
-  bool is_k_major, is_chunked, is_twisted;
+  bool is_k_major, is_chunked;
   ot_dtype dtype;
 } tile_source;
 
@@ -120,25 +120,21 @@ OT_INLINE void begin_units(ot_mma_type type, uint32_t tile_side, bool is_k_major
   }
 }
 
-/* The right operand of a complex product is read as [[re, im], [-im, re]] over k and column. */
 OT_INLINE uint64_t load_element(ot_mma_type type, uint32_t tile_side, const tile_source *x,
                                 const operand_step *step, ot_position at) {
   uint32_t size = ot_is_half_mma(type) ? 2
                   : type >= OT_MMA_U32 ? dtype_size(x->dtype)
                                        : ot_mma_size(type);
-  uint64_t address =
-      source_of(tile_side, x, step, at) + (uint32_t)(((at.row ^ at.column) & x->is_twisted) * size);
+  uint64_t address = source_of(tile_side, x, step, at);
   return exists(x, step, at) ? as_element(load_bytes(address, size)).low : 0;
 }
 
-OT_INLINE void store_element(ot_mma_type type, const tile_source *x, ot_position at, uint64_t bits,
+OT_INLINE void store_element(ot_mma_type type, const tile_source *x, uint64_t bits,
                              OT_LOCAL char *to) {
   uint32_t size = ot_mma_size(type);
   if (type >= OT_MMA_U32)
     bits = as_integer(x->dtype, from_bits(bits));
-  else if (!ot_is_half_mma(type))
-    bits ^= (uint64_t)(at.column & ~at.row & x->is_twisted) << (8 * size - 1);
-  else if (size == 4)
+  else if (ot_is_half_mma(type) && size == 4)
     bits = from_f32(as_f32(type == OT_MMA_F16 ? OT_F16 : OT_BF16, from_bits(bits))).low;
   if (size == 2)
     *(OT_LOCAL aliased_u16 *)to = (uint16_t)bits;
@@ -153,7 +149,7 @@ OT_INLINE void load_elements(ot_mma_type type, uint32_t tile_side, const tile_so
   bool is_k_major = x->is_k_major;
   uint32_t count = tile_side * step_k(type), first = ot_pin(ot_thread());
   uint32_t size = ot_mma_size(type);
-  if (size >= 4 && COPIES_ARE_ASYNC && dtype_size(x->dtype) == size && !x->is_twisted) {
+  if (size >= 4 && COPIES_ARE_ASYNC && dtype_size(x->dtype) == size) {
     OT_NO_UNROLL
     for (; first < count; first += chunks_a_thread(tile_side) * tile_team(tile_side))
       begin_units(type, tile_side, is_k_major, x, step, first, size, NULL);
@@ -169,7 +165,7 @@ OT_INLINE void load_elements(ot_mma_type type, uint32_t tile_side, const tile_so
                              position_in_step(type, tile_side, is_k_major, first, i, 1));
     OT_EACH_BELOW (i, batch, ELEMENTS_IN_FLIGHT) {
       ot_position at = position_in_step(type, tile_side, is_k_major, first, i, 1);
-      store_element(type, x, at, bits[i], place_of(type, tile_side, is_k_major, step, at));
+      store_element(type, x, bits[i], place_of(type, tile_side, is_k_major, step, at));
     }
   }
 }
@@ -193,28 +189,42 @@ OT_INLINE void end_step(ot_mma_type type, uint32_t tile_side, const tile_source 
   }
 }
 
+OT_INLINE bool is_complex_product(ot_mma_type type, const OT_CONSTANT tiled_plan *plan) {
+  return !ot_is_half_mma(type) && type < OT_MMA_U32 && plan->pair_shift;
+}
+
+/* Whether an operand's tile has the parts of a complex number along k, and not along its own group.
+ */
+OT_INLINE bool has_parts_along_k(ot_mma_type type, const OT_CONSTANT tiled_plan *plan,
+                                 uint32_t side) {
+  return side == LEFT || (plan->access[RIGHT].is_k_major && ot_mma_unit(type) != OT_UNIT_PLAIN);
+}
+
 OT_INLINE tile_source describe_source(ot_mma_type type, uint32_t tile_side,
                                       const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
                                       uint32_t side, OT_LOCAL uint64_t *tables) {
   tile_source x = {.table = table_of(tile_side, tables, side),
                    .rows = count_inside(plan, ROWS + side, o->first[side], tile_side),
                    .is_k_major = plan->access[side].is_k_major,
-                   .is_twisted = side == RIGHT && !ot_is_half_mma(type) && plan->pair_shift,
                    .dtype = part_dtype(plan->p.reads)};
   x.is_chunked = plan->access[side].is_chunked && dtype_size(x.dtype) == ot_mma_size(type) &&
                  !(x.is_k_major && ot_mma_unit(type) == OT_UNIT_PLAIN);
   return x;
 }
 
-OT_INLINE void fill_row_table(uint32_t tile_side, const OT_CONSTANT tiled_plan *plan,
-                              const tile_origin *o, OT_LOCAL uint64_t *tables) {
+OT_INLINE void fill_row_table(ot_mma_type type, uint32_t tile_side,
+                              const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
+                              OT_LOCAL uint64_t *tables) {
   const OT_CONSTANT product *p = &plan->p;
   for (uint32_t i = ot_thread(); i < 2 * tile_side; i += tile_team(tile_side)) {
     uint32_t side = i / tile_side, row = i % tile_side;
     uint64_t index = (uint64_t)(side ? o->first[RIGHT] : o->first[LEFT]) + row;
     table_of(tile_side, tables, side)[row] =
         p->addresses[side] + locate(&p->groups[BATCH], o->batch, side, 1).of[0] +
-        locate(&p->groups[ROWS + side], index >> (side & plan->pair_shift), side, 1).of[0];
+        locate(&p->groups[ROWS + side], index >> (side & plan->pair_shift), side, 1).of[0] +
+        (uint32_t)(has_parts_along_k(type, plan, side)
+                       ? 0
+                       : (row & plan->pair_shift) * ot_mma_size(type));
   }
 }
 
@@ -227,7 +237,7 @@ OT_INLINE void fill_k_table(ot_mma_type type, uint32_t tile_side,
     uint32_t own = k + i % K_BLOCK;
     (table_of(tile_side, tables, side) + tile_side)[own % (2 * K_BLOCK)] =
         locate(&plan->p.groups[K_AXES], ((uint64_t)o->first_k + own) >> pairs, side, 1).of[0] +
-        (uint32_t)(side == LEFT ? (own & pairs) * ot_mma_size(type) : 0);
+        (uint32_t)(has_parts_along_k(type, plan, side) ? (own & pairs) * ot_mma_size(type) : 0);
   }
 }
 

@@ -8,13 +8,15 @@
 #include <omptensor/offload/matrix.h>
 
 typedef struct {
-  /* Whether the dtype and the sizes suit it, whatever the layouts. */
-  bool (*suits)(const product *p);
+  /* Splits and reorders axes, where that lets it read an operand. */
+  void (*arrange)(product *p);
   /* Whether it can read an operand as that is laid out. */
   bool (*can_read)(const product *p, int side);
+  bool needs_k_major;
   const tile_cost *tiles;
   bool (*launch)(const product_work *w, ot_mma_type type, const tiled_plan *plan);
 } gemm_override;
 
-/* NULL if the stream's device has none, or may not use it. */
-const gemm_override *find_gemm_override(const stream *s);
+/* One that the dtype and the sizes suit, whatever the layouts. NULL if the stream's device has
+   none, or may not use it. */
+const gemm_override *find_gemm_override(const stream *s, const product *p, bool allows_tf32);

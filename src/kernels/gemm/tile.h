@@ -31,6 +31,7 @@ typedef struct {
   ot_fragment sums[MAX_WAVE_FRAGMENTS];
   uint32_t row, column;   /* of the first, in the tile */
   uint32_t rows, columns; /* that exist */
+  uint32_t is_twisted;
 } wave_share;
 
 #pragma omp begin declare target
@@ -58,6 +59,35 @@ OT_INLINE void load_at(ot_mma_type type, ot_side side, ot_shared_tile tile, uint
   ot_load_fragment(type, side, &tile, f);
 }
 
+/* As load_at, for the right operand. That of a complex product is twisted: its tile has each run
+   twice, and is read as [[re, im], [-im, re]] over k and column. */
+OT_INLINE void load_right_at(ot_mma_type type, ot_shared_tile tile, uint32_t row, uint32_t k,
+                             uint32_t is_twisted, ot_fragment *f) {
+  uint32_t size = ot_mma_size(type);
+  if (ot_is_half_mma(type) || type >= OT_MMA_U32) {
+    load_at(type, OT_RIGHT_FACTOR, tile, row, k, f);
+    return;
+  }
+  ot_position lane = ot_operand_position(type, OT_RIGHT_FACTOR, ot_thread() % OT_WAVE, 0);
+  tile.first = ot_tile_element(&tile, (ot_position){row + lane.row, k + lane.column});
+  OT_EACH_SLOT (slot, ot_operand_slots(type, OT_RIGHT_FACTOR)) {
+    ot_position at = ot_operand_position(type, OT_RIGHT_FACTOR, 0, slot);
+    uint32_t odd_row = (lane.row ^ at.row) & is_twisted,
+             odd_k = ((ot_mma_k(type) == 1 ? k : lane.column) ^ at.column) & is_twisted;
+    uint32_t along = tile.k_pitch == size ? odd_k : odd_row,
+             across = tile.k_pitch == size ? odd_row : odd_k;
+    const OT_LOCAL char *from =
+        ot_tile_element(&tile, at) + (across ? along ? -(int32_t)size : (int32_t)size : 0);
+    uint32_t sign = (odd_k & ~odd_row) << 31;
+    if (size == 8)
+      f->longs[slot] = OT_IN_SHARED(uint64_t, from) ^ (uint64_t)sign << 32;
+    else if (ot_sum_size(type) == 8)
+      f->doubles[slot] = OT_BITCAST(float, OT_IN_SHARED(uint32_t, from) ^ sign);
+    else
+      f->words[slot] = OT_IN_SHARED(uint32_t, from) ^ sign;
+  }
+}
+
 /* Lanes multiply `across` columns of fragments, a constant; a test between them would stall the
    matrix unit. A CPU thread skips each empty fragment. */
 OT_INLINE void multiply_at(ot_mma_type type, uint32_t tile_side, const ot_shared_tile *tiles,
@@ -68,7 +98,7 @@ OT_INLINE void multiply_at(ot_mma_type type, uint32_t tile_side, const ot_shared
     load_at(type, OT_LEFT_FACTOR, tiles[LEFT], w->row + i * OT_TILE, k, &left[i]);
   OT_EACH_BELOW (j, OT_SIMT ? across : (w->columns + OT_TILE - 1) / OT_TILE, MAX_FRAGMENTS_ACROSS) {
     ot_fragment right;
-    load_at(type, OT_RIGHT_FACTOR, tiles[RIGHT], w->column + j * OT_TILE, k, &right);
+    load_right_at(type, tiles[RIGHT], w->column + j * OT_TILE, k, w->is_twisted, &right);
     OT_EACH_BELOW (i, down, MAX_FRAGMENTS_DOWN)
       ot_multiply_fragments(type, &left[i], &right, &w->sums[i * fragments_across(tile_side) + j]);
   }
@@ -190,7 +220,7 @@ OT_INLINE void sum_tile(ot_mma_type type, uint32_t tile_side, const OT_CONSTANT 
                         const tile_origin *o, const tile_memory *memory, wave_share *w) {
   tile_source x[] = {describe_source(type, tile_side, plan, o, LEFT, memory->tables),
                      describe_source(type, tile_side, plan, o, RIGHT, memory->tables)};
-  fill_row_table(tile_side, plan, o, memory->tables);
+  fill_row_table(type, tile_side, plan, o, memory->tables);
   fill_k_table(type, tile_side, plan, o, 0, memory->tables);
   if (PRODUCT_STAGES(tile_side) == 2 || ot_is_half_mma(type) ||
       !suits_inner_tile(type, tile_side, &x[LEFT], o) ||
@@ -213,6 +243,7 @@ OT_INLINE void multiply_tile(ot_mma_type type, uint32_t tile_side, const void *a
   uint32_t wave = ot_thread() / OT_WAVE,
            held = fragments_down(tile_side) * fragments_across(tile_side);
   wave_share w;
+  w.is_twisted = is_complex_product(type, plan);
   w.row = wave / waves_across(tile_side) * fragments_down(tile_side) * OT_TILE;
   w.column = wave % waves_across(tile_side) * fragments_across(tile_side) * OT_TILE;
   w.rows = count_inside(plan, ROWS, o.first[LEFT] + w.row, tile_side);

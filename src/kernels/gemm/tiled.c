@@ -14,7 +14,7 @@ bool is_chunked(const product *p, int side) {
   index_group g = group_in(p, run, side);
   uint64_t size = dtype_size(p->reads);
   if (!g.rank || g.axes[0].strides[side] != (int64_t)size ||
-      (is_complex(p->reads) && (side == RIGHT || !along_k)))
+      (is_complex(p->reads) && side == LEFT && !along_k))
     return false;
   uint64_t bits =
       p->addresses[side] | stride_bits(&g, side, 1) | stride_bits(&p->groups[across], side, 0) |

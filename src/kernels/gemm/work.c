@@ -75,14 +75,14 @@ static uint64_t least_step(const index_group *g, int tensor) {
 }
 
 /* The copy is quickest if it keeps the operand's direction, unless that makes its runs short. */
-bool repack_operand(product_work *w, int side) {
+bool repack_operand(product_work *w, int side, bool needs_k_major) {
   const product *p = w->p;
   int own = ROWS + side;
   bool along_own = least_step(&p->groups[own], side) < least_step(&p->groups[K_AXES], side);
   if (count_of(p, along_own ? own : K_AXES) < SMALL_TILE_SIDE)
     along_own = count_of(p, own) > count_of(p, K_AXES);
   strided_copy moved;
-  return relocate(w, side, along_own ? own : K_AXES, 1, &moved) &&
+  return relocate(w, side, along_own && !needs_k_major ? own : K_AXES, 1, &moved) &&
          launch_copy(w->stream, &moved, w->error);
 }
 

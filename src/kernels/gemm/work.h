@@ -33,7 +33,7 @@ int64_t bytes_of(const product *p, int tensor);
    unless it is NULL, becomes the copy from the old place to the new. */
 int64_t relocate(product_work *w, int tensor, int run, int64_t copies, strided_copy *moved);
 /* Copies an operand to a dense layout. */
-bool repack_operand(product_work *w, int side);
+bool repack_operand(product_work *w, int side, bool needs_k_major);
 /* Makes the product write unscaled sums to new memory, once for each split, whose stride it sets.
    `finish` becomes the product that adds those up, scales them and writes the result. */
 bool divert_result(product_work *w, k_split *split, product *finish);

@@ -50,7 +50,7 @@ bool launch_scatter(stream *s, formula *f, ot_combine combine, const view *desti
   /* The hardware adds integers of 32 bits in shared memory, and the rest take turns. */
   bool is_native = combine == OT_COMBINE_ADD && is_integer(destination->dtype) && size == 4;
   while (!is_native && c.plan.copy_bits < MAX_COPY_BITS &&
-         element_count(l) << (c.plan.copy_bits + 1) <= TABLE_ENTRIES)
+         element_count(l) << (c.plan.copy_bits + 1) <= 1 << SCATTER_TABLE_BITS(s->vendor))
     c.plan.copy_bits++;
   place_in_tile_at(&f->e, 0, 0);
   place_in_tile_at(&f->e, 1, scatter_tile_items(slot_size, size) * slot_size);

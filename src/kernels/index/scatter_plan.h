@@ -4,7 +4,9 @@
 
 #include "base/index_group.h"
 
-enum { SCATTER_TILE_BYTES = 16 << 10, TABLE_BITS = 11, TABLE_ENTRIES = 1 << TABLE_BITS };
+/* Two teams fit AMD's 64 KiB. */
+#define SCATTER_TABLE_BITS(vendor) ((vendor) == OT_VENDOR_AMD ? 10 : 11)
+enum { SCATTER_TILE_BYTES = 16 << 10 };
 
 typedef struct {
   uint64_t destination;

@@ -7,6 +7,8 @@
 #include "kernels/index/combine.h"
 #include "kernels/index/scatter_plan.h"
 
+enum { TABLE_BITS = SCATTER_TABLE_BITS(OT_VENDOR), TABLE_ENTRIES = 1 << TABLE_BITS };
+
 /* An entry belongs to the first slot that asks for it. With the entry's number, its tag gives that.
  */
 typedef struct {

@@ -3,6 +3,7 @@
 
 #include "kernels/linalg/team_factor.h"
 #include "kernels/linalg/team_jacobi.h"
+#include "kernels/linalg/team_qr.h"
 
 #pragma omp begin declare target
 
@@ -12,9 +13,9 @@ OT_INLINE void work_by_team(const void *argument, uint32_t tile) {
   const OT_CONSTANT matrix_plan *plan = batch.plan;
   const team_work w = {.batch = batch,
                        .memory = &memory,
-                       .a = {memory.planes[0], plan->slot, plan->pitch},
-                       .b = {memory.planes[1], plan->slot, plan->pitch},
-                       .c = {memory.planes[2], plan->slot, plan->pitch},
+                       .a = {memory.elements, plan->slot, plan->pitch},
+                       .b = {memory.elements + plan->second_plane, plan->slot, plan->pitch},
+                       .c = {memory.elements + plan->third_plane, plan->slot, plan->pitch},
                        .side = plan->side.value,
                        .rows = plan->rows,
                        .columns = plan->columns,
@@ -24,8 +25,10 @@ OT_INLINE void work_by_team(const void *argument, uint32_t tile) {
     diagonalise(&w, plan->op == EIGH);
   else if (plan->op == CHOLESKY)
     factor_cholesky(&w);
+  else if (plan->op == QR)
+    factor_qr(&w);
   else
-    eliminate(&w, plan->op);
+    eliminate(&w, plan->op == DET_IN_PARTS ? DET : plan->op);
   store_results(&batch, w.a, w.b, (plane){memory.values, w.side, 0});
 }
 

@@ -7,20 +7,25 @@ static int64_t stride_of(const view *v, int axis) {
   return v->base ? v->layout.strides[axis] * dtype_size(v->dtype) : 0;
 }
 
-static bool fits_a_thread(const view *a) {
-  return rows_of(a) == columns_of(a) && rows_of(a) >= 2 && rows_of(a) <= MAX_THREAD_SIDE;
+static bool fits_a_thread(matrix_op op, const view *a) {
+  return op != QR && op != DET_IN_PARTS && rows_of(a) >= 2 && rows_of(a) <= MAX_THREAD_SIDE;
 }
 
-/* Odd slots and pitches spread the threads over the banks of shared memory. */
+/* Odd slots and pitches spread the threads over the banks of shared memory. Jacobi's method has
+   three planes. For the others the second lies beside the first, and the third is one more row. */
 static void lay_out_planes(matrix_plan *plan, bool by_thread) {
-  uint32_t side = plan->rows + (plan->op <= SVD && !by_thread ? plan->rows % 2 : 0);
+  bool is_jacobi = plan->op <= SVD && !by_thread;
+  uint32_t side = (uint32_t)max_i64(plan->rows, plan->columns) + (is_jacobi ? plan->rows % 2 : 0);
   plan->side = make_divisor(side);
   plan->pairs = make_divisor(side / 2);
   plan->system_columns = make_divisor(side + plan->right_sides);
-  plan->pitch = by_thread ? side : (uint32_t)max_i64(side, plan->right_sides) | 1;
-  plan->slot = side * plan->pitch | 1;
-  plan->team_matrices =
-      by_thread ? MATRIX_THREADS : min_u32(TEAM_PLANE / plan->slot, TEAM_ROWS / plan->side.value);
+  plan->pitch = by_thread ? side : (is_jacobi ? side : plan->columns + plan->right_sides) | 1;
+  plan->slot = (by_thread || is_jacobi ? side : plan->rows + 1) * plan->pitch | 1;
+  plan->second_plane = is_jacobi ? TEAM_ELEMENTS / 3 : plan->columns;
+  plan->third_plane = is_jacobi ? 2 * plan->second_plane : plan->rows * plan->pitch;
+  plan->team_matrices = by_thread ? MATRIX_THREADS
+                                  : min_u32(TEAM_ELEMENTS / (is_jacobi ? 3 : 1) / plan->slot,
+                                            TEAM_ROWS / plan->side.value);
   while (plan->team_matrices * plan->system_columns.value << plan->phase_shift <=
          MATRIX_THREADS / 2)
     plan->phase_shift++;
@@ -72,11 +77,11 @@ static bool launch_blocks(stream *s, matrix_op op, const view *tensors, side_blo
   seal_group(&plan.batch);
   for (int t = 0; t < MATRIX_TENSORS; t++)
     plan.tensors[t].is_dense = is_one_run(&plan, t, dtype_size(a->dtype));
-  lay_out_planes(&plan, fits_a_thread(a));
+  lay_out_planes(&plan, fits_a_thread(op, a));
   static const kernel *const kernels[2][2] = {
       {&team_matrices_f32_kernel, &team_matrices_f64_kernel},
       {&thread_matrices_f32_kernel, &thread_matrices_f64_kernel}};
-  return stream_launch(s, kernels[fits_a_thread(a)][a->dtype == OT_F64],
+  return stream_launch(s, kernels[fits_a_thread(op, a)][a->dtype == OT_F64],
                        ceil_div(plan.batch.count, plan.team_matrices), &plan, sizeof plan, NULL,
                        error);
 }
@@ -84,9 +89,12 @@ static bool launch_blocks(stream *s, matrix_op op, const view *tensors, side_blo
 bool launch_matrices(stream *s, matrix_op op, const view *tensors, failure *error) {
   const view *a = &tensors[MATRIX];
   if (op != SOLVE)
-    return launch_blocks(s, op, tensors, (side_blocks){0, 1, op == INV ? rows_of(a) : 0}, error);
+    return launch_blocks(
+        s, op, tensors,
+        (side_blocks){0, 1, op != SVD && tensors[SECOND].base ? columns_of(&tensors[SECOND]) : 0},
+        error);
   int64_t count = columns_of(&tensors[EXTRA]);
-  int64_t width = fits_a_thread(a) ? rows_of(a) : OT_MAX_MATRIX_SIDE, rest = count % width;
+  int64_t width = fits_a_thread(op, a) ? rows_of(a) : OT_MAX_MATRIX_SIDE, rest = count % width;
   return (count < width ||
           launch_blocks(s, op, tensors, (side_blocks){0, count / width, width}, error)) &&
          (!rest || launch_blocks(s, op, tensors, (side_blocks){count - rest, 1, rest}, error));

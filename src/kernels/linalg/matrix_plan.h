@@ -8,25 +8,27 @@
 
 #include <omptensor/linalg.h>
 
-typedef enum { EIGH, SVD, DET, INV, SOLVE, CHOLESKY } matrix_op;
+typedef enum { EIGH, SVD, DET, DET_IN_PARTS, INV, SOLVE, CHOLESKY, QR } matrix_op;
 
 /*            MATRIX   EXTRA        FIRST     SECOND
    EIGH       in       values       vectors
    SVD        in       values       u         v, which is vh transposed
    DET        in       the result
+   ..IN_PARTS in       a fraction   its exponent
    INV        in                              the result
    SOLVE      in       b, read                the result
    CHOLESKY   in                    the result
+   QR         in                    r         q
 
-   An SVD has no more columns than rows, and the right-hand sides fit in a plane. */
+   All but the last are square, and no matrix has more than OT_MAX_MATRIX_SIDE columns. */
 enum { MATRIX, EXTRA, FIRST, SECOND, MATRIX_TENSORS };
 
 enum {
   MATRIX_THREADS = 128,
   /* From 2 to this side, a square matrix fits in one thread's registers. */
   MAX_THREAD_SIDE = 4,
-  /* What a team holds of larger ones: elements in a plane, and rows. */
-  TEAM_PLANE = OT_MAX_MATRIX_SIDE * (OT_MAX_MATRIX_SIDE + 1) + 1,
+  /* What a team holds of larger ones: elements, and rows. That is four of the largest systems. */
+  TEAM_ELEMENTS = 4 * (OT_MAX_MATRIX_SIDE + 1) * (OT_MAX_MATRIX_SIDE + 1),
   TEAM_ROWS = 256
 };
 
@@ -40,10 +42,11 @@ typedef struct {
 typedef struct {
   matrix_op op;
   uint32_t team_matrices;
-  uint32_t rows, columns, right_sides;
+  uint32_t rows, columns, right_sides; /* the last are the columns of q too */
   /* In a plane, a matrix has `slot` elements and its rows are `pitch` apart. Jacobi's method pads
      it to an even `side`. */
   uint32_t slot, pitch;
+  uint32_t second_plane, third_plane; /* where they start */
   divisor side, pairs, system_columns;
   uint32_t phase_shift; /* 2^this threads share each column in an elimination */
   matrix_tensor tensors[MATRIX_TENSORS];

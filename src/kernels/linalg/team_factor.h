@@ -7,9 +7,9 @@ enum { ROWS_AT_ONCE = 4 };
 
 #pragma omp begin declare target
 
-/* Column j of [a | b]. */
+/* Column j of [a | b], which lie side by side. */
 OT_INLINE OT_LOCAL REAL *system_column(const team_work *w, uint32_t matrix, uint32_t j) {
-  return j < w->side ? element_of(w->a, matrix, 0, j) : element_of(w->b, matrix, 0, j - w->side);
+  return element_of(w->a, matrix, 0, j);
 }
 
 /* As find_largest, and also finds the systems that have an extreme entry. */
@@ -167,7 +167,10 @@ OT_INLINE void multiply_pivots(const team_work *w) {
     OT_NO_UNROLL
     for (uint32_t i = 0; i < (w->memory->scaling.is_needed[matrix] ? w->side : 0); i++)
       product.exponent += w->memory->scaling.of_columns[line + i];
-    w->memory->values[line] = ot_real_or_nan(is_sound(w, matrix), ot_long_product_value(product));
+    *element_of(w->a, matrix, 0, 0) = (REAL)product.exponent;
+    w->memory->values[line] = ot_real_or_nan(
+        is_sound(w, matrix),
+        w->batch.plan->op == DET ? ot_long_product_value(product) : product.fraction);
   }
 }
 

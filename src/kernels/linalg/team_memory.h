@@ -9,7 +9,7 @@ typedef OF_REAL(ot_jacobi_step_) jacobi_step;
 typedef OF_REAL(ot_long_product_) long_product;
 
 typedef struct {
-  REAL planes[3][TEAM_PLANE];
+  REAL elements[TEAM_ELEMENTS];
   REAL by_row[TEAM_ROWS], values[TEAM_ROWS];
   REAL largest[TEAM_ROWS]; /* in each matrix; not finite once it has failed */
   union {

@@ -12,6 +12,7 @@
                uint64_t x, int x_step, scalar beta, uint64_t y, int y_step)
 
 typedef struct {
+  void *library;
   GEMM(sgemm, float);
   GEMM(dgemm, double);
   GEMM(cgemm, const float *);
@@ -27,6 +28,8 @@ typedef struct {
 
 /* NULL if there is none, or no room yet to load it. */
 const cblas_functions *open_cblas(void);
+/* Whether it has the room to load. */
+bool has_room_for_blas(void);
 /* Whether the address space has room for the buffers of so many more callers. OpenBLAS would try
    for ever to get one. */
 bool cblas_has_room(int64_t callers);

@@ -1,4 +1,4 @@
-#include "kernels/gemm/cblas_library.h"
+#include "cpu/blas_library.h"
 #include "libraries.h"
 
 #include <dlfcn.h>
@@ -62,16 +62,20 @@ static void load(void) {
     is_missing = true;
     return;
   }
-  max_callers = most_callers(library);
+  max_callers = most_callers(functions.library = library);
   free_all_places();
   pthread_atfork(NULL, NULL, free_all_places);
   is_loaded = true;
 }
 
 /* It takes a buffer for each of its threads as it loads. */
+bool has_room_for_blas(void) {
+  return has_room(LIBRARY_BYTES + (size_t)thread_count() * CALLER_BYTES);
+}
+
 const cblas_functions *open_cblas(void) {
   static pthread_once_t tried = PTHREAD_ONCE_INIT;
-  if (!is_loaded && !is_missing && has_room(LIBRARY_BYTES + (size_t)thread_count() * CALLER_BYTES))
+  if (!is_loaded && !is_missing && has_room_for_blas())
     pthread_once(&tried, load);
   return is_loaded ? &functions : NULL;
 }
