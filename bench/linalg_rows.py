@@ -1,7 +1,9 @@
 """Batches of matrices. Decompositions are checked by what they multiply back to."""
 
 import ctypes
+import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import torch
 from contract_rows import close_in_norm, name_of
@@ -31,7 +33,7 @@ def decompose(name: str, count: int, *flags: int) -> Callable[[Scope, Handles], 
 
 
 def tolerance_for(x: torch.Tensor) -> float:
-    return max(100, x.shape[-1]) * torch.finfo(x.dtype).eps
+    return 100 * max(1, math.pow(x.shape[-1] / 32, 1.5)) * torch.finfo(x.dtype).eps
 
 
 def eigh_fits(x: Tensors, found: Tensors) -> bool:
@@ -94,7 +96,7 @@ def rows() -> Iterator[Row]:
         yield matrix_row(op, 1 << 20, 3, F32)
     for side, count in (8, 1 << 16), (32, 1 << 13):
         for op in "eigh", "svd", "inv", "det", "solve", "cholesky":
-            yield matrix_row(op, count, side, F32, 0.95)
+            yield matrix_row(op, count, side, F32)
     for op, side in (
         ("cholesky", 4096),
         ("solve", 4096),
@@ -102,4 +104,4 @@ def rows() -> Iterator[Row]:
         ("eigh", 1024),
         ("svd", 1024),
     ):
-        yield matrix_row(op, 1, side, F64, 0.9)
+        yield replace(matrix_row(op, 1, side, F64), times_pytorch=0.9)

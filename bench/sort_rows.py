@@ -173,6 +173,7 @@ def selection_rows() -> Iterator[Row]:
 
 
 def rows() -> Iterator[Row]:
+    torch.use_deterministic_algorithms(False)  # Its first call imports for seconds.
     yield sort_row([N], 0, F32, 0.8)
     yield sort_row([N], 0, I64, 0.8)
     yield sort_row([1 << 21, 32], 1, F32, 3)

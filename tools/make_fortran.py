@@ -38,8 +38,8 @@ ADDRESSES = {"device_data", "context"}
 # Procedures on arrays share these names. The others must not be generic, or a string could no
 # longer be passed for an array of characters.
 SHARED = """full linspace random_uniform section eval concat take mean cumulative_sum median sort
-argsort searchsorted quantile nonzero repeat pad_with bincount histogram segment_reduce fft ifft rfft
-irfft fftshift ifftshift fftfreq rfftfreq eigvalsh svdvals det inv solve solve_triangular pinv
+argsort searchsorted quantile nonzero repeat pad_with bincount histogram segment_reduce fft ifft
+rfft irfft fftshift ifftshift fftfreq rfftfreq eigvalsh svdvals det inv solve solve_triangular pinv
 lstsq cholesky"""
 GENERIC = {f"ot_{name}" for name in [*SHARED.split(), *(op.name for op in OPERATIONS)]}
 

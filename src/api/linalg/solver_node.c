@@ -47,8 +47,8 @@ static array_shape shape_of_result(const solver_call *c, int array) {
                                                : part_dtype(c->dtype),
                          -1, k};
   int64_t side = array == 2 ? c->m : c->n;
-  return (array_shape){c->routine == GESVD && c->has_vectors ? c->dtype : 0, c->is_thin ? k : side,
-                       side};
+  /* A card's solver writes to the vectors of a tall matrix, whether or not they are wanted. */
+  return (array_shape){c->routine == GESVD ? c->dtype : 0, c->is_thin ? k : side, side};
 }
 
 solver_arrays call_solver(ot_scope *s, solver_call c, solver_arrays given) {

@@ -202,7 +202,7 @@ OT_INLINE void write_plain_row(ot_mma_type type, const ot_fragment *sums, uint32
   uint32_t size = dtype_size(t), width = fragments_in_strip(size), lane = ot_thread() % OT_WAVE;
   uint32_t step = OT_WAVE / LANES, byte = lane % LANES * CHUNK_BYTES, first = lane / LANES;
   uint64_t start = (uint64_t)column * size + byte;
-  OT_EACH_BELOW (piece, most / width, MAX_STRIP_FRAGMENTS) {
+  OT_EACH_BELOW (piece, most / width, MAX_WAVE_FRAGMENTS) {
     if (piece * width * OT_TILE >= columns)
       continue;
     bool is_inside = piece * STRIP_ROW_BYTES + byte < columns * size;

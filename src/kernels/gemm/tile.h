@@ -91,14 +91,14 @@ OT_INLINE void load_right_at(ot_mma_type type, ot_shared_tile tile, uint32_t row
 /* Lanes multiply `across` columns of fragments, a constant; a test between them would stall the
    matrix unit. A CPU thread skips each empty fragment. */
 OT_INLINE void multiply_at(ot_mma_type type, uint32_t tile_side, const ot_shared_tile *tiles,
-                           uint32_t k, uint32_t across, wave_share *w) {
+                           uint32_t k, uint32_t across, uint32_t is_twisted, wave_share *w) {
   uint32_t down = OT_SIMT ? fragments_down(tile_side) : (w->rows + OT_TILE - 1) / OT_TILE;
   ot_fragment left[MAX_FRAGMENTS_DOWN];
   OT_EACH_BELOW (i, down, MAX_FRAGMENTS_DOWN)
     load_at(type, OT_LEFT_FACTOR, tiles[LEFT], w->row + i * OT_TILE, k, &left[i]);
   OT_EACH_BELOW (j, OT_SIMT ? across : (w->columns + OT_TILE - 1) / OT_TILE, MAX_FRAGMENTS_ACROSS) {
     ot_fragment right;
-    load_right_at(type, tiles[RIGHT], w->column + j * OT_TILE, k, w->is_twisted, &right);
+    load_right_at(type, tiles[RIGHT], w->column + j * OT_TILE, k, is_twisted, &right);
     OT_EACH_BELOW (i, down, MAX_FRAGMENTS_DOWN)
       ot_multiply_fragments(type, &left[i], &right, &w->sums[i * fragments_across(tile_side) + j]);
   }
@@ -112,7 +112,7 @@ OT_INLINE uint32_t products_a_turn(uint32_t size) {
 /* `step` holds both operands, of which `ks` exist; the rest is zeros. */
 OT_INLINE void multiply_step_as(ot_mma_type type, uint32_t tile_side, bool left_along_k,
                                 bool right_along_k, const OT_LOCAL char *step, uint32_t ks,
-                                uint32_t across, wave_share *w) {
+                                uint32_t across, uint32_t is_twisted, wave_share *w) {
   ot_shared_tile tiles[] = {
       tile_layout(type, tile_side, left_along_k, step),
       tile_layout(type, tile_side, right_along_k, step + PADDED_OPERAND_BYTES((size_t)tile_side))};
@@ -121,23 +121,29 @@ OT_INLINE void multiply_step_as(ot_mma_type type, uint32_t tile_side, bool left_
   OT_NO_UNROLL
   for (uint32_t k = 0; k < min_u32(ks, step_k(type)); k += turn * each)
     OT_EACH_BELOW (i, turn, MAX_PRODUCTS_A_TURN)
-      multiply_at(type, tile_side, tiles, k + i * each, across, w);
+      multiply_at(type, tile_side, tiles, k + i * each, across, is_twisted, w);
 }
 
 /* With constant directions, the offsets of all fragments are constants. */
 OT_INLINE void multiply_step(ot_mma_type type, uint32_t tile_side, const tile_source *x,
                              const OT_LOCAL char *step, uint32_t ks, wave_share *w) {
   bool left = x[LEFT].is_k_major, right = x[RIGHT].is_k_major;
+  bool is_plain = ot_mma_unit(type) == OT_UNIT_PLAIN;
+  uint32_t across = fragments_across(tile_side);
   if (OT_SIMT && waves_across(tile_side) == 1 && w->columns <= OT_TILE)
-    multiply_step_as(type, tile_side, left, right, step, ks, 1, w);
-  else if (ot_mma_unit(type) == OT_UNIT_PLAIN || (!left && !right))
-    multiply_step_as(type, tile_side, false, false, step, ks, fragments_across(tile_side), w);
+    multiply_step_as(type, tile_side, left, right, step, ks, 1, w->is_twisted, w);
+  else if (w->is_twisted && (is_plain || !right))
+    multiply_step_as(type, tile_side, left, false, step, ks, across, 1, w);
+  else if (w->is_twisted)
+    multiply_step_as(type, tile_side, left, true, step, ks, across, 1, w);
+  else if (is_plain || (!left && !right))
+    multiply_step_as(type, tile_side, false, false, step, ks, across, 0, w);
   else if (!left)
-    multiply_step_as(type, tile_side, false, true, step, ks, fragments_across(tile_side), w);
+    multiply_step_as(type, tile_side, false, true, step, ks, across, 0, w);
   else if (!right)
-    multiply_step_as(type, tile_side, true, false, step, ks, fragments_across(tile_side), w);
+    multiply_step_as(type, tile_side, true, false, step, ks, across, 0, w);
   else
-    multiply_step_as(type, tile_side, true, true, step, ks, fragments_across(tile_side), w);
+    multiply_step_as(type, tile_side, true, true, step, ks, across, 0, w);
 }
 
 OT_INLINE void await_oldest_step(uint32_t tile_side) {
@@ -206,11 +212,13 @@ OT_INLINE bool suits_inner_tile(ot_mma_type type, uint32_t tile_side, const tile
 }
 
 OT_INLINE void take_inner_turns(ot_mma_type type, uint32_t tile_side, bool left_along_k,
-                                bool right_along_k, const OT_CONSTANT tiled_plan *plan,
-                                const tile_origin *o, const tile_memory *memory, wave_share *w) {
+                                bool right_along_k, bool is_twisted,
+                                const OT_CONSTANT tiled_plan *plan, const tile_origin *o,
+                                const tile_memory *memory, wave_share *w) {
   tile_source x[] = {
       {table_of(tile_side, memory->tables, LEFT), NO_EDGE, left_along_k, .is_chunked = true},
       {table_of(tile_side, memory->tables, RIGHT), NO_EDGE, right_along_k, .is_chunked = true}};
+  w->is_twisted = is_twisted;
   take_turns(type, tile_side, true, plan, o, x, memory, w);
 }
 
@@ -226,14 +234,18 @@ OT_INLINE void sum_tile(ot_mma_type type, uint32_t tile_side, const OT_CONSTANT 
       !suits_inner_tile(type, tile_side, &x[LEFT], o) ||
       !suits_inner_tile(type, tile_side, &x[RIGHT], o))
     take_turns(type, tile_side, false, plan, o, x, memory, w);
+  else if (w->is_twisted && x[RIGHT].is_k_major) /* only a left one along k goes in chunks */
+    take_inner_turns(type, tile_side, true, true, true, plan, o, memory, w);
+  else if (w->is_twisted)
+    take_inner_turns(type, tile_side, true, false, true, plan, o, memory, w);
   else if (x[LEFT].is_k_major && x[RIGHT].is_k_major)
-    take_inner_turns(type, tile_side, true, true, plan, o, memory, w);
+    take_inner_turns(type, tile_side, true, true, false, plan, o, memory, w);
   else if (x[LEFT].is_k_major)
-    take_inner_turns(type, tile_side, true, false, plan, o, memory, w);
+    take_inner_turns(type, tile_side, true, false, false, plan, o, memory, w);
   else if (x[RIGHT].is_k_major)
-    take_inner_turns(type, tile_side, false, true, plan, o, memory, w);
+    take_inner_turns(type, tile_side, false, true, false, plan, o, memory, w);
   else
-    take_inner_turns(type, tile_side, false, false, plan, o, memory, w);
+    take_inner_turns(type, tile_side, false, false, false, plan, o, memory, w);
 }
 
 OT_INLINE void multiply_tile(ot_mma_type type, uint32_t tile_side, const void *argument,
