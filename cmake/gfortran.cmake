@@ -7,7 +7,8 @@ function(omptensor_add_gfortran_program name source)
   file(STRINGS ${folder}/compile_order.txt modules)
   list(TRANSFORM modules PREPEND ${folder}/)
   add_custom_command(OUTPUT ${name}
-    COMMAND ${OMPTENSOR_GFORTRAN} -static-libgfortran ${ARGN} ${modules}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${name}-modules
+    COMMAND ${OMPTENSOR_GFORTRAN} -J ${name}-modules -static-libgfortran ${ARGN} ${modules}
             ${CMAKE_CURRENT_SOURCE_DIR}/${source} $<TARGET_FILE:omptensor> -o ${name}
     DEPENDS ${source} ${modules} omptensor VERBATIM)
 endfunction()

@@ -4,12 +4,13 @@ if(OMPTENSOR_SANITIZE)
 endif()
 find_program(OMPTENSOR_GCC gcc REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "_mpi\\.c$")
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   add_custom_command(OUTPUT ${name}
     COMMAND ${OMPTENSOR_GCC} -std=c11 -pedantic -O2 ${OMPTENSOR_WARNINGS}
             -I${PROJECT_SOURCE_DIR}/include ${source} $<TARGET_FILE:omptensor> -lm -o ${name}
-    DEPENDS ${source} count.h omptensor VERBATIM)
+    DEPENDS ${source} count.h picture.h omptensor VERBATIM)
   add_custom_target(example_${name} ALL DEPENDS ${name})
 endforeach()
 
@@ -39,8 +40,11 @@ endif()
 if(MPI_FOUND)
   add_executable(kmeans-mpi kmeans.c)
   target_compile_definitions(kmeans-mpi PRIVATE WITH_MPI)
-  target_compile_options(kmeans-mpi PRIVATE ${OMPTENSOR_WARNINGS})
-  target_link_libraries(kmeans-mpi PRIVATE omptensor::mpi)
+  add_executable(heat_mpi heat_mpi.c)
+  foreach(name kmeans-mpi heat_mpi)
+    target_compile_options(${name} PRIVATE ${OMPTENSOR_WARNINGS})
+    target_link_libraries(${name} PRIVATE omptensor::mpi)
+  endforeach()
 endif()
 
 # This one has regions of its own. It is built as its own project, from an installed copy.

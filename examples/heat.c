@@ -4,33 +4,15 @@
 #define _POSIX_C_SOURCE 200809L
 #endif
 #include "count.h"
+#include "picture.h"
 
 #include <omptensor/omptensor.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 enum { SIDE = 256 };
 
 static ot_tensor *square(ot_scope *s, ot_tensor *plate, int64_t from, int64_t to) {
   return ot_slice(s, ot_slice(s, plate, 0, from, to, 1), 1, from, to, 1);
-}
-
-/* A file is written under another name first, so that a failure leaves it as it was. */
-static int write_picture(const char *path, const uint8_t *pixels) {
-  struct stat about;
-  int is_file = lstat(path, &about) != 0 || S_ISREG(about.st_mode);
-  char draft[FILENAME_MAX + 8];
-  snprintf(draft, sizeof draft, "%s%s", path, is_file ? ".part" : "");
-  FILE *file = fopen(draft, "wb");
-  int written = file && fprintf(file, "P5 %d %d 255\n", SIDE, SIDE) > 0 &&
-                fwrite(pixels, SIDE, SIDE, file) == SIDE;
-  if ((file && fclose(file)) || !written || (is_file && rename(draft, path))) {
-    perror(path);
-    if (file && is_file)
-      remove(draft);
-    return 0;
-  }
-  return 1;
 }
 
 int main(int argc, char **argv) {
@@ -63,5 +45,5 @@ int main(int argc, char **argv) {
     fprintf(stderr, "%s\n", ot_scope_message(s));
   ot_status status = ot_scope_close(s);
   ot_queue_close(q);
-  return status != OT_OK || !write_picture(argv[1], pixels);
+  return status != OT_OK || !write_picture(argv[1], pixels, SIDE);
 }

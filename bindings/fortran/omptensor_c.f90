@@ -1395,6 +1395,20 @@ module omptensor_c
     end function
   end interface
   interface
+    function ot_pinned_allocate(s, bytes) bind(c)
+      import
+      type(c_ptr), value :: s
+      integer(c_size_t), value :: bytes
+      type(c_ptr) :: ot_pinned_allocate
+    end function
+  end interface
+  interface
+    subroutine ot_pinned_release(data) bind(c)
+      import
+      type(*), optional :: data(*)
+    end subroutine
+  end interface
+  interface
     function ot_queue_counter(q, counter) bind(c)
       import
       type(c_ptr), value :: q
@@ -1453,6 +1467,13 @@ module omptensor_c
       import
       type(c_ptr), value :: s
       integer(c_int32_t) :: ot_scope_close
+    end function
+  end interface
+  interface
+    function ot_scope_queue(s) bind(c)
+      import
+      type(c_ptr), value :: s
+      type(c_ptr) :: ot_scope_queue
     end function
   end interface
   interface

@@ -5,6 +5,7 @@ OMPTENSOR_BUILD names the folder of a built library. Without it, `make` runs in 
 """
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -21,6 +22,11 @@ class BuildWithLibrary(build_ext):  # type: ignore[misc]
         if "OMPTENSOR_BUILD" not in os.environ:
             subprocess.run(["make", "-C", ROOT], check=True)
         super().run()
+        # omptensor.mpi compiles these, and links them to the extension.
+        for folder in "include", "mpi":
+            shutil.copytree(
+                ROOT / folder, Path(self.build_lib, "omptensor/sources", folder), dirs_exist_ok=True
+            )
 
 
 core = Extension(
@@ -30,7 +36,7 @@ core = Extension(
     extra_compile_args=["-std=c11", "-O2", "-g0", "-fvisibility=hidden"],
     extra_objects=[str(ARCHIVE)],
     # libomptarget keeps pointers to the library's images.
-    extra_link_args=["-Wl,-z,nodelete,--exclude-libs,ALL"],
+    extra_link_args=["-Wl,-z,nodelete,-Bsymbolic"],
     libraries=["m"],
     py_limited_api=True,
 )

@@ -38,6 +38,11 @@ ot_status ot_queue_limit_memory(ot_queue *q, size_t bytes);
 /* Gives the pool's idle memory back to the device. */
 ot_status ot_queue_trim(ot_queue *q);
 
+/* Host memory that the scope's device can reach too, so that ot_wrap takes it: for handing data to
+   a network or a file. It lasts until it is released, once no work uses it. */
+void *ot_pinned_allocate(ot_scope *s, size_t bytes);
+void ot_pinned_release(void *data);
+
 typedef int32_t ot_counter;
 enum {
   OT_LAUNCHES = 1,
@@ -78,6 +83,8 @@ ot_scope *ot_scope_open(ot_queue *q);
 ot_scope *ot_scope_open_in(ot_scope *parent);
 /* Returns the scope's status. Buffers that it wrapped are treated as in ot_queue_wait. */
 ot_status ot_scope_close(ot_scope *s);
+/* The queue that it was opened on. It adds no reference. */
+ot_queue *ot_scope_queue(const ot_scope *s);
 ot_status ot_scope_status(const ot_scope *s);
 /* Names the op, the operand and the values at fault; "" with no error. Lives as long as `s`. */
 const char *ot_scope_message(const ot_scope *s);

@@ -1,6 +1,6 @@
 set(site ${CMAKE_CURRENT_BINARY_DIR}/site)
 file(GLOB package CONFIGURE_DEPENDS ${root}/bindings/python/omptensor/*.py*
-     ${root}/bindings/python/core/*)
+     ${root}/bindings/python/core/* ${root}/mpi/*.[ch])
 add_custom_command(OUTPUT ${site}/omptensor/_core.abi3.so
   COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${root}/tools OMPTENSOR_BUILD=${build}
           ${OMPTENSOR_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/install.py ${site}

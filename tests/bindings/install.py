@@ -10,7 +10,7 @@ from read_headers import ROOT
 
 shutil.rmtree(sys.argv[1], ignore_errors=True)
 with tempfile.TemporaryDirectory() as copy:
-    for folder in "bindings/python", "include", "src/api/dlpack":
+    for folder in "bindings/python", "include", "mpi", "src/api/dlpack":
         shutil.copytree(ROOT / folder, Path(copy, folder), ignore=shutil.ignore_patterns("build"))
     for name in "setup.py", "pyproject.toml":
         shutil.copy(ROOT / name, copy, follow_symlinks=False)

@@ -155,6 +155,8 @@ static void check_rectangles(ot_dtype dtype, int64_t rows, int64_t columns) {
   array a = random_matrices(dtype, rows, columns);
   int64_t k = rows < columns ? rows : columns;
   ot_tensor *x = anywhere(a), *f[6];
+  /* A card's solver uses Jacobi's method, which rounds in each of several sweeps. */
+  tolerance *= is_on_gpu() ? 5 : 1;
   array alone = fetch_or_assign(ot_svdvals(s, x));
   for (int is_thin = 0; is_thin < 2; is_thin++) {
     assert_int_equal(ot_svd(s, x, is_thin ? OT_THIN : 0, &f[0], &f[1], &f[2]), OT_OK);

@@ -254,11 +254,11 @@ TEST(HUGE, every_shape_of_the_sm90_kernel) {
   for (int transposes = 0; transposes < 4; transposes++) {
     const char *launches =
         check_exactly(number_dtypes[random_between(0, 1)], *n, transposes, false);
-    if (n->rows * n->columns < 7000000)
-      check_exactly(OT_F32, *n, transposes, true);
     if (strstr(ot_queue_device_name(q), "H100") && !wants_portable_products() &&
         !strstr(launches, "product_sm90"))
       fail_case("the sm_90 kernel did not run: %s", launches);
+    if (n->rows * n->columns < 7000000)
+      check_exactly(OT_F32, *n, transposes, true);
   }
 }
 

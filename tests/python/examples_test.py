@@ -109,6 +109,21 @@ class Examples(unittest.TestCase):
         grey = np.array((self.folder / "vortices.pgm").read_text().split()[4:], float)
         np.testing.assert_allclose(grey, (255 * (w - w.min()) / np.ptp(w)).ravel(), atol=1.01)
 
+    @unittest.skipUnless(Path(os.environ.get("TEST_MPIEXEC", "")).is_file(), "no MPI")
+    def test_heat_on_any_number_of_ranks(self):
+        i = np.arange(384)
+        u = ((i[:, None] % 150 < 75) & (i % 100 < 50)).astype(np.float32)
+        for _ in range(500):
+            around = [np.roll(u, 1, axis) + np.roll(u, -1, axis) for axis in (0, 1)]
+            u = (around[0] + around[1] + u) * np.float32(0.2)
+        expected = b"P5 384 384 255\n" + np.round(u * 255).astype(np.uint8).tobytes()
+        for ranks in "1234":
+            result = self.run_example(
+                "heat_mpi", launcher=[os.environ["TEST_MPIEXEC"], "-n", ranks]
+            )
+            self.assertEqual(result.returncode, 0, result.stderr)
+            self.assertTrue((self.folder / "heat_mpi.pgm").read_bytes() == expected)
+
     def test_a_full_disk_leaves_the_old_picture(self):
         (self.folder / "plate.pgm").write_text("old")
         small_files = ["sh", "-c", 'trap "" XFSZ; ulimit -f 8; exec "$@"', "sh"]

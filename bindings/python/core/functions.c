@@ -163,6 +163,7 @@ static ot_tensor *full(call *c, PyObject *number, ot_dtype dtype, const int64_t 
   X(unique_counts, "cx", ot_unique(s, TENSOR(1), r, NULL, NULL, r + 1))                            \
   X(unique_inverse, "cx", ot_unique(s, TENSOR(1), r, NULL, r + 1, NULL))                           \
   X(unique_all, "cx", ot_unique(s, TENSOR(1), r, r + 1, r + 2, r + 3))                             \
+  X(call_back, "cxu", *r = ((ot_tensor * (*)(ot_scope *, ot_tensor *)) INTEGER(2))(s, TENSOR(1)))  \
   X(assign_masked, "cxxx", ot_assign_masked(s, TENSOR(1), TENSOR(2), TENSOR(3)))                   \
   SCATTER(X, scatter)                                                                              \
   SCATTER(X, scatter_along_axis)

@@ -136,6 +136,7 @@ scatter: Callable[..., tuple[Array, ...]]
 scatter_along_axis: Callable[..., tuple[Array, ...]]
 eigh: Callable[..., tuple[Array, Array]]
 svd: Callable[..., tuple[Array, Array, Array]]
+call_back: Callable[..., tuple[Array, Array, Array]]
 slogdet: Callable[..., tuple[Array, Array, Array]]
 qr: Callable[..., tuple[Array, Array, Array]]
 

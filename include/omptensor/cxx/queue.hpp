@@ -6,6 +6,7 @@
 #include <omptensor/omptensor.h>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 namespace ot {
 
@@ -43,7 +44,9 @@ private:
 class queue {
 public:
   /* `device` is as for ot_queue_open. */
-  explicit queue(const char *device = nullptr) : handle_(ot_queue_open(device), ot_queue_close) {
+  explicit queue(const char *device = nullptr) : queue(std::in_place, ot_queue_open(device)) {}
+  /* Takes over a queue that was opened in C. */
+  queue(std::in_place_t, ot_queue *opened) : handle_(opened, ot_queue_close) {
     if (!handle_)
       throw std::bad_alloc();
     scope(get()).check();

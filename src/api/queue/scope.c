@@ -74,6 +74,8 @@ ot_status ot_scope_close(ot_scope *s) {
   return status;
 }
 
+ot_queue *ot_scope_queue(const ot_scope *s) { return s ? s->queue : NULL; }
+
 ot_status ot_scope_status(const ot_scope *s) { return s ? s->error.status : OT_BAD_ARGUMENT; }
 
 const char *ot_scope_message(const ot_scope *s) {

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* Lines that need room go in batches of about this size, which bounds the extra memory. */
-enum { MAX_BATCH_BYTES = 32 << 20 };
+enum { MAX_BATCH_BYTES = 256 << 20 };
 
 typedef struct {
   fft_passes passes;

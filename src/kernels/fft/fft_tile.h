@@ -106,8 +106,7 @@ OT_INLINE void run_stage(uint32_t radix, fft_plan_pointer plan, uint32_t number,
   const OT_CONSTANT fft_stage *stage = &plan->stages[number];
   const bool is_first = !number, is_last = number + 1 == plan->stage_count;
   const bool lines_first = is_first ? plan->from.lines_first : plan->to.lines_first;
-  const uint32_t butterflies = stage->butterflies.value, span = stage->span.value,
-                 apart = is_first ? plan->row_pitch : span;
+  const uint32_t butterflies = stage->butterflies.value, span = stage->span.value;
   const uint64_t twiddles = is_first ? plan->first_twiddles : plan->later_twiddles;
   OT_NO_UNROLL
   for (uint32_t item = ot_thread(); item < butterflies * plan->tile_lines.value; item += FFT_TEAM) {
@@ -130,15 +129,18 @@ OT_INLINE void run_stage(uint32_t radix, fft_plan_pointer plan, uint32_t number,
     if (line >= lines)
       continue;
     OT_LOCAL pair *points = m->points + (line * plan->line_pitch + place);
+    /* Their multiples would otherwise be kept across the loop, and spill. */
+    const uint32_t apart = ot_pin(is_first ? plan->row_pitch : span);
+    twiddle_step = ot_pin(twiddle_step);
     pair x[MAX_RADIX];
     if (is_first)
-      load_points(radix, &plan->from, &m->lines[line], own, butterflies, x);
+      load_points(radix, &plan->from, &m->lines[line], own, ot_pin(butterflies), x);
     else
       EACH_POINT (j, radix)
         x[j] = points[(size_t)(j * apart)];
     transform(x, radix);
     if (is_last)
-      store_points(radix, plan, &m->lines[line], own, butterflies, x);
+      store_points(radix, plan, &m->lines[line], own, ot_pin(butterflies), x);
     else
       EACH_POINT (j, radix)
         points[(size_t)(j * apart)] =

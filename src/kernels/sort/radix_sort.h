@@ -1,5 +1,6 @@
-/* A pass of the radix sort is two launches: one counts the digits of each strip, and the next moves
-   the elements. So no team waits for another. */
+/* A pass of the radix sort counts the digits of each strip of tiles, finds where each strip's go,
+   and moves each tile. These are separate launches, so no team waits for another. Neighbouring
+   tiles move at one time, and so their short runs meet in the cache. */
 #pragma once
 
 #include "kernels/sort/keys.h"
@@ -39,8 +40,8 @@ OT_INLINE strip_work find_strip(radix_plan_pointer plan, uint32_t team, bool kno
   }
   w.strip = divmod(&w.line, &plan->strips);
   w.line_start = w.line * plan->sort.length;
-  w.begin = w.strip * plan->strip_length;
-  w.end = min_i64(w.begin + plan->strip_length, plan->sort.length);
+  w.begin = (int64_t)w.strip * plan->strip_tiles.value * SORT_TILE;
+  w.end = min_i64(w.begin + (int64_t)plan->strip_tiles.value * SORT_TILE, plan->sort.length);
   return w;
 }
 
@@ -95,6 +96,14 @@ OT_INLINE void count_digits(const void *argument, uint32_t team) {
     uint32_t count = (uint32_t)min_i64(w.end - first, SORT_TILE);
     uint64_t words[TILE_SHARE];
     FOR_KEY_SIZE(w.size, load_share, from, w.line_start + first, count, words);
+    if (plan->tile_counts) {
+      ot_barrier();
+      EACH_DIGIT (d, digit)
+        store_word(plan->tile_counts,
+                   ((int64_t)w.line * plan->tiles.value + first / SORT_TILE) * DIGITS + digit, 4,
+                   counts[digit]);
+      ot_barrier();
+    }
     EACH_OF_SHARE (i) {
       KEY key = key_of(w.order, (KEY)words[i]);
       highest = key > highest ? key : highest;
@@ -146,6 +155,18 @@ OT_INLINE void find_destinations(radix_plan_pointer plan, const strip_work *w, u
   }
 }
 
+OT_INLINE void place_strip(const void *argument, uint32_t team) {
+  OT_SHARED uint64_t room[MAX_TEAM_WAVES];
+  radix_plan_pointer plan = IN_PLAN(radix_plan, argument, 0);
+  const strip_work w = find_strip(plan, team, true);
+  if (w.passes_left < 0)
+    return;
+  uint64_t next[DIGIT_SHARE];
+  find_destinations(plan, &w, next, room);
+  EACH_DIGIT (d, digit)
+    store_word(plan->strip_places, (int64_t)team * DIGITS + digit, 8, next[d]);
+}
+
 /* How many of its wave's elements so far have this digit. The whole wave must call it. */
 OT_INLINE uint32_t rank_in_wave(uint32_t digit, OT_LOCAL uint32_t *counters) {
   uint64_t peers = UINT64_MAX >> (64 - OT_WAVE);
@@ -172,7 +193,7 @@ typedef struct {
 } radix_memory;
 
 /* Turns each wave's counts into its first slots. */
-OT_INLINE void place_digits(OT_LOCAL radix_memory *m, int64_t line_start, uint64_t *next) {
+OT_INLINE void place_digits(OT_LOCAL radix_memory *m, int64_t line_start, const uint64_t *next) {
   uint64_t running = 0;
   EACH_DIGIT (d, digit) {
     uint32_t total = 0;
@@ -180,7 +201,6 @@ OT_INLINE void place_digits(OT_LOCAL radix_memory *m, int64_t line_start, uint64
       total += m->counters[wave][digit];
     uint32_t slot = (uint32_t)team_prefix(total, &running, SORT_TEAM, m->room);
     m->shifts[digit] = (uint64_t)line_start + next[d] - slot;
-    next[d] += total;
     for (uint32_t wave = 0; wave < SORT_TEAM / OT_WAVE; wave++) {
       uint32_t count = m->counters[wave][digit];
       m->counters[wave][digit] = slot;
@@ -232,44 +252,50 @@ OT_INLINE void move_payload(uint32_t size, uint32_t stored_size, OT_LOCAL radix_
 OT_INLINE void distribute(const void *argument, uint32_t team) {
   OT_SHARED radix_memory m;
   radix_plan_pointer plan = IN_PLAN(radix_plan, argument, 0);
-  const strip_work w = find_strip(plan, team, true);
+  uint32_t line = team, tile = divmod(&line, &plan->tiles);
+  uint32_t strip = line * plan->strips.value + divide(tile, &plan->strip_tiles);
+  const strip_work w = find_strip(plan, strip, true);
   if (w.passes_left < 0)
     return;
   const OT_CONSTANT sort_arrays *from = source_of(plan, &w),
                                 *to = w.passes_left ? &plan->buffers[w.passes_left & 1]
                                                     : &plan->sort.to;
   uint64_t next[DIGIT_SHARE];
-  find_destinations(plan, &w, next, m.room);
+  if (plan->tile_counts)
+    EACH_DIGIT (d, digit)
+      next[d] = load_word(plan->strip_places, (int64_t)strip * DIGITS + digit, 8) +
+                load_word(plan->tile_counts, (int64_t)team * DIGITS + digit, 4);
+  else
+    find_destinations(plan, &w, next, m.room);
   OT_LOCAL uint32_t *counters = m.counters[ot_thread() / OT_WAVE];
-  for (int64_t first = w.begin; first < w.end; first += SORT_TILE) {
-    uint32_t count = (uint32_t)min_i64(w.end - first, SORT_TILE), marks[TILE_SHARE];
-    uint64_t words[TILE_SHARE];
-    FOR_KEY_SIZE(w.size, load_share, from->keys, w.line_start + first, count, words);
-    for (uint32_t digit = ot_thread() % OT_WAVE; digit < DIGITS; digit += OT_WAVE)
-      counters[digit] = 0;
-    ot_barrier();
-    EACH_OF_SHARE (i) {
-      uint32_t digit = own_item(i) < count ? digit_of(&w, (KEY)words[i]) : DIGITS - 1;
-      marks[i] = digit << MARK_BITS | rank_in_wave(digit, counters);
-    }
-    ot_barrier();
-    place_digits(&m, w.line_start, next);
-    ot_barrier();
-    EACH_OF_SHARE (i) {
-      marks[i] = counters[marks[i] >> MARK_BITS] + (marks[i] & SLOT_MASK);
-      m.keys[marks[i]] = (KEY)words[i];
-    }
-    ot_barrier();
-    FOR_KEY_SIZE(w.size, store_keys, &w, &m, to->keys, count, marks);
-    if (!to->payload)
-      continue;
-    if (plan->carried_size == 8)
-      move_payload(8, 8, &m, from->payload, to->payload, w.line_start, first, count, marks);
-    else if (!w.passes_left && plan->sort.payload_size == 8)
-      move_payload(4, 8, &m, from->payload, to->payload, w.line_start, first, count, marks);
-    else
-      move_payload(4, 4, &m, from->payload, to->payload, w.line_start, first, count, marks);
+  int64_t first = (int64_t)tile * SORT_TILE;
+  uint32_t count = (uint32_t)min_i64(w.end - first, SORT_TILE), marks[TILE_SHARE];
+  uint64_t words[TILE_SHARE];
+  FOR_KEY_SIZE(w.size, load_share, from->keys, w.line_start + first, count, words);
+  for (uint32_t digit = ot_thread() % OT_WAVE; digit < DIGITS; digit += OT_WAVE)
+    counters[digit] = 0;
+  ot_barrier();
+  EACH_OF_SHARE (i) {
+    uint32_t digit = own_item(i) < count ? digit_of(&w, (KEY)words[i]) : DIGITS - 1;
+    marks[i] = digit << MARK_BITS | rank_in_wave(digit, counters);
   }
+  ot_barrier();
+  place_digits(&m, w.line_start, next);
+  ot_barrier();
+  EACH_OF_SHARE (i) {
+    marks[i] = counters[marks[i] >> MARK_BITS] + (marks[i] & SLOT_MASK);
+    m.keys[marks[i]] = (KEY)words[i];
+  }
+  ot_barrier();
+  FOR_KEY_SIZE(w.size, store_keys, &w, &m, to->keys, count, marks);
+  if (!to->payload)
+    return;
+  if (plan->carried_size == 8)
+    move_payload(8, 8, &m, from->payload, to->payload, w.line_start, first, count, marks);
+  else if (!w.passes_left && plan->sort.payload_size == 8)
+    move_payload(4, 8, &m, from->payload, to->payload, w.line_start, first, count, marks);
+  else
+    move_payload(4, 4, &m, from->payload, to->payload, w.line_start, first, count, marks);
 }
 
 #pragma omp end declare target

@@ -31,7 +31,8 @@ static radix_plan plan_radix(const stream *s, const sort_work *w, const sort_pla
                       .passes = passes,
                       .groups = (uint32_t)ceil_div(strips, GROUP_STRIPS),
                       .strips = make_divisor((uint64_t)strips),
-                      .strip_length = strip_tiles * SORT_TILE};
+                      .tiles = make_divisor((uint64_t)tiles),
+                      .strip_tiles = make_divisor((uint64_t)strip_tiles)};
 }
 
 enum { TABLES, SPARE_KEYS, SPARE_PAYLOAD, OTHER_KEYS, SORT_BLOCKS };
@@ -41,11 +42,12 @@ static bool run_passes(stream *s, const sort_work *w, radix_plan plan, block **b
                        failure *error) {
   enum { RANGE_WORDS = 2 };
   size_t count = (size_t)(w->lines * w->length), size = dtype_size(w->dtype),
-         teams = (size_t)w->lines * plan.strips.value,
+         teams = (size_t)w->lines * plan.strips.value, tiles = (size_t)w->lines * plan.tiles.value,
          pass_words = plan.groups > 1 ? (size_t)w->lines * plan.groups * DIGITS : 0,
          cleared = RANGE_WORDS + plan.passes * pass_words;
   const size_t bytes[SORT_BLOCKS] = {
-      8 * cleared + 4 * teams * DIGITS, plan.passes > 1 ? count * size : 0,
+      8 * cleared + (4 * teams + (tiles > teams ? 8 * teams + 4 * tiles : 0)) * DIGITS,
+      plan.passes > 1 ? count * size : 0,
       plan.passes > 1 && w->to.payload ? count * plan.carried_size : 0,
       plan.passes > 2 && !w->to.keys ? count * size : 0};
   uint64_t addresses[SORT_BLOCKS] = {0};
@@ -58,6 +60,10 @@ static bool run_passes(stream *s, const sort_work *w, radix_plan plan, block **b
   plan.buffers[1] = (sort_arrays){addresses[SPARE_KEYS], addresses[SPARE_PAYLOAD]};
   plan.range = addresses[TABLES];
   plan.counts = plan.range + 8 * cleared;
+  if (tiles > teams) {
+    plan.strip_places = plan.counts + 4 * teams * DIGITS;
+    plan.tile_counts = plan.strip_places + 8 * teams * DIGITS;
+  }
   plan.clears_words = (uint32_t)cleared;
   const sort_kernels *k = kernels_for(w->dtype);
   bool done = stream_launch(s, &k->count_digits, ceil_div((int64_t)cleared, DIGITS), &plan,
@@ -65,7 +71,9 @@ static bool run_passes(stream *s, const sort_work *w, radix_plan plan, block **b
   for (plan.clears_words = 0; plan.pass < plan.passes && done; plan.pass++) {
     plan.group_counts = plan.range + 8 * (RANGE_WORDS + plan.pass * pass_words);
     done = stream_launch(s, &k->count_digits, (int64_t)teams, &plan, sizeof plan, NULL, error) &&
-           stream_launch(s, &k->distribute, (int64_t)teams, &plan, sizeof plan, NULL, error);
+           (tiles == teams ||
+            stream_launch(s, &k->place_strips, (int64_t)teams, &plan, sizeof plan, NULL, error)) &&
+           stream_launch(s, &k->distribute, (int64_t)tiles, &plan, sizeof plan, NULL, error);
   }
   return done;
 }

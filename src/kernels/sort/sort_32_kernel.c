@@ -15,6 +15,11 @@ static void count_digits_32_region(const void *plan, uint32_t first_tile, int te
   count_digits(plan, first_tile + ot_team());
 }
 
+static void place_strips_32_region(const void *plan, uint32_t first_tile, int teams, int threads) {
+#pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
+  place_strip(plan, first_tile + ot_team());
+}
+
 static void distribute_32_region(const void *plan, uint32_t first_tile, int teams, int threads) {
 #pragma omp target teams ompx_bare num_teams(teams) thread_limit(threads) is_device_ptr(plan)
   distribute(plan, first_tile + ot_team());
@@ -27,5 +32,6 @@ static void search_32_region(const void *plan, uint32_t first_tile, int teams, i
 
 const sort_kernels sort_32_kernels = {{"sort_in_tiles", sort_in_tiles_32_region, SORT_THREADS},
                                       {"count_digits", count_digits_32_region, SORT_THREADS},
+                                      {"place_strips", place_strips_32_region, SORT_THREADS},
                                       {"distribute", distribute_32_region, SORT_THREADS},
                                       {"search", search_32_region, SORT_THREADS}};

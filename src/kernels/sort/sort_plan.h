@@ -47,12 +47,15 @@ typedef struct {
   sort_arrays buffers[2];
   uint32_t carried_size; /* of a payload there */
   uint32_t pass, passes, groups;
-  divisor strips;        /* in a line */
+  divisor strips, tiles; /* in a line */
+  divisor strip_tiles;
   uint32_t clears_words; /* from `range` on, in place of counting */
-  int64_t strip_length;
   uint64_t range;        /* the largest key, and the largest complement of one */
   uint64_t group_counts; /* u64 by line, group and digit; those of this pass */
   uint64_t counts;       /* u32 by line, strip and digit */
+  /* Both are 0 where a strip is one tile, which then finds its own places. */
+  uint64_t strip_places; /* u64 as `counts`: where in the line the first such element goes */
+  uint64_t tile_counts;  /* u32 by line, tile and digit: of the strip's earlier tiles */
 } radix_plan;
 
 typedef struct {
@@ -64,7 +67,7 @@ typedef struct {
 } search_plan;
 
 typedef struct {
-  kernel in_tiles, count_digits, distribute, search;
+  kernel in_tiles, count_digits, place_strips, distribute, search;
 } sort_kernels;
 
 extern const sort_kernels sort_32_kernels, sort_64_kernels;
