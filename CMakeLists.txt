@@ -8,6 +8,7 @@ option(OMPTENSOR_TESTS "Build the tests, the examples and the benchmark" ON)
 option(OMPTENSOR_EMULATOR "Also test in the lane emulator" ON)
 option(OMPTENSOR_SANITIZE "Build with ASan and UBSan; for the CPU toolchain" OFF)
 option(OMPTENSOR_FAST_CPU "Optimise the kernels' CPU versions; a build for GPUs alone need not" ON)
+option(OMPTENSOR_SELF_CONTAINED "Carry LLVM and libomp inside the library; needs LLVM's archives" OFF)
 set(OMPTENSOR_REGION_ARCHS "" CACHE STRING "Those of the regions in tests and examples; by default all")
 set(OMPTENSOR_HOST_ARCH x86-64-v3 CACHE STRING "The -march of the kernels' CPU versions")
 

@@ -3,9 +3,16 @@
 PRESET ?= fat
 BUILD = $(if $(filter fat,$(PRESET)),build,build/$(PRESET))
 
+# Set-up's tools come first: see toolchains/setup.sh. Two presets need conda-forge's own LLVM.
+ifneq ($(OMPTENSOR_SETUP),skip)
+export OMPTENSOR_CONDA_LLVM ?= $(if $(filter newest,$(PRESET)),22,$(if $(filter dist,$(PRESET)),19))
+export PATH := $(CURDIR)/.toolkits/$(if $(OMPTENSOR_CONDA_LLVM),conda-$(OMPTENSOR_CONDA_LLVM),tools)/bin:$(PATH)
+endif
+SHELL = /bin/bash
+
 INTERFACE = tests/consumer/interface.txt
 
-.PHONY: all setup test-setup configure run everything test report bench-cpu eigen-gpu generated pack lint-setup lint clean
+.PHONY: all setup test-setup configure run everything test report bench-cpu eigen-gpu generated dist packages pack lint-setup lint clean
 
 all: configure
 	cmake --build --preset $(PRESET) --target omptensor omptensor_shared omptensor-info
@@ -21,8 +28,8 @@ run: all
 	$(BUILD)/examples/join $(FILES)
 
 test-setup:
-	@toolchains/setup.sh flang-19 gfortran nlohmann-json3-dev git libopenmpi-dev openmpi-bin pkgconf python3-dev
-	-@$(MAKE) -s .toolkits/hip
+	@toolchains/setup.sh test
+	-@! command -v apt-get >/dev/null || $(MAKE) -s .toolkits/hip
 
 # Only HIP's headers are wanted. Installing them would bring an old runtime too.
 .toolkits/hip:
@@ -40,7 +47,7 @@ report: everything
 	tools/report.sh $(BUILD)
 
 bench-cpu: all
-	@toolchains/setup.sh libeigen3-dev
+	@toolchains/setup.sh eigen
 	cmake --build --preset $(PRESET) --target eigen-ops
 	OMPTENSOR_BUILD=$(BUILD) .toolkits/python/bin/python bench/cpu.py '$(ROWS)'
 
@@ -55,7 +62,7 @@ $(BUILD)/bench/libeigen-gpu.so: bench/eigen_gpu.cu | .toolkits/eigen
 
 .toolkits/eigen:
 	.toolkits/python/bin/pip install -q 'py-rattler==0.30.*'
-	.toolkits/python/bin/python toolchains/conda_install.py $@.part .toolkits/cache eigen=5.0.1
+	.toolkits/python/bin/python toolchains/conda_install.py $@.part .toolkits/cache --no-deps eigen=5.0.1
 	mv $@.part $@
 
 generated:
@@ -68,12 +75,19 @@ generated:
 	python3 -B tools/record_interface.py | LC_ALL=C sort -u -o $(INTERFACE) - $(INTERFACE)
 	python3 -B bench/chart.py docs/performance.md >docs/speed.svg
 
+dist:
+	@env -u OMPTENSOR_CONDA_LLVM $(MAKE) PRESET=dist packages
+
+packages:
+	@toolchains/setup.sh dist
+	@$(MAKE) all
+	toolchains/dist.sh $(BUILD)
+
 pack: everything
 	tests/pack.sh $(BUILD) $(BUILD)/omptensor-pack.tar.xz
 
 lint-setup: test-setup
-	@toolchains/setup.sh clang-format-19 clang-tidy-19
-	@.toolkits/python/bin/pip install -q 'ruff==0.17.*' 'mypy==2.5.*'
+	@toolchains/setup.sh test lint
 
 lint: lint-setup
 	tools/lint.sh

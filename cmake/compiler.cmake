@@ -1,6 +1,6 @@
 # Checks the compiler, and sets the flags that do not depend on a vendor.
-if(NOT CMAKE_C_COMPILER_ID STREQUAL Clang OR NOT CMAKE_C_COMPILER_VERSION MATCHES "^19\\.")
-  message(FATAL_ERROR "omptensor is built by Clang 19, whose offload ABI it follows, not by "
+if(NOT CMAKE_C_COMPILER_ID STREQUAL Clang OR NOT CMAKE_C_COMPILER_VERSION MATCHES "^(19|2[012])\\.")
+  message(FATAL_ERROR "omptensor is built by Clang 19 to 22, whose offload ABIs it follows, not by "
     "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}. Run toolchains/setup.sh, and configure "
     "with a file from toolchains/.")
 endif()
@@ -8,6 +8,18 @@ set(OMPTENSOR_CLANG ${CMAKE_C_COMPILER})
 include(${CMAKE_CURRENT_LIST_DIR}/llvm.cmake)
 execute_process(COMMAND ${CMAKE_C_COMPILER} --rtlib=compiler-rt -print-libgcc-file-name
                 OUTPUT_VARIABLE OMPTENSOR_BUILTINS OUTPUT_STRIP_TRAILING_WHITESPACE)
+
+# What set-up took from conda-forge lies around the cmake that it put in PATH.
+cmake_path(SET OMPTENSOR_TOOLS NORMALIZE ${CMAKE_COMMAND}/../..)
+if(EXISTS ${OMPTENSOR_TOOLS}/usr/include/jansson.h)
+  list(PREPEND CMAKE_PREFIX_PATH ${OMPTENSOR_TOOLS})
+  list(PREPEND CMAKE_LIBRARY_PATH ${OMPTENSOR_TOOLS}/usr/lib/x86_64-linux-gnu)
+  include_directories(SYSTEM ${OMPTENSOR_TOOLS}/usr/include ${OMPTENSOR_TOOLS}/include)
+  link_directories(${OMPTENSOR_TOOLS}/lib)
+endif()
+# Before glibc 2.34, threads and dlopen have libraries of their own.
+set(OMPTENSOR_SYSTEM_LIBRARIES m dl pthread)
+link_libraries(dl pthread)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)

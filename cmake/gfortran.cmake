@@ -9,6 +9,6 @@ function(omptensor_add_gfortran_program name source)
   add_custom_command(OUTPUT ${name}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${name}-modules
     COMMAND ${OMPTENSOR_GFORTRAN} -J ${name}-modules -static-libgfortran ${ARGN} ${modules}
-            ${CMAKE_CURRENT_SOURCE_DIR}/${source} $<TARGET_FILE:omptensor> -o ${name}
+            ${CMAKE_CURRENT_SOURCE_DIR}/${source} $<TARGET_FILE:omptensor> -ldl -lpthread -o ${name}
     DEPENDS ${source} ${modules} omptensor VERBATIM)
 endfunction()

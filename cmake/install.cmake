@@ -17,6 +17,8 @@ install(FILES offload/region_flags.cmake DESTINATION ${package})
 install(FILES cmake/sources.cmake DESTINATION ${package})
 install(DIRECTORY bindings/fortran mpi DESTINATION ${package}/sources)
 install(FILES LICENSE TYPE DOC)
+include(${CMAKE_CURRENT_LIST_DIR}/licences.cmake)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/licences TYPE DOC)
 
 file(RELATIVE_PATH OMPTENSOR_LIB_TO_INCLUDE ${CMAKE_INSTALL_FULL_LIBDIR}
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})

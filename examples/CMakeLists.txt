@@ -9,7 +9,7 @@ foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   add_custom_command(OUTPUT ${name}
     COMMAND ${OMPTENSOR_GCC} -std=c11 -pedantic -O2 ${OMPTENSOR_WARNINGS}
-            -I${PROJECT_SOURCE_DIR}/include ${source} $<TARGET_FILE:omptensor> -lm -o ${name}
+            -I${PROJECT_SOURCE_DIR}/include ${source} $<TARGET_FILE:omptensor> -lm -ldl -lpthread -o ${name}
     DEPENDS ${source} count.h picture.h omptensor VERBATIM)
   add_custom_target(example_${name} ALL DEPENDS ${name})
 endforeach()
@@ -21,10 +21,11 @@ if(OMPTENSOR_GXX AND OMPTENSOR_JSON)
   file(GLOB cxx_headers gpt2/*.hpp ${PROJECT_SOURCE_DIR}/include/omptensor/cxx/*)
   add_custom_command(OUTPUT gpt2.o
     COMMAND ${OMPTENSOR_GXX} -std=c++17 -Wall -Wextra -Wconversion -Werror -I${PROJECT_SOURCE_DIR}/include
+            -idirafter ${OMPTENSOR_JSON}
             -c ${CMAKE_CURRENT_SOURCE_DIR}/gpt2/gpt2.cpp -o gpt2.o
     DEPENDS gpt2/gpt2.cpp ${cxx_headers} VERBATIM)
   add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/gpt2
-    COMMAND ${OMPTENSOR_GXX} gpt2.o $<TARGET_FILE:omptensor> -o gpt2
+    COMMAND ${OMPTENSOR_GXX} gpt2.o $<TARGET_FILE:omptensor> -ldl -lpthread -o gpt2
     DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/gpt2.o omptensor VERBATIM)
   add_custom_target(example_gpt2 ALL DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/gpt2)
 endif()
@@ -48,6 +49,9 @@ if(MPI_FOUND)
 endif()
 
 # This one has regions of its own. It is built as its own project, from an installed copy.
+if(NOT OMPTENSOR_HAS_OMPTARGET)
+  return()
+endif()
 set(installed ${CMAKE_CURRENT_BINARY_DIR}/installed)
 file(GLOB_RECURSE headers ${PROJECT_SOURCE_DIR}/include/*.h ${PROJECT_SOURCE_DIR}/offload/include/*.h)
 add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/normals

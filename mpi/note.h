@@ -4,7 +4,7 @@
 
 #include "call.h"
 
-enum { NOTE_WORDS = 5 };
+enum { NOTE_WORDS = 13 };
 
 /* Numbers are reduced in 64 bits. */
 typedef enum { REALS, COMPLEXES, SIGNED, UNSIGNED } number_kind;

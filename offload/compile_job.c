@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* Under another name first, since the ranks of one program dump the same kernels. */
@@ -16,7 +17,7 @@ static bool dump(const compile_job *job, const char *ending, const char *text, s
     return true;
   char path[PATH_MAX + 128], part[sizeof path + 32], cause[128];
   snprintf(path, sizeof path, "%s.%s", job->dump_stem, ending);
-  snprintf(part, sizeof part, "%s.%d.part", path, gettid());
+  snprintf(part, sizeof part, "%s.%d.part", path, (int)syscall(SYS_gettid));
   errno = ENOSPC; /* a short write sets none */
   int file = open(part, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   bool written = file >= 0 && write(file, text, bytes) == (ssize_t)bytes;

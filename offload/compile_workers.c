@@ -135,9 +135,9 @@ static void *work(void *argument) {
   pthread_setname_np(pthread_self(), "omptensor-jit");
   pthread_mutex_lock(&cache_lock);
   while (has_work() || w->compiler.pid) {
-    struct timespec deadline = time_after(IDLE_SECONDS);
+    struct timespec deadline = {time(NULL) + IDLE_SECONDS + 1, 0};
     while (!waiting_count && !is_stopping &&
-           !pthread_cond_clockwait(&job_added, &cache_lock, CLOCK_MONOTONIC, &deadline)) {
+           !pthread_cond_timedwait(&job_added, &cache_lock, &deadline)) {
     }
     if (has_work()) {
       w->job = take_job();
@@ -158,8 +158,8 @@ static void *work(void *argument) {
 /* It leaves all as at the start, since a later exit handler may use the library. */
 static void stop_workers(void) {
   /* A signal handler may have called exit while this thread held the lock. */
-  struct timespec deadline = time_after(1);
-  if (pthread_mutex_clocklock(&cache_lock, CLOCK_MONOTONIC, &deadline))
+  struct timespec deadline = {time(NULL) + 2, 0};
+  if (pthread_mutex_timedlock(&cache_lock, &deadline))
     return;
   is_stopping = true;
   pthread_cond_broadcast(&job_added);

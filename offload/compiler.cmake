@@ -26,7 +26,15 @@ target_compile_definitions(omptensor-llvm PRIVATE BUILTINS_ARCHIVE="${OMPTENSOR_
 set_target_properties(omptensor-llvm PROPERTIES COMPILE_OPTIONS "-O2;${OMPTENSOR_WARNINGS}"
   LINK_OPTIONS "-fuse-ld=lld;-s;LINKER:--gc-sections,--as-needed")
 target_link_libraries(omptensor-llvm PRIVATE ${OMPTENSOR_LLVM_LIBDIR}/liblldELF.a
-  ${OMPTENSOR_LLVM_LIBDIR}/liblldCommon.a ${OMPTENSOR_LLVM_LIBDIR}/libLLVM.so stdc++ z zstd m)
+  ${OMPTENSOR_LLVM_LIBDIR}/liblldCommon.a)
+if(OMPTENSOR_SELF_CONTAINED)
+  file(GLOB archives ${OMPTENSOR_LLVM_LIBDIR}/libLLVM*.a)
+  target_link_libraries(omptensor-llvm PRIVATE ${archives} :libstdc++.a :libz.a :libzstd.a m rt)
+  target_link_options(omptensor-llvm PRIVATE -static-libgcc LINKER:--icf=all)
+  set_target_properties(omptensor-llvm PROPERTIES SKIP_BUILD_RPATH ON)
+else()
+  target_link_libraries(omptensor-llvm PRIVATE ${OMPTENSOR_LLVM_LIBDIR}/libLLVM.so stdc++ z zstd m)
+endif()
 
 # Builds <name>/<module>.bc from <sources>, for <arch>.
 function(omptensor_add_module name module arch sources flags)
@@ -89,6 +97,9 @@ function(omptensor_add_bitcode name result)
   set(files ${PROJECT_BINARY_DIR}/omptensor-llvm)
   target_compile_definitions(${name} PRIVATE COMPILER_PROGRAM="${files}")
   add_dependencies(${name} omptensor-llvm)
+  if(OMPTENSOR_SELF_CONTAINED)
+    target_compile_definitions(${name} PRIVATE OPENMP_RUNTIME="${OMPTENSOR_LLVM_LIBDIR}/libomp.so")
+  endif()
   foreach(module cpu nvptx wave32 wave64)
     if(arg_SOURCES AND arch_of_${module})
       omptensor_add_module(${name} ${module} ${arch_of_${module}} "${arg_SOURCES}" "${arg_FLAGS}")

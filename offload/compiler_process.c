@@ -111,7 +111,8 @@ static bool await_greeting(compiler_process *p, failure *error) {
   if (!*complaint)
     return fail(error, OT_DEVICE_LOST, "the compiler's process ended as it started");
   return fail(error, OT_NO_DEVICE,
-              "the compiler does not start (%s); install LLVM 19's libLLVM, or name its folder in "
+              "the compiler does not start (%s); install " OMPTENSOR_LIBLLVM
+              ", or name its folder in "
               "OMPTENSOR_LLVM",
               complaint);
 }

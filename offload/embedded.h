@@ -6,5 +6,5 @@ typedef struct {
 } embedded_file;
 
 extern const struct embedded_files {
-  embedded_file compiler, cpu, nvptx, wave32, wave64;
+  embedded_file compiler, libomp, cpu, nvptx, wave32, wave64;
 } embedded;

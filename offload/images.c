@@ -1,17 +1,30 @@
 #include "images.h"
 
 #include <elf.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
-/* The layouts of LLVM 19's offload ABI. */
+/* The layouts of LLVM's offload ABI. */
+#if __clang_major__ >= 20
+typedef struct {
+  uint64_t reserved;
+  uint16_t version, kind;
+  uint32_t flags;
+  const void *region;
+  const char *name;
+  uint64_t size, data;
+  const void *auxiliary;
+} offload_entry;
+#else
 typedef struct {
   const void *region;
   const char *name;
   size_t size;
   int32_t flags, data;
 } offload_entry;
+#endif
 
 typedef struct {
   const char *begin, *end;
@@ -63,14 +76,21 @@ static Elf64_Ehdr header_of(const offload_image *image) {
   return header;
 }
 
-enum { CUDA_SM_MASK = 0xff, CUDA_ARCH_SPECIFIC = 0x800 };
+enum {
+  CUDA_SM_MASK = 0xff,
+  CUDA_ARCH_SPECIFIC = 0x800,
+  BLACKWELL_ABI = 8,
+  BLACKWELL_ARCH_SPECIFIC = 8
+};
 
 static arch_name arch_of(const offload_image *image) {
   arch_name arch = {"unknown"};
   Elf64_Ehdr header = header_of(image);
   if (header.e_machine == EM_CUDA) {
-    snprintf(arch.name, sizeof arch.name, "sm_%u%s", header.e_flags & CUDA_SM_MASK,
-             header.e_flags & CUDA_ARCH_SPECIFIC ? "a" : "");
+    bool is_new = header.e_ident[EI_ABIVERSION] >= BLACKWELL_ABI;
+    snprintf(arch.name, sizeof arch.name, "sm_%u%s",
+             header.e_flags >> (is_new ? 8 : 0) & CUDA_SM_MASK,
+             header.e_flags & (is_new ? BLACKWELL_ARCH_SPECIFIC : CUDA_ARCH_SPECIFIC) ? "a" : "");
     return arch;
   }
   /* An AMD image names its target in its metadata. */

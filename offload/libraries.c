@@ -1,12 +1,15 @@
 #include "libraries.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <link.h>
 #include <linux/limits.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 /* There a library would bring a second C library, which crashes as it starts a thread. */
@@ -36,6 +39,22 @@ void *open_library_in(const char *root, const char *separator, const char *name)
   char path[PATH_MAX];
   snprintf(path, sizeof path, "%s%s%s", root, separator, name);
   return open_library(path);
+}
+
+/* The descriptor stays open, since the loader knows the library by its name. */
+void *open_embedded_library(const embedded_file *file) {
+  static _Atomic int kept = -1;
+  ssize_t bytes = file->end - file->begin;
+  int first = bytes && kept < 0 ? memfd_create("omptensor-library", MFD_CLOEXEC) : -1, none = -1;
+  int own = first < 0 ? -1 : fcntl(first, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  if (first >= 0)
+    close(first);
+  if (own >= 0 && (write(own, file->begin, (size_t)bytes) != bytes ||
+                   !atomic_compare_exchange_strong(&kept, &none, own)))
+    close(own);
+  char path[32];
+  snprintf(path, sizeof path, "/proc/self/fd/%d", kept);
+  return kept < 0 ? NULL : open_library(path);
 }
 
 static bool holds(const char *folder, const char *name, char found[PATH_MAX]) {

@@ -1,12 +1,16 @@
 /* Finds shared libraries. Each is opened privately: its symbols stay out of the program's way. */
 #pragma once
 
+#include "embedded.h"
+
 /* NULL on failure, and always in a program that is linked with -static. */
 void *open_library(const char *name);
 /* The first loaded library whose file's name starts so, or NULL. */
 void *loaded_library(const char *prefix);
 /* Opens the three parts joined. NULL on failure. */
 void *open_library_in(const char *root, const char *separator, const char *name);
+/* One that a self-contained build carries, or NULL. Only the first call's file is opened. */
+void *open_embedded_library(const embedded_file *file);
 /* One of LLVM's, by its soname: the loaded one, else from the folder in OMPTENSOR_LLVM, from the
    program's search path, or from where the build found it. */
 void *open_llvm_library(const char *soname);

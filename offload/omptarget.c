@@ -27,7 +27,7 @@ bool program_has_regions(void) { return is_imported("__tgt_register_lib"); }
 /* Under the lock. The runtime is never stopped: at exit the drivers may have shut down already. */
 static bool start(void *library) {
 #define LOAD(field, name) (*(void **)&omptarget.field = dlsym(library, name))
-  if (!is_started && library && LOAD(start, "__tgt_rtl_init") &&
+  if (OMPTENSOR_HAS_OMPTARGET && !is_started && library && LOAD(start, "__tgt_rtl_init") &&
       LOAD(register_binary, "__tgt_register_lib") && LOAD(device_count, "omp_get_num_devices") &&
       LOAD(allocate, "omp_target_alloc") && LOAD(release, "omp_target_free") &&
       LOAD(launch, "__tgt_target_kernel")) {
@@ -114,6 +114,10 @@ int find_omp_device(card *c, failure *error) {
 }
 
 bool prepare_stock_launches(stream *s, failure *error) {
+  if (!OMPTENSOR_HAS_OMPTARGET)
+    return fail(error, OT_NO_DEVICE,
+                "stock launches need a library that was built with LLVM 19's libomptarget; unset "
+                "OMPTENSOR_LAUNCH");
   if (s->card->image == PTX_IMAGE)
     return fail(error, OT_NO_DEVICE,
                 "%s runs from PTX, which libomptarget cannot load; unset OMPTENSOR_LAUNCH",

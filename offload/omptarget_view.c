@@ -50,7 +50,7 @@ void install_omptarget_view(void *omptarget) {
 
 /* A program's own images are registered at priority 101, and that opens the drivers. */
 __attribute__((constructor(100))) static void install_before_registration(void) {
-  void *omptarget = loaded_library(OMPTENSOR_LIBOMPTARGET);
+  void *omptarget = OMPTENSOR_HAS_OMPTARGET ? loaded_library(OMPTENSOR_LIBOMPTARGET) : NULL;
   if (omptarget)
     install_omptarget_view(omptarget);
   is_from_the_start = omptarget;

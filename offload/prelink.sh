@@ -10,7 +10,7 @@ here=$(dirname "$0")
 "$@" -Wno-unused-command-line-argument -r "$object" -o "$output.linked"
 parts=("$output.linked")
 
-entries=$(nm -u "$output.linked" | sed -n 's/.* __start_\(omp_offloading_entries.*\)/\1/p')
+entries=$(nm -u "$output.linked" | sed -n 's/.* __start_\(.*_offload.*_entries.*\)/\1/p')
 if [ "$ptx_arch" != none ]; then
   parts+=("$output.ptx")
   "$1" -O1 -fPIC -I"$here" -DFATBIN="\"${output%.o}.fatbin\"" -DFIRST_ENTRY="__start_$entries" \

@@ -5,6 +5,7 @@ find_program(OMPTENSOR_PYTHON python3 HINTS ${root}/.toolkits/python/bin REQUIRE
 add_library(test_support INTERFACE)
 target_include_directories(test_support INTERFACE . ${root}/include ${root}/offload ${root}/offload/include)
 target_link_libraries(test_support INTERFACE ${CMOCKA_LIBRARY} m)
+target_compile_definitions(test_support INTERFACE CMOCKA_DISABLE_DEPRECATION_WARNINGS)
 
 file(GLOB suite_files CONFIGURE_DEPENDS api/*_test.c schedule/*_test.c graph/*_test.c kernels/*_test.c)
 file(GLOB harness_files CONFIGURE_DEPENDS harness/*.c ${root}/offload/tuning.c ${root}/offload/*/*_tuning.c)
@@ -31,8 +32,14 @@ function(add_script name script label build)
   if(NOT OMPTENSOR_SANITIZE)
     add_test(NAME ${name} COMMAND ${OMPTENSOR_PYTHON} -B ${root}/tests/${script})
     set_tests_properties(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77
-      ENVIRONMENT "PYTHONPATH=${root}/tools;OMPTENSOR_BUILD=${build};TEST_CACHE=${PROJECT_BINARY_DIR}/tests/cache;${ARGN}")
+      ENVIRONMENT "PYTHONPATH=${root}/tools;TEST_CLANG=${CMAKE_C_COMPILER};TEST_LLVM=${OMPTENSOR_LLVM_TOOLS};OMPTENSOR_BUILD=${build};TEST_CACHE=${PROJECT_BINARY_DIR}/tests/cache;${ARGN}")
   endif()
+endfunction()
+
+# For what an LLVM with no libomptarget cannot run.
+function(add_test_of_omptarget name label)
+  add_test(NAME ${name} COMMAND sh -c "echo 'this LLVM has no libomptarget'; exit 77")
+  set_tests_properties(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77)
 endfunction()
 
 function(add_c_suites suites name program label)
@@ -107,10 +114,15 @@ foreach(vendor IN LISTS gpu_vendors)
   add_compiled_suites("${compiled_whole}" ${vendor} omptensor-tests ${vendor} ${on_gpu} TEST_SIZE=huge)
   add_script(${vendor}-compiled/special python/special_test.py ${vendor} ${build} ${on_gpu}
              OMPTENSOR_COMPILE=always)
-  add_suites(${vendor}-stock omptensor-tests ${vendor} ${build} ${on_gpu} TEST_SIZE=huge
-             OMPTENSOR_LAUNCH=stock)
-  # These compare times, which another process on the card would distort.
-  set_tests_properties(${vendor}-queued/growth ${vendor}-stock/growth PROPERTIES RUN_SERIAL ON)
+  # It compares times, which another process on the card would distort.
+  set_tests_properties(${vendor}-queued/growth PROPERTIES RUN_SERIAL ON)
+  if(OMPTENSOR_HAS_OMPTARGET)
+    add_suites(${vendor}-stock omptensor-tests ${vendor} ${build} ${on_gpu} TEST_SIZE=huge
+               OMPTENSOR_LAUNCH=stock)
+    set_tests_properties(${vendor}-stock/growth PROPERTIES RUN_SERIAL ON)
+  else()
+    add_test_of_omptarget(${vendor}-stock/all ${vendor})
+  endif()
 endforeach()
 add_subdirectory(device)
 if(OMPTENSOR_EMULATOR)
@@ -131,9 +143,9 @@ add_subdirectory(robust)
 if(NOT OMPTENSOR_SANITIZE)
   # Open MPI's leave to run as root, and on more ranks than there are cores.
   set(mpi_settings OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-      OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_btl=self,vader)
+      OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_btl=self,vader)
   add_script(consumer/examples python/examples_test.py cpu ${build}
-             TEST_MPIEXEC=${MPIEXEC_EXECUTABLE} ${mpi_settings})
+             TEST_MPIEXEC=$<$<BOOL:${MPI_FOUND}>:${MPIEXEC_EXECUTABLE}> ${mpi_settings})
   add_script(consumer/checkpoints python/checkpoints_test.py cpu ${build})
   add_script(install consumer/install_test.py cpu ${build} ${mpi_settings})
   add_script(docs consumer/docs_test.py cpu ${build} OMPTENSOR_DEVICE=cpu)

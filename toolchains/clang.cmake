@@ -1,2 +1,10 @@
-# The compiler that every toolchain file shares.
-set(CMAKE_C_COMPILER clang-19)
+# The compiler that every toolchain file shares: the one in CC, else the first of these in PATH.
+if(NOT OMPTENSOR_CLANG_NAMES)
+  set(OMPTENSOR_CLANG_NAMES clang-19 clang-22 clang-21 clang-20 clang)
+endif()
+if("$ENV{CC}" MATCHES clang)
+  set(OMPTENSOR_CLANG_NAMES $ENV{CC})
+endif()
+get_filename_component(tools ${CMAKE_CURRENT_LIST_DIR}/../.toolkits/tools/bin ABSOLUTE)
+find_program(OMPTENSOR_CLANG NAMES ${OMPTENSOR_CLANG_NAMES} NAMES_PER_DIR PATHS ${tools} REQUIRED)
+set(CMAKE_C_COMPILER ${OMPTENSOR_CLANG})

@@ -1,7 +1,9 @@
-"""Installs conda-forge packages, without their dependencies, where there is no conda.
+"""Installs conda-forge packages where there is no conda.
 
-Usage: conda_install.py PREFIX CACHE SPEC...
+Usage: conda_install.py PREFIX CACHE [--no-deps] SPEC...
 """
+
+from __future__ import annotations
 
 import asyncio
 import os
@@ -13,15 +15,17 @@ import rattler
 
 async def install(prefix: Path, cache: Path, specs: list[str]) -> None:
     gateway = rattler.Gateway(cache_dir=cache)
-    records = []
-    for spec in specs:
-        found = await gateway.query(
-            ["conda-forge"], ["linux-64", "noarch"], [spec], recursive=False
-        )
-        builds = [record for platform in found for record in platform]
-        if not builds:
-            raise SystemExit(f"conda-forge has no package that matches {spec}")
-        records.append(max(builds, key=lambda record: record.build_number))
+    if specs[0] == "--no-deps":
+        records = []
+        for spec in specs[1:]:
+            found = await gateway.query(["conda-forge"], ["linux-64", "noarch"], [spec], False)
+            builds = [record for platform in found for record in platform]
+            if not builds:
+                raise SystemExit(f"conda-forge has no package that matches {spec}")
+            records.append(max(builds, key=lambda record: record.build_number))
+    else:
+        machine = rattler.VirtualPackage.detect()
+        records = await rattler.solve(["conda-forge"], specs, gateway, virtual_packages=machine)
     await rattler.install(records, prefix, cache_dir=cache, show_progress=False)
 
 

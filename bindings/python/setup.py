@@ -22,6 +22,11 @@ class BuildWithLibrary(build_ext):  # type: ignore[misc]
         if "OMPTENSOR_BUILD" not in os.environ:
             subprocess.run(["make", "-C", ROOT], check=True)
         super().run()
+        shutil.copytree(
+            ARCHIVE.with_name("licences"),
+            Path(self.build_lib, "omptensor/licences"),
+            dirs_exist_ok=True,
+        )
         # omptensor.mpi compiles these, and links them to the extension.
         for folder in "include", "mpi":
             shutil.copytree(
@@ -37,7 +42,7 @@ core = Extension(
     extra_objects=[str(ARCHIVE)],
     # libomptarget keeps pointers to the library's images.
     extra_link_args=["-Wl,-z,nodelete,-Bsymbolic"],
-    libraries=["m"],
+    libraries=["m", "dl", "pthread"],
     py_limited_api=True,
 )
 

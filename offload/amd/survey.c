@@ -28,7 +28,8 @@ static bool choose_image(card *c, const char *name) {
     return true;
   SET_OBSTACLE(c, "the library has no image for %s%s", c->arch,
                is_among(c->arch, BUILDABLE) ? "; build it with that in OMPTENSOR_ARCHS"
-                                            : ", and LLVM 19 cannot build one");
+               : !strcmp(c->arch, "gfx950") ? "; build it with PRESET=newest"
+                                            : ", and knows no way to build one");
   return false;
 }
 

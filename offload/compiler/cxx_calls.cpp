@@ -2,12 +2,18 @@
 
 #include <cstdio>
 #include <lld/Common/Driver.h>
+#include <llvm/Config/llvm-config.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 
 LLD_HAS_DRIVER(elf)
 
-bool llvm_knows_gpu(const char *triple, const char *arch) {
+bool llvm_knows_gpu(const char *triple_name, const char *arch) {
+#if LLVM_VERSION_MAJOR >= 22
+  llvm::Triple triple(triple_name);
+#else
+  std::string triple(triple_name);
+#endif
   std::string error;
   const llvm::Target *target = llvm::TargetRegistry::lookupTarget(triple, error);
   return target &&

@@ -3,6 +3,9 @@
 #include "embed.h"
 
 EMBED(compiler_program, COMPILER_PROGRAM);
+#ifdef OPENMP_RUNTIME
+EMBED(openmp_runtime, OPENMP_RUNTIME);
+#endif
 #ifdef BITCODE_cpu
 EMBED(cpu_bitcode, BITCODE_cpu);
 #endif
@@ -18,6 +21,9 @@ EMBED(wave64_bitcode, BITCODE_wave64);
 
 const struct embedded_files embedded = {
     .compiler = {compiler_program, compiler_program_end},
+#ifdef OPENMP_RUNTIME
+    .libomp = {openmp_runtime, openmp_runtime_end},
+#endif
 #ifdef BITCODE_cpu
     .cpu = {cpu_bitcode, cpu_bitcode_end},
 #endif

@@ -3,7 +3,11 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
+#if __has_include(<llvm/Plugins/PassPlugin.h>)
+#include <llvm/Plugins/PassPlugin.h>
+#else
 #include <llvm/Passes/PassPlugin.h>
+#endif
 #include <llvm/Support/Regex.h>
 
 using namespace llvm;
@@ -43,9 +47,13 @@ struct NameKernels : PassInfoMixin<NameKernels> {
 } // namespace
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {
-      LLVM_PLUGIN_API_VERSION, "kernel-names", "1", [](PassBuilder &builder) {
-        builder.registerPipelineStartEPCallback(
-            [](ModulePassManager &passes, OptimizationLevel) { passes.addPass(NameKernels()); });
-      }};
+  PassPluginLibraryInfo info{};
+  info.APIVersion = LLVM_PLUGIN_API_VERSION;
+  info.PluginName = "kernel-names";
+  info.PluginVersion = "1";
+  info.RegisterPassBuilderCallbacks = [](PassBuilder &builder) {
+    builder.registerPipelineStartEPCallback(
+        [](ModulePassManager &passes, OptimizationLevel) { passes.addPass(NameKernels()); });
+  };
+  return info;
 }

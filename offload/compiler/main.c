@@ -1,6 +1,7 @@
 /* Answers the library's requests until it hangs up. */
 #include "compiler.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <llvm-c/ErrorHandling.h>
 #include <poll.h>
@@ -63,8 +64,21 @@ static void answer(const request_header *request) {
   free(ir);
 }
 
+/* As closefrom, which glibc has only from 2.34. */
+static void close_inherited_files(void) {
+  DIR *open_files = opendir("/proc/self/fd");
+  if (!open_files)
+    return;
+  for (struct dirent *entry; (entry = readdir(open_files));) {
+    int descriptor = (int)strtol(entry->d_name, NULL, 10);
+    if (descriptor > STDERR_FILENO && descriptor != dirfd(open_files))
+      close(descriptor);
+  }
+  closedir(open_files);
+}
+
 int main(void) {
-  closefrom(STDERR_FILENO + 1);
+  close_inherited_files();
   int nowhere = open("/dev/null", O_WRONLY);
   if (nowhere >= 0) {
     dup2(nowhere, STDOUT_FILENO);

@@ -56,6 +56,9 @@ static void load(void) {
 #else
   void *library = NULL;
 #endif
+#ifdef OMPTENSOR_CBLAS_PATH
+  library = library ? library : open_library(OMPTENSOR_CBLAS_PATH);
+#endif
 #define LOAD(name) (*(void **)&functions.name = dlsym(library, "cblas_" #name))
   if (!(library && LOAD(sgemm) && LOAD(dgemm) && LOAD(cgemm) && LOAD(zgemm) && LOAD(sgemv) &&
         LOAD(dgemv) && LOAD(cgemv) && LOAD(zgemv))) {

@@ -35,6 +35,8 @@ static parallel_function *find_runtime(void) {
 #endif
   if (!entry)
     entry = entry_of(open_llvm_library(OMPTENSOR_LIBOMP));
+  if (!entry)
+    entry = entry_of(open_embedded_library(&embedded.libomp));
   return parallel = entry ? (parallel_function *)entry : run_alone;
 }
 

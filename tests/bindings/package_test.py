@@ -124,7 +124,7 @@ class Package(unittest.TestCase):
     def test_every_function_has_a_signature_and_a_docstring(self):
         methods = [name for name in dir(ot.Array) + dir(ot.Device) if not name.startswith("_")]
         for owner, names in (
-            *((module, module.__all__) for module in (ot, ot.linalg, ot.random)),
+            *((module, module.__all__) for module in (ot, ot.fft, ot.linalg, ot.random)),
             (ot.Array, methods),
             (ot.Device, methods),
         ):

@@ -9,17 +9,20 @@ function(add_consumer name)
 endfunction()
 
 set(source ${CMAKE_CURRENT_SOURCE_DIR}/consumer.c)
-set(library $<TARGET_FILE:omptensor> -lm)
+set(library $<TARGET_FILE:omptensor> -lm -ldl -lpthread)
 
 add_consumer(plain gcc -std=c11 ${source} ${library})
 add_consumer(static gcc -std=c11 -static ${source} ${library})
 set_tests_properties(consumer/static PROPERTIES ENVIRONMENT OMPTENSOR_DEVICE=cpu)
 add_consumer(libgomp-last gcc -std=c11 -fopenmp ${source} ${library})
 add_consumer(libgomp-first gcc -std=c11 -fopenmp ${source} -Wl,--no-as-needed -lgomp ${library})
-add_consumer(libomp ${CMAKE_C_COMPILER} -std=c11 -fopenmp ${source} ${library})
+add_consumer(libomp ${CMAKE_C_COMPILER} -std=c11 -fopenmp ${source} ${library}
+             -L${OMPTENSOR_LLVM_LIBDIR} -Wl,-rpath,${OMPTENSOR_LLVM_LIBDIR})
 # The line that the first release gave.
-add_consumer(with-llvm gcc -std=c11 ${source} $<TARGET_FILE:omptensor> -L${OMPTENSOR_LLVM_LIBDIR}
-             -Wl,-rpath,${OMPTENSOR_LLVM_LIBDIR} -Wl,--no-as-needed -lomptarget -lomp -lm)
+if(OMPTENSOR_HAS_OMPTARGET)
+  add_consumer(with-llvm gcc -std=c11 ${source} $<TARGET_FILE:omptensor> -L${OMPTENSOR_LLVM_LIBDIR}
+               -Wl,-rpath,${OMPTENSOR_LLVM_LIBDIR} -Wl,--no-as-needed -lomptarget -lomp -lm)
+endif()
 add_consumer(cxx g++ -std=c++11 -x c++ ${source} -x none ${library})
 add_consumer(lld gcc -std=c11 -B${OMPTENSOR_LLVM_LIBDIR}/../bin -fuse-ld=lld -Wl,--gc-sections
              ${source} ${library})

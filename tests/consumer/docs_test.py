@@ -1,5 +1,6 @@
 """The manual's code compiles, its links lead somewhere, and its generated parts are current."""
 
+import os
 import re
 import subprocess
 import sys
@@ -60,7 +61,7 @@ class Docs(unittest.TestCase):
             ["g++", f"-I{ROOT / 'include'}", "program.cpp"],
             ["gfortran", *modules, "program.f90"],
         ):
-            self.run_here(*build, library)
+            self.run_here(*build, library, "-ldl", "-lpthread")
             self.assertRegex(self.run_here("./a.out"), r" 0.50* +0.761[56]")
 
     def test_excerpts_in_c_compile(self):
@@ -81,7 +82,12 @@ class Docs(unittest.TestCase):
             )
             if parts:
                 self.run_here(
-                    "clang-19", *flags, "-fsyntax-only", "-xc", "-", input=PRELUDE + "".join(parts)
+                    os.environ["TEST_CLANG"],
+                    *flags,
+                    "-fsyntax-only",
+                    "-xc",
+                    "-",
+                    input=PRELUDE + "".join(parts),
                 )
 
     def test_excerpts_in_python_run(self):

@@ -16,6 +16,8 @@ SOURCES = [
     "tests/bindings/array_test.f90",
     "tests/bindings/cxx_test.cpp",
     "tests/mpi/collectives_test.c",
+    "tests/mpi/harness.h",
+    "tests/mpi/fortran_test.f90",
     "examples/stresses.f90",
 ]
 
@@ -45,6 +47,8 @@ class Install(unittest.TestCase):
 
     def test_find_package(self):
         for names in ("gcc", "g++", "gfortran"), ("clang-19", "clang++-19", "flang-new-19"):
+            if not shutil.which(names[2]):
+                self.skipTest(f"no {names[2]}")
             compilers = map("-DCMAKE_{}_COMPILER={}".format, ("C", "CXX", "Fortran"), names)
             self.build_and_run(names[0], f"-DCMAKE_PREFIX_PATH={self.prefix}", *compilers)
 

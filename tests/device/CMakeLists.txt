@@ -15,6 +15,10 @@ function(add_device_program program suites)
                         omptensor_offload_shared ${OMPTENSOR_BUILTINS})
   add_c_suites("${suites}" cpu ${program} cpu OMPTENSOR_DEVICE=cpu)
   foreach(vendor IN LISTS gpu_vendors)
+    if(NOT OMPTENSOR_HAS_OMPTARGET)
+      add_test_of_omptarget(${vendor}-queued/${program} ${vendor})
+      continue()
+    endif()
     string(TOUPPER "TEST_VENDOR=${vendor}" on_gpu)
     add_c_suites("${suites}" ${vendor}-queued ${program} ${vendor} ${on_gpu} TEST_SIZE=huge)
     add_c_suites("${suites}" ${vendor}-stock ${program} ${vendor} ${on_gpu} OMPTENSOR_LAUNCH=stock)
@@ -25,11 +29,14 @@ add_device_program(omptensor-device-tests "accessor;custom;small;tile_product")
 # A nested region keeps OpenMP's runtime in every kernel of its program, and an instruction emulator
 # cannot run that.
 add_device_program(omptensor-nested-tests nested)
-add_script(consumer/normals python/normals_test.py cpu ${build})
+if(OMPTENSOR_HAS_OMPTARGET)
+  add_script(consumer/normals python/normals_test.py cpu ${build})
+else()
+  add_test_of_omptarget(consumer/normals cpu)
+endif()
 
 # The headers must also suit C++, and strict warnings.
-string(REPLACE clang clang++ cxx ${CMAKE_C_COMPILER})
 add_test(NAME device-headers-in-cxx
-  COMMAND ${cxx} -x c++ -std=c++17 -fopenmp -fsyntax-only ${OMPTENSOR_WARNINGS} -I${root}/include
+  COMMAND ${CMAKE_C_COMPILER} -x c++ -std=c++17 -fopenmp -fsyntax-only ${OMPTENSOR_WARNINGS} -I${root}/include
           -I${root}/offload/include ${CMAKE_CURRENT_SOURCE_DIR}/not_offloaded.c)
 set_tests_properties(device-headers-in-cxx PROPERTIES LABELS cpu)

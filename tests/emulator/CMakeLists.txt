@@ -12,8 +12,8 @@ omptensor_add_bitcode(emulated_bitcode bitcode SOURCES ${OMPTENSOR_BITCODE_SOURC
   FLAGS ${lanes} -I${CMAKE_CURRENT_SOURCE_DIR} -Wno-openmp-target)
 add_library(omptensor_emulated SHARED ${kernels} ${bitcode} $<TARGET_OBJECTS:omptensor_host>
             $<TARGET_OBJECTS:emulator>)
-target_link_libraries(omptensor_emulated PRIVATE m minizip jansson z ${OMPTENSOR_BUILTINS})
-target_link_options(omptensor_emulated PRIVATE LINKER:-Bsymbolic)
+target_link_libraries(omptensor_emulated PRIVATE m ${OMPTENSOR_FILE_LIBRARIES} ${OMPTENSOR_BUILTINS})
+target_link_options(omptensor_emulated PRIVATE LINKER:-Bsymbolic LINKER:--defsym=stdin=json_loadf)
 set_target_properties(omptensor_emulated PROPERTIES OUTPUT_NAME omptensor LINKER_LANGUAGE C)
 add_executable(omptensor-tests-emulated)
 target_link_libraries(omptensor-tests-emulated PRIVATE cases harness omptensor_emulated)

@@ -14,7 +14,7 @@ foreach(suite collectives halo)
   endforeach()
 endforeach()
 
-set(libraries $<TARGET_FILE:omptensor_mpi> $<TARGET_FILE:omptensor>)
+set(libraries $<TARGET_FILE:omptensor_mpi> $<TARGET_FILE:omptensor> -ldl -lpthread)
 find_program(OMPTENSOR_MPICXX mpicxx)
 if(OMPTENSOR_MPICXX)
   add_custom_command(OUTPUT mpi-cxx

@@ -113,7 +113,7 @@ static void an_integrated_card_alone_leaves_auto_the_cpu(void **state) {
 
 static void auto_does_not_hide_an_unusable_card(void **state) {
   with_cards(state, *state == &amd ? "gfx1036:integrated,gfx950" : "70");
-  expect_refusal("auto", *state == &amd ? "no image for gfx950, and LLVM 19 cannot build one"
+  expect_refusal("auto", *state == &amd ? "no image for gfx950; build it with PRESET=newest"
                                         : "no image for sm_70, and needs sm_80 or later");
 }
 

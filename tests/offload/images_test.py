@@ -8,6 +8,7 @@ import sys
 import tempfile
 import unittest
 from collections import defaultdict
+from pathlib import Path
 
 from omptensor_ctypes import BUILD, ROOT
 
@@ -27,7 +28,7 @@ HOT_REGIONS = REGIONS - {"probe"} - INTERPRETED - SM90_PRODUCTS
 # Each lane of a convolution or a compaction stores single elements, beside its neighbours'.
 STORING_ELEMENTS = {name for name in REGIONS if name.startswith(("convolve_", "compact"))}
 # Small matrices, sorts and transforms move by elements both ways.
-BY_ELEMENTS = "matrices_ sort_ count_digits_ distribute_ search_ segment_ fft_"
+BY_ELEMENTS = "matrices_ sort_ count_digits_ place_strips_ distribute_ search_ segment_ fft_"
 MOVING_ELEMENTS = {name for name in REGIONS if name.startswith(tuple(BY_ELEMENTS.split()))}
 # The instruction that each form of product must use.
 MFMA = {
@@ -42,6 +43,11 @@ MMA = {"f16": r"HMMA\.16816\.F32 ", "bf16": r"HMMA\S*BF16", "tf32": r"HMMA\S*TF3
 # The library's own have readable names, and those of users' regions have Clang's.
 KERNEL = r"(?:omptensor|__omp_offloading_[0-9a-f]+_[0-9a-f]+)_(\w+?)(?:_l\d+)?\b"
 EM_CUDA, EM_AMDGPU = 190, 224
+LLVM = Path(os.environ["TEST_LLVM"])
+
+
+def capability(image):
+    return image[49 if image[8] >= 8 else 48]
 
 
 def images(machine, binary="libomptensor.so"):
@@ -65,11 +71,11 @@ def read_amd(binary):
     """The code, with what it calls, and the bytes of scratch, by architecture and kernel."""
     code, scratch = defaultdict(dict), defaultdict(dict)
     for image in images(EM_AMDGPU, binary):
-        notes = tool(image, "llvm-readelf-19", "--notes")
+        notes = tool(image, LLVM / "llvm-readelf", "--notes")
         arch = re.search(r"amdhsa--(\w+)", notes)[1]
         pattern = rf"\.name: +{KERNEL}\s+\.private_segment_fixed_size: (\d+)"
         scratch[arch].update(re.findall(pattern, notes))
-        listing = tool(image, "llvm-objdump-19", "-d")
+        listing = tool(image, LLVM / "llvm-objdump", "-d")
         parts = re.split(rf"<{KERNEL}>:", listing)
         for name, text in zip(parts[1::2], parts[2::2], strict=True):
             code[arch][name] = listing if name in INTERPRETED else text
@@ -114,7 +120,8 @@ class Images(unittest.TestCase):
     @unittest.skipUnless(AMD_ARCHS, "no AMD architecture is built")
     def test_amd_products_use_the_matrix_units(self):
         for arch in AMD_ARCHS:
-            for form, instruction in (WMMA if arch.startswith("gfx11") else MFMA).items():
+            # gfx12's unit has another layout, and is not used.
+            for form, instruction in {"gfx11": WMMA, "gfx12": {}}.get(arch[:5], MFMA).items():
                 for size in "small", "large":
                     code = self.code[arch][f"product_{size}_{form}"]
                     self.assertTrue(re.search(instruction, code), (arch, size, form))
@@ -127,17 +134,21 @@ class Images(unittest.TestCase):
         code = {}
         for image in images(EM_CUDA):
             if (set(wanted) | SM90_PRODUCTS) & set(re.findall(KERNEL, image.decode("latin-1"))):
-                code |= {(image[48], name): text for name, text in read_nvidia(image).items()}
+                code |= {
+                    (capability(image), name): text for name, text in read_nvidia(image).items()
+                }
         for arch in set(ARCHS) - set(AMD_ARCHS):
             overrides = dict.fromkeys(SM90_PRODUCTS if arch == "sm_90a" else [], "HGMMA")
             for name, instruction in (wanted | overrides).items():
-                self.assertTrue(re.search(instruction, code[int(arch[3:5]), name]), (arch, name))
+                self.assertTrue(
+                    re.search(instruction, code[int(arch[3:].rstrip("a")), name]), (arch, name)
+                )
 
     @unittest.skipIf(ARCHS == AMD_ARCHS, "no NVIDIA architecture is built")
     def test_every_nvidia_kernel_is_there(self):
         found = defaultdict(set)
         for image in images(EM_CUDA):
-            found[f"sm_{image[48]}"].update(re.findall(KERNEL, image.decode("latin-1")))
+            found[f"sm_{capability(image)}"].update(re.findall(KERNEL, image.decode("latin-1")))
         expected = {arch.removesuffix("a"): REGIONS for arch in ARCHS if arch.startswith("sm_")}
         self.assertEqual(found, expected)
 
@@ -160,7 +171,7 @@ class Images(unittest.TestCase):
             if "one_op" in re.findall(KERNEL, image.decode("latin-1")):
                 code = tool(image, os.environ["TEST_NVDISASM"], "-c")
                 for form in "HADD2 ", "HMUL2 ", r"HFMA2\S*BF16_V2", "HMNMX2.NAN", "HMNMX2.BF16_V2":
-                    self.assertTrue(re.search(form, code), (image[48], form))
+                    self.assertTrue(re.search(form, code), (capability(image), form))
                 checked += 1
         self.assertEqual(checked, len(ARCHS) - len(AMD_ARCHS))
 

@@ -5,7 +5,15 @@
 #define OT_VENDOR OT_VENDOR_AMD
 #define OT_END_INTERLEAVING __builtin_amdgcn_sched_barrier(0)
 #define OT_SIMT 1
-#define OT_WAVE ((uint32_t)__AMDGCN_WAVEFRONT_SIZE__)
+/* From Clang 20 no macro gives it, and the library is built with each card's default. */
+#if __clang_major__ < 20
+#define OT_AMDGCN_WAVE __AMDGCN_WAVEFRONT_SIZE__
+#elif defined(__GFX9__)
+#define OT_AMDGCN_WAVE 64
+#else
+#define OT_AMDGCN_WAVE 32
+#endif
+#define OT_WAVE ((uint32_t)OT_AMDGCN_WAVE)
 #define OT_GLOBAL __attribute__((address_space(1)))
 #define OT_CONSTANT __attribute__((address_space(4)))
 #define OT_LOCAL __attribute__((address_space(3)))
@@ -29,7 +37,7 @@ OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
 }
 
 OT_INLINE uint64_t ot_ballot(bool holds) {
-#if __AMDGCN_WAVEFRONT_SIZE__ == 32
+#if OT_AMDGCN_WAVE == 32
   return __builtin_amdgcn_ballot_w32(holds);
 #else
   return __builtin_amdgcn_ballot_w64(holds);

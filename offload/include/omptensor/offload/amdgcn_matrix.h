@@ -14,7 +14,8 @@ OT_INLINE void ot_wave_barrier(void) {
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
-#if defined(__gfx90a__) || defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__)
+#if defined(__gfx90a__) || defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__) ||    \
+    defined(__gfx950__)
 #define OT_UNIT OT_UNIT_MFMA
 
 OT_INLINE void ot_matrix_instruction(ot_mma_type type, const ot_fragment *left,
@@ -45,7 +46,7 @@ OT_INLINE void ot_matrix_instruction(ot_mma_type type, const ot_fragment *left,
     sums->singles[i] = d[i];
 }
 
-#elif defined(__GFX11__) && __AMDGCN_WAVEFRONT_SIZE__ == 32
+#elif defined(__GFX11__) && OT_AMDGCN_WAVE == 32
 #define OT_UNIT OT_UNIT_WMMA
 
 OT_INLINE void ot_matrix_instruction(ot_mma_type type, const ot_fragment *left,

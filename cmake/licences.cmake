@@ -1,0 +1,23 @@
+# Gathers the licences of the code that the library carries into <build>/licences, from the packages
+# that it came in.
+set(licences ${PROJECT_BINARY_DIR}/licences)
+file(MAKE_DIRECTORY ${licences})
+foreach(name minizip jansson)
+  find_file(OMPTENSOR_LICENCE_${name} lib${name}-dev/copyright
+            PATHS ${OMPTENSOR_TOOLS}/usr/share/doc /usr/share/doc NO_DEFAULT_PATH)
+  if(OMPTENSOR_LICENCE_${name})
+    file(COPY_FILE ${OMPTENSOR_LICENCE_${name}} ${licences}/${name}.txt)
+  endif()
+endforeach()
+if(OMPTENSOR_SELF_CONTAINED)
+  foreach(name llvmdev lld llvm-openmp compiler-rt libstdcxx zlib zstd-static)
+    file(GLOB record ${OMPTENSOR_TOOLS}/conda-meta/${name}-[0-9]*.json)
+    if(NOT record)
+      message(FATAL_ERROR "${OMPTENSOR_TOOLS} has no package ${name}: use `make dist`.")
+    endif()
+    file(READ ${record} record)
+    string(JSON package GET "${record}" extracted_package_dir)
+    file(GLOB found ${package}/info/licenses/* ${package}/share/licenses/*)
+    file(COPY ${found} DESTINATION ${licences}/${name})
+  endforeach()
+endif()
