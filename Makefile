@@ -1,5 +1,5 @@
-# Entry points; CMakePresets.json has the rest. PRESET chooses the build, FILES the example's input,
-# and ROWS those of bench-cpu: a pattern, or --maps.
+# Entry points; CMakePresets.json has the rest. PRESET chooses the build, CMAKE_OPTIONS adjusts it,
+# FILES is the example's input, and ROWS are those of bench-cpu: a pattern, or --maps.
 PRESET ?= fat
 BUILD = $(if $(filter fat,$(PRESET)),build,build/$(PRESET))
 
@@ -21,7 +21,7 @@ setup:
 	@toolchains/setup.sh
 
 configure: setup
-	cmake --preset $(PRESET)
+	cmake --preset $(PRESET) $(CMAKE_OPTIONS)
 
 run: all
 	cmake --build --preset $(PRESET) --target example_join

@@ -81,17 +81,17 @@ OT_INLINE void write_global(uint64_t base, int64_t i, uint32_t size, element x) 
        !OT_COMPARE_AND_SWAP((space word *)(at), &old, next);)
 
 /* For elements of 4 and 8 bytes. */
-#define DEFINE_ATOMIC_COMBINE(name, space)                                                         \
+#define DEFINE_ATOMIC_COMBINE(name, space, ADD)                                                    \
   OT_INLINE void name(ot_combine how, ot_dtype t, space char *at, element x) {                     \
     bool adds = how == OT_COMBINE_ADD && !is_complex(t);                                           \
     if (adds && t == OT_F32)                                                                       \
-      OT_ATOMIC(add, (space float *)at, as_f32(t, x));                                             \
+      ADD((space float *)at, as_f32(t, x));                                                        \
     else if (adds && t == OT_F64)                                                                  \
-      OT_ATOMIC(add, (space double *)at, as_f64(x));                                               \
+      ADD((space double *)at, as_f64(x));                                                          \
     else if (adds && dtype_size(t) == 4)                                                           \
-      OT_ATOMIC(add, (space uint32_t *)at, (uint32_t)x.low);                                       \
+      ADD((space uint32_t *)at, (uint32_t)x.low);                                                  \
     else if (adds)                                                                                 \
-      OT_ATOMIC(add, (space uint64_t *)at, x.low);                                                 \
+      ADD((space uint64_t *)at, x.low);                                                            \
     else if (dtype_size(t) == 4)                                                                   \
       SWAP_UNTIL_DONE (space, uint32_t, how, t, at, x) {                                           \
       }                                                                                            \
@@ -100,7 +100,8 @@ OT_INLINE void write_global(uint64_t base, int64_t i, uint32_t size, element x) 
       }                                                                                            \
   }
 
-DEFINE_ATOMIC_COMBINE(combine_in_team, OT_LOCAL)
-DEFINE_ATOMIC_COMBINE(combine_in_memory, OT_GLOBAL)
+#define ADD_IN_TEAM(pointer, value) OT_ATOMIC(add, pointer, value)
+DEFINE_ATOMIC_COMBINE(combine_in_team, OT_LOCAL, ADD_IN_TEAM)
+DEFINE_ATOMIC_COMBINE(combine_in_memory, OT_GLOBAL, OT_ATOMIC_ADD_IN_MEMORY)
 
 #pragma omp end declare target

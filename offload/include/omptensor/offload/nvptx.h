@@ -39,6 +39,20 @@ OT_INLINE bool ot_wave_agrees(bool holds) {
 
 OT_INLINE uint64_t ot_ballot(bool holds) { return __nvvm_vote_ballot_sync(~0U, holds); }
 
+/* In relocatable code the assembler keeps an atomic's reply, which costs the cache a third more. */
+#define OT_ATOMIC_ADD_IN_MEMORY(pointer, value) ot_native_add(pointer, value)
+#define OT_DEFINE_NATIVE_ADD(type, suffix, constraint)                                             \
+  OT_INLINE __attribute__((overloadable)) void ot_native_add(OT_GLOBAL type *at, type value) {     \
+    __asm__ volatile("red.relaxed.gpu.global.add." suffix " [%0], %1;"                             \
+                     :                                                                             \
+                     : "l"(at), constraint(value)                                                  \
+                     : "memory");                                                                  \
+  }
+OT_DEFINE_NATIVE_ADD(float, "f32", "f")
+OT_DEFINE_NATIVE_ADD(double, "f64", "d")
+OT_DEFINE_NATIVE_ADD(uint32_t, "u32", "r")
+OT_DEFINE_NATIVE_ADD(uint64_t, "u64", "l")
+
 OT_INLINE void ot_publish(uint64_t address, uint64_t word) {
   __asm__ volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(address), "l"(word));
 }

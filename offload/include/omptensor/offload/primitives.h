@@ -16,6 +16,7 @@
      OT_ATOMIC             OT_ATOMIC(add or max or min, pointer, value), on shared or device memory,
                            gives the old value. It orders no other access
      OT_COMPARE_AND_SWAP   likewise; on failure it leaves what it found in `*expected`
+     OT_ATOMIC_ADD_IN_MEMORY  an atomic addition to device memory that gives nothing back
      ot_opaque             hides a float from rewrites that would change a result
      ot_pin                keeps what is computed from an integer from being hoisted out of a loop,
                            where it would hold registers
@@ -61,6 +62,9 @@ enum { OT_VENDOR_NONE, OT_VENDOR_NVIDIA, OT_VENDOR_AMD };
 
 #define OT_ATOMIC(op, pointer, value)                                                              \
   __scoped_atomic_fetch_##op(pointer, value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)
+#ifndef OT_ATOMIC_ADD_IN_MEMORY
+#define OT_ATOMIC_ADD_IN_MEMORY(pointer, value) ((void)OT_ATOMIC(add, pointer, value))
+#endif
 #define OT_COMPARE_AND_SWAP(pointer, expected, value)                                              \
   __scoped_atomic_compare_exchange_n(pointer, expected, value, false, __ATOMIC_RELAXED,            \
                                      __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)

@@ -1,0 +1,35 @@
+#!/bin/bash
+# try_packages.sh FOLDER: uses the archive and the wheel of `make dist` as a user would, with the
+# gcc and the python3 in PATH. They must compile and run threads with no LLVM from outside.
+set -euo pipefail
+packages=$(realpath "$1") root=$(realpath "$(dirname "$0")/../..")
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+export OMPTENSOR_COMPILE=always LD_DEBUG=files LD_DEBUG_OUTPUT=$folder/loaded
+
+(unset LD_DEBUG
+  mkdir moved && tar -xf "$packages"/*.tar.gz -C moved --strip-components=1
+  gcc -Imoved/include "$root/examples/heat.c" moved/lib*/libomptensor.a -lm -ldl -lpthread -o static
+  gcc -Imoved/include "$root/examples/heat.c" moved/lib*/libomptensor.so -Wl,-rpath,"$(echo "$folder"/moved/lib*)" -o shared
+  python3 -m venv site && site/bin/pip install -q "$packages"/*manylinux_2_28*.whl)
+test -s moved/share/doc/omptensor/licences/llvmdev/*
+test "$(stat -c %s "$packages"/*.whl)" -lt 100000000
+
+moved/bin/omptensor-info | tee report
+grep -q 'a test kernel compiled' report
+grep -q 'cpu threads: from /proc/self/fd/' report
+./static static.pgm 5 && ./shared shared.pgm 5 && cmp static.pgm shared.pgm
+site/bin/python - <<'PROGRAM'
+import numpy as np
+import omptensor as ot
+
+x = np.linspace(0, 1, 1 << 20)
+assert np.allclose(np.asarray(ot.sort(ot.tanh(2 - ot.asarray(x)))), np.tanh(2 - x)[::-1])
+assert ot.device().specialised_launches
+PROGRAM
+unset LD_DEBUG
+if grep -E 'calling init: .*lib(LLVM|omp\.)' loaded.*; then
+  exit 1
+fi
+echo "the packages work"
