@@ -132,11 +132,13 @@ OT_INLINE void multiply_step(ot_mma_type type, uint32_t tile_side, const tile_so
   uint32_t across = fragments_across(tile_side);
   if (OT_SIMT && waves_across(tile_side) == 1 && w->columns <= OT_TILE)
     multiply_step_as(type, tile_side, left, right, step, ks, 1, w->is_twisted, w);
-  else if (w->is_twisted && (is_plain || !right))
+  else if (is_plain)
+    multiply_step_as(type, tile_side, false, false, step, ks, across, w->is_twisted, w);
+  else if (w->is_twisted && !right)
     multiply_step_as(type, tile_side, left, false, step, ks, across, 1, w);
   else if (w->is_twisted)
     multiply_step_as(type, tile_side, left, true, step, ks, across, 1, w);
-  else if (is_plain || (!left && !right))
+  else if (!left && !right)
     multiply_step_as(type, tile_side, false, false, step, ks, across, 0, w);
   else if (!left)
     multiply_step_as(type, tile_side, false, true, step, ks, across, 0, w);
