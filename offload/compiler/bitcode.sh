@@ -22,7 +22,9 @@ optimise() {
   shift 2
   [ "${source##*/}" != ops_bitcode.c ] || pipeline=$ops_pipeline inlining=$ops_inlining
   [ "$arch" = cpu ] || flags=(-mcpu="$arch")
-  [[ $arch != sm_* ]] || pipeline="nvvm-reflect,$pipeline"
+  local reflect=nvvm-reflect
+  [[ $("$tools/llvm-config" --version) > 21 ]] || reflect="function($reflect)"
+  [[ $arch != sm_* ]] || pipeline="$reflect,$pipeline"
   # OpenMP's lists of what to keep would put its tables in every kernel.
   local unused='/^@llvm\.(compiler\.)?used/d; /^@__omp_rtl/s/ weak(_odr)? (hidden|protected)/ internal/'
   [ "$arch" != cpu ] || unused=

@@ -21,7 +21,9 @@ PRELUDE = """
 #include <omptensor/device/custom.h>
 #include <omptensor/device/small.h>
 #include <omptensor/mpi.h>
+#include <stdio.h>
 int rank;
+MPI_Comm grid;
 void *stream, launch_your_kernel(float *, void *);
 ot_queue *q;
 ot_scope *s;
