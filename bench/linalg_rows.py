@@ -33,7 +33,7 @@ def decompose(name: str, count: int, *flags: int) -> Callable[[Scope, Handles], 
 
 
 def tolerance_for(x: torch.Tensor) -> float:
-    return 100 * max(1, math.pow(x.shape[-1] / 32, 1.5)) * torch.finfo(x.dtype).eps
+    return 100 * max(1, math.pow(x.shape[-1] / 32, 1.5)) * float(torch.finfo(x.dtype).eps)
 
 
 def eigh_fits(x: Tensors, found: Tensors) -> bool:

@@ -1,6 +1,7 @@
 """Random sorts and scatters, of other shapes and keys than sort_rows.py has."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from random import Random
 
 import torch
@@ -55,7 +56,7 @@ def rows(seed: int) -> Iterator[Row]:
         step = int(2 ** rng.uniform(0, 16))
         yield segment_row(
             f"by {step} x {width}",
-            lambda n=N // width, by=step: torch.arange(0, n, by, device="cuda"),
+            partial(torch.arange, 0, N // width, step, device="cuda"),
             0,
             width,
-        )  # type: ignore[misc]
+        )

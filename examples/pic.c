@@ -19,7 +19,7 @@ static ot_tensor *scaled(ot_scope *s, ot_tensor *x, double factor) {
 
 static ot_status step(ot_scope *s, void *context) {
   const plasma *p = context;
-  const double dx = LENGTH / CELLS;
+  const double dx = LENGTH / (double)CELLS;
   ot_tensor *cell = ot_floor(s, p->x), *right_share = ot_subtract(s, p->x, cell);
   ot_tensor *shares =
       ot_pack(s, OT_TENSORS(ot_subtract(s, ot_scalar(s, 1), right_share), right_share), 0);
@@ -29,7 +29,8 @@ static ot_status step(ot_scope *s, void *context) {
 
   /* The ions are a fixed background. The sums have the same bits on every run. */
   ot_tensor *charge = ot_full(s, 1, OT_F64, OT_LIST(CELLS));
-  ot_scatter(s, charge, cells, scaled(s, shares, -(double)CELLS / PARTICLES), 0, OT_COMBINE_ADD, 0);
+  ot_scatter(s, charge, cells, scaled(s, shares, -(double)CELLS / (double)PARTICLES), 0,
+             OT_COMBINE_ADD, 0);
 
   ot_tensor *field =
       scaled(s, ot_subtract(s, ot_cumulative_sum(s, charge, 0, 0), scaled(s, charge, 0.5)), dx);
@@ -50,7 +51,7 @@ int main(int argc, char **argv) {
   ot_scope *s = ot_scope_open(q);
   ot_tensor *even = ot_linspace(s, 0, CELLS, PARTICLES, OT_EXCLUSIVE, OT_F64);
   ot_tensor *beams = ot_from_host(s, (double[]){1, -1}, OT_F64, OT_LIST(2));
-  plasma p = {ot_add(s, even, scaled(s, ot_sin(s, scaled(s, even, 2 * PI / CELLS)), 0.01)),
+  plasma p = {ot_add(s, even, scaled(s, ot_sin(s, scaled(s, even, 2 * PI / (double)CELLS)), 0.01)),
               ot_tile(s, beams, OT_LIST(PARTICLES / 2)), ot_full(s, 0, OT_F64, OT_LIST(CELLS))};
   if (steps) {
     ot_recording *recorded = ot_record(s, step, &p);

@@ -22,7 +22,7 @@ static bool read_grid(const mpi_call *c, const ot_tensor *like, const int64_t *a
   else if (count != 2 * (int64_t)g->dimensions || (count && !widths))
     omptensor_fail(c, OT_BAD_ARGUMENT, "%d dimensions need %d widths", g->dimensions,
                    2 * g->dimensions);
-  if (!omptensor_check_operand(c, like))
+  if (!omptensor_check_operand(c, like) || (g->dimensions && !widths))
     return false;
   MPI_Cart_get(c->comm, g->dimensions, g->ranks, g->is_periodic, g->place);
   g->shape = omptensor_outline_of(like, 0);

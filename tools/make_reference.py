@@ -38,7 +38,7 @@ def documented(path: Path) -> str:
 def cxx_names(text: str) -> list[str]:
     text = re.sub(r"namespace detail \{.*?// namespace detail", "", text, flags=re.S)
     return re.findall(
-        r"^(?:class |inline [^(=]* |template.* tensor |OT_CXX_TRANSFORM\(|  OT_[A-Z_]+\((?!name))(\w+)",
+        r"^(?:class |inline [^(=]* |template.* tensor |OT_CXX\w+\(|  OT_[A-Z_]+\((?!name))(\w+)",
         text,
         re.M,
     )

@@ -298,7 +298,7 @@ TEST(SMALL, a_bad_matrix_spoils_only_its_own_results) {
 }
 
 static ot_status invert(ot_scope *step, void *context) {
-  ot_tensor **tensors = context;
+  ot_tensor **tensors = (ot_tensor **)context;
   return ot_assign(step, tensors[0], ot_inv(step, tensors[1]));
 }
 
@@ -306,7 +306,7 @@ TEST(NORMAL, a_recorded_solve_reads_the_matrix_of_each_replay) {
   begin_case(OT_F64, 50, 50);
   ot_tensor *a = place(operand_array(OT_F64, SHAPE(50, 50)), ROW_MAJOR);
   ot_tensor *inverse = place(zero_array(OT_F64, SHAPE(50, 50)), ROW_MAJOR);
-  ot_recording *step = ot_record(s, invert, (ot_tensor *[]){inverse, a});
+  ot_recording *step = ot_record(s, invert, (void *)(ot_tensor *[]){inverse, a});
   assert_non_null(step);
   for (int turn = 0; turn < 2; turn++) {
     array next = operand_array(OT_F64, SHAPE(50, 50));

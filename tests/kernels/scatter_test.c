@@ -20,11 +20,11 @@ static array exact_values(ot_dtype dtype, shape dims, ot_combine how) {
     if (!dtype_is_float(dtype))
       set_wrapped(x, i, (int64_t)(random_bits() | 1));
     else if (how == OT_COMBINE_ADD)
-      set_number(x, i, random_between(-3, 3) + I * random_between(-3, 3));
+      set_number(x, i, (double)random_between(-3, 3) + I * (double)random_between(-3, 3));
     else
       set_number(x, i,
                  (dtype_is_complex(dtype) && random_between(0, 1) ? I : 1) *
-                     (random_between(0, 1) ? 1 : -1));
+                     (random_between(0, 1) ? 1.0 : -1.0));
   return x;
 }
 
@@ -55,7 +55,7 @@ static void expect_numbers(ot_tensor *x, ot_dtype dtype, shape dims, const numbe
     else
       set_wrapped(wanted, i, (__int128)creall(expected[i]));
     number a = get_number(found, i), b = get_number(wanted, i);
-    if (a != b && (a == a || b == b))
+    if (a != b && !(isnan(creall(a) + cimagl(a)) && isnan(creall(b) + cimagl(b))))
       fail_case("element %lld is %Lg, not %Lg", (long long)i, creall(a), creall(b));
   }
 }
@@ -256,7 +256,7 @@ static void check_segments(shape dims, int64_t segments, ot_combine how) {
   number *expected = scratch((size_t)result.count * sizeof *expected);
   if (result.count)
     set_number(result, 0,
-               !is_extreme             ? how == OT_COMBINE_MULTIPLY
+               !is_extreme             ? (double)(how == OT_COMBINE_MULTIPLY)
                : how == OT_COMBINE_MIN ? INFINITY
                : x.dtype == OT_BOOL    ? 0
                                        : -INFINITY);

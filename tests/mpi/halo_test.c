@@ -48,7 +48,7 @@ static void check_random_grid(void) {
     periodic[i] = draw(2);
   MPI_Cart_create(WORLD, cut, dims, periodic, 0, &grid);
   MPI_Cart_coords(grid, rank, cut, place);
-  for (int i = 0; i < axes; i++) {
+  for (int64_t i = 0; i < axes; i++) {
     extent *own = &e[listed[i] = (i + turn) % axes];
     int64_t least = 2 + draw(2), parts = i < cut ? dims[i] : 1, at = i < cut ? place[i] : 0;
     *own = (extent){.first = at * least + at * (at - 1) / 2,
@@ -64,7 +64,7 @@ static void check_random_grid(void) {
   }
   ot_dtype dtype = (ot_dtype[]){OT_I32, OT_F64, OT_C128, OT_F32}[draw(4)];
   ot_mpi_halo *halo = ot_mpi_halo_open(s, ot_empty(s, dtype, shape, axes), turn ? listed : NULL,
-                                       widths, 2 * cut, grid);
+                                       widths, 2L * cut, grid);
   MPI_Comm_free(&grid);
   for (int round = 0; round < 3; round++) {
     int64_t count = fill(e, axes, 1, round, cells);

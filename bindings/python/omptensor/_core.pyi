@@ -136,9 +136,9 @@ scatter: Callable[..., tuple[Array, ...]]
 scatter_along_axis: Callable[..., tuple[Array, ...]]
 eigh: Callable[..., tuple[Array, Array]]
 svd: Callable[..., tuple[Array, Array, Array]]
-call_back: Callable[..., tuple[Array, Array, Array]]
-slogdet: Callable[..., tuple[Array, Array, Array]]
-qr: Callable[..., tuple[Array, Array, Array]]
+call_back: Callable[..., tuple[Array, ...]]
+slogdet: Callable[..., tuple[Array, Array]]
+qr: Callable[..., tuple[Array, Array]]
 
 # The rest are the rows of core/functions.c and core/transfers.c, which give their arguments.
 upload: Callable[..., Array]

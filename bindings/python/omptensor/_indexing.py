@@ -117,7 +117,7 @@ class _Selection:
             positions = arange(dim, device=self.view.device)[(None,) * axis]
             flat = flat * dim + _core.take(positions, each, axis)[(0,) * axis + (...,)]
             is_good = is_good & (each >= -dim) & (each < dim) if marks_bad else True
-        return _core.where(is_good, flat, self.view.size) if marks_bad else flat  # type: ignore[no-any-return]
+        return _core.where(is_good, flat, self.view.size) if marks_bad else flat
 
     def index_axes(self) -> tuple[range, range]:
         """Where a take puts the indices' axes, and where NumPy does."""

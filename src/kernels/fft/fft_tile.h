@@ -71,7 +71,8 @@ OT_INLINE void store_points(uint32_t radix, fft_plan_pointer plan, const OT_LOCA
     /* The second factor is the same for a whole line, and so is quick to load. */
     pair own = root_to_the(plan, (uint64_t)line->p * first);
     EACH_POINT (j, radix)
-      x[j] = times(x[j], j ? times(own, root_to_the(plan, (uint64_t)line->p * (j * apart))) : own);
+      x[j] = times(
+          x[j], j ? times(own, root_to_the(plan, (uint64_t)line->p * (uint32_t)(j * apart))) : own);
   } else if (side->factors) {
     EACH_POINT (j, radix)
       x[j] =

@@ -73,8 +73,9 @@ static void plan_stages(fft_plan *plan, int64_t length, ot_dtype dtype) {
   uint64_t row = (uint64_t)(length / radices[0]), span = (uint64_t)length;
   for (uint32_t i = 0; i < plan->stage_count; i++) {
     uint64_t radix = (uint64_t)radices[i];
-    plan->stages[i] = (fft_stage){make_divisor(radix), make_divisor(span / radix),
-                                  make_divisor((uint64_t)length / radix), (uint32_t)(row / span)};
+    plan->stages[i] =
+        (fft_stage){make_divisor(radix), make_divisor(span / radix),
+                    make_divisor((uint64_t)length / radix), (uint32_t)(span ? row / span : 0)};
     span /= radix;
   }
   plan->row_pitch = (uint32_t)row | 1;
@@ -123,7 +124,7 @@ bool begin_passes(fft_passes *p, bool in_columns) {
     for (p->count = 2; !split_length(p, lengths);)
       p->count++;
   bool done = true;
-  for (int i = 0; i < p->count; left /= lengths[i++]) {
+  for (int i = 0; i < p->count; left /= max_i64(lengths[i++], 1)) {
     plan_stages(&p->plans[i], lengths[i], p->dtype);
     p->tables[i] = NULL;
     done = done && make_tables(p, i, (uint64_t)left);

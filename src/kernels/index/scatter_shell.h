@@ -79,7 +79,8 @@ OT_INLINE void run_scatter(const OT_CONSTANT scatter_plan *plan, uint32_t team,
   const bool merges = OT_SIMT && how != OT_COMBINE_SET;
   const uint32_t size = dtype_size(dtype), items = scatter_tile_items(slot_size, size);
   OT_LOCAL char *slots = (OT_LOCAL char *)memory, *values = slots + (size_t)(items * slot_size);
-  for (uint32_t entry = ot_thread(); merges && entry < TABLE_ENTRIES; entry += MAP_TEAM) {
+  for (uint32_t entry = merges ? ot_thread() : TABLE_ENTRIES; entry < TABLE_ENTRIES;
+       entry += MAP_TEAM) {
     table.tags[entry] = 0;
     write_local((OT_LOCAL char *)table.values, entry, size, identity_of(how, dtype));
   }

@@ -145,7 +145,7 @@ OT_INLINE void sort_in_tile(const void *argument, uint32_t tile) {
   OT_SHARED KEY keys[PADDED_TILE];
   OT_SHARED uint16_t positions[PADDED_TILE];
   const OT_CONSTANT sort_plan *plan = IN_PLAN(sort_plan, argument, 0);
-  uint32_t bits = plan->pitch_bits, size = (uint32_t)plan->order.size;
+  uint32_t bits = plan->pitch_bits;
   int64_t line = (int64_t)tile * (SORT_TILE >> bits);
   const line_tile t = {keys,
                        positions,
@@ -153,7 +153,7 @@ OT_INLINE void sort_in_tile(const void *argument, uint32_t tile) {
                        (uint32_t)min_i64((plan->lines - line) << bits, SORT_TILE),
                        (uint32_t)plan->length,
                        bits};
-  FOR_KEY_SIZE(size, load_lines, &t, plan->from.keys, read_order(&plan->order));
+  FOR_KEY_SIZE(plan->order.size, load_lines, &t, plan->from.keys, read_order(&plan->order));
   ot_barrier();
   key_run runs[ROLES];
   for (uint32_t role = 0; role < ROLES && role * THREAD_KEYS < t.used; role++) {
@@ -179,7 +179,7 @@ OT_INLINE void sort_in_tile(const void *argument, uint32_t tile) {
     ot_barrier();
   }
   if (plan->to.keys)
-    FOR_KEY_SIZE(size, store_lines, &t, plan->from.keys, plan->to.keys);
+    FOR_KEY_SIZE(plan->order.size, store_lines, &t, plan->from.keys, plan->to.keys);
   if (plan->to.payload && plan->payload_size == 4)
     store_lines(4, &t, plan->from.payload, plan->to.payload);
   else if (plan->to.payload)
