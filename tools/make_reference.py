@@ -57,7 +57,7 @@ def binding(language: str, patterns: list[str], names_in: Callable[[str], list[s
     rows = [
         f"| [{path.name}](../{path.relative_to(ROOT)}) | {', '.join(dict.fromkeys(names))} |\n"
         for path in paths
-        if not re.search("handles|elementwise|operations", path.name)
+        if not re.search("handles|indices|elementwise|operations", path.name)
         if (names := names_in(path.read_text()))
     ]
     opening = f"[Its page]({language}.md) has the rules. Each elementwise op is there too.\n\n"

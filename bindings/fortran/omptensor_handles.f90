@@ -10,7 +10,7 @@ module omptensor_handles
   public :: ot_queue, ot_array, ot_open, ot_close, ot_wait, ot_handle_of, ot_tensor_of, ot_array_of
   public :: operation, operand, begin, begin_on_queue, begin_elementwise, take_in, finish, report
   public :: refuse, replace, axis_of, converted, divide_as_fortran, text_of
-  public :: begin_reduction, deliver, flag_if, from_one, from_zero, stretched
+  public :: begin_reduction, deliver, flag_if, stretched
 
   integer, parameter :: MESSAGE_LENGTH = 512
 
@@ -436,25 +436,6 @@ contains
     integer(c_int32_t), intent(in) :: flag
     flag_if = 0
     if (present(condition)) flag_if = merge(flag, 0, condition)
-  end function
-
-  type(c_ptr) function from_one(o, indices)
-    type(operation), intent(in) :: o
-    type(c_ptr), intent(in) :: indices
-    from_one = ot_add(o%s, indices, ot_scalar_int(o%s, 1_ot_int))
-  end function
-
-  ! An index below 1 goes past the end, since C would count it from there.
-  type(c_ptr) function from_zero(o, indices, extent)
-    type(operation), intent(inout) :: o
-    type(ot_array), intent(in) :: indices
-    integer(ot_int), intent(in) :: extent
-    type(c_ptr) :: given, one
-    given = take_in(o, indices)
-    if (ot_dtype_of(given) >= OT_F16) call refuse(o, 'indices must be integers')
-    given = converted(o%s, given, OT_I64)
-    one = ot_scalar_int(o%s, 1_ot_int)
-    from_zero = ot_where(o%s, ot_less(o%s, given, one), ot_scalar_int(o%s, extent), ot_subtract(o%s, given, one))
   end function
 
   ! x with the shape of another tensor.

@@ -1,6 +1,7 @@
 ! Reductions and products of arrays. Without `dim` a reduction gives an array of rank 0.
 module omptensor_reductions
   use omptensor_handles
+  use omptensor_indices
   use omptensor_transfer
   implicit none
   private
@@ -60,8 +61,9 @@ contains
     type(operation), intent(inout) :: o
     real(c_double), intent(in) :: neutral
     type(ot_array), intent(in), optional :: mask
-    if (present(mask)) o%x(1) = ot_where(o%s, take_in(o, mask), o%x(1), &
-      ot_full(o%s, neutral, ot_dtype_of(o%x(1)), rank=0_ot_int))
+    if (.not. present(mask)) return
+    o%x(2) = ot_full(o%s, neutral, ot_dtype_of(o%x(1)), rank=0_ot_int)
+    o%x(1) = ot_where(o%s, take_in(o, mask), o%x(1), o%x(2))
   end subroutine
 
   function sum_of(array, dim, mask) result(r)

@@ -1,6 +1,7 @@
 ! Making, converting, rearranging and writing arrays. Indices and dims count from 1.
 module omptensor_shapes
   use omptensor_handles
+  use omptensor_indices
   use omptensor_transfer
   implicit none
   private

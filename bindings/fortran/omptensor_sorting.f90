@@ -1,6 +1,7 @@
 ! Sorting, selecting and scattering. Indices and dims count from 1.
 module omptensor_sorting
   use omptensor_handles
+  use omptensor_indices
   use omptensor_transfer
   implicit none
   private
@@ -264,7 +265,7 @@ contains
     type(ot_array) :: r
     type(operation) :: o
     call begin(o, x)
-    call finish(o, ot_segment_reduce(o%s, o%x(1), &
-      ot_subtract(o%s, take_in(o, starts), ot_scalar_int(o%s, 1_ot_int)), combine), r)
+    o%x(2) = ot_subtract(o%s, take_in(o, starts), ot_scalar_int(o%s, 1_ot_int))
+    call finish(o, ot_segment_reduce(o%s, o%x(1), o%x(2), combine), r)
   end function
 end module

@@ -104,7 +104,9 @@ class Docs(unittest.TestCase):
                 self.assertTrue(target.exists(), (page, path))
                 if anchor:
                     heading = f"# {anchor.replace('-', ' ')}\n"
-                    self.assertTrue(heading in target.read_text().lower(), (page, anchor))
+                    self.assertTrue(
+                        heading in target.read_text().lower().replace("-", " "), (page, anchor)
+                    )
 
     def test_our_names_in_the_table_exist(self):
         table = (ROOT / "docs/names.md").read_text().split("For code that runs")[0]

@@ -52,7 +52,10 @@ class Released(unittest.TestCase):
         self.assertEqual((self.folder / "plate.pgm").read_bytes()[15:271], b"\xff" * 256)
         self.run_program(["examples/kmeans.c"], "old.npy", "1", "centres.npy", "2")
         self.assertEqual(np.load(self.folder / "centres.npy").tolist(), [[2.25, 1]])
-        self.run_program(["examples/attention.c"])
+        np.save(self.folder / "x.npy", np.full((1, 5, 8), 3, np.float32))
+        np.save(self.folder / "w.npy", np.zeros((4, 8, 2, 4), np.float32))
+        self.run_program(["examples/attention.c"], "x.npy", "w.npy", "y.npy")
+        self.assertTrue((np.load(self.folder / "y.npy") == 3).all())
 
     def test_fortran(self):
         folder = ROOT / "bindings/fortran"

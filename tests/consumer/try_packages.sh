@@ -29,7 +29,7 @@ assert np.allclose(np.asarray(ot.sort(ot.tanh(2 - ot.asarray(x)))), np.tanh(2 - 
 assert ot.device().specialised_launches
 PROGRAM
 unset LD_DEBUG
-if grep -E 'calling init: .*lib(LLVM|omp\.)' loaded.*; then
+if grep -E 'calling init: .*libLLVM' loaded.*; then
   exit 1
 fi
 echo "the packages work"

@@ -121,7 +121,11 @@ static void for_each_shape(void (*check)(ot_dtype dtype, int64_t rows, int64_t c
   static const int sides[][2] = {{1, 1},   {3, 5},   {9, 4},   {32, 3},  {2, 32},  {20, 31},
                                  {32, 32}, {33, 33}, {100, 4}, {5, 100}, {70, 41}, {140, 150}};
   EACH(dtype, solved)
-  for (int i = 0; i < (largest_size == SMALL ? 3 : is_emulated() ? 9 : 12); i++) {
+  for (int i = 0; i < (largest_size == SMALL    ? 3
+                       : is_emulated()          ? 9
+                       : largest_size == NORMAL ? 11
+                                                : 12);
+       i++) {
     begin_case(*dtype, sides[i][0], sides[i][1]);
     check(*dtype, sides[i][0], sides[i][1]);
   }

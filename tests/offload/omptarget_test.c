@@ -1,4 +1,4 @@
-/* The real libomptarget over the mock ROCr, whose cards are gfx1036, gfx90a, gfx942 and gfx942.
+/* The real libomptarget over the mock ROCr, whose cards are gfx1036, gfx1100, gfx942 and gfx942.
    With HAS_REGIONS the program has a region of its own, for gfx942 alone. */
 #include "on_mock.h"
 
@@ -32,7 +32,7 @@ static void a_card_that_the_regions_lack_runs_all_else(void **state) {
   assert_int_equal(ot_queue_omp_device(q), -1);
   ot_accessor a;
   assert_int_equal(ot_access(s, x, OT_F32, 1, 0, &a), OT_NO_DEVICE);
-  assert_holds(ot_scope_message(s), "own regions cannot run on AMD Mock 1 (gfx90a); build them");
+  assert_holds(ot_scope_message(s), "own regions cannot run on AMD Mock 1 (gfx1100); build them");
   assert_int_equal(omp_device_count(), 2);
 }
 #else
