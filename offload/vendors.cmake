@@ -138,6 +138,10 @@ omptensor_region_flags(OMPTENSOR_OFFLOAD_FLAGS "${OMPTENSOR_BUILT_ARCHS}" "${cud
 if(OMPTENSOR_BUILT_ARCHS)
   list(APPEND OMPTENSOR_KERNEL_FLAGS -Xarch_device -fno-slp-vectorize)
 endif()
+if(OMPTENSOR_NVIDIA_ARCHS AND OMPTENSOR_LLVM_MAJOR GREATER 19)
+  # With these releases' jump tables, a reduction ended in an illegal instruction on an H100.
+  list(APPEND OMPTENSOR_KERNEL_FLAGS -Xarch_device -fno-jump-tables)
+endif()
 if(OMPTENSOR_BUILT_ARCHS AND OMPTENSOR_LLVM_MAJOR GREATER 20)
   # The device link asks for a runtime, of which a bare region uses nothing.
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/device-runtimes/libompdevice.a CONTENT "!<arch>\n")
