@@ -9,6 +9,7 @@
 
 set(OMPTENSOR_CUDA "$ENV{OMPTENSOR_CUDA}" CACHE PATH "A CUDA 11.8 to 12.x root")
 set(OMPTENSOR_ROCM_LIBS "$ENV{OMPTENSOR_ROCM_LIBS}" CACHE PATH "The folder of ROCm's ocml.bc")
+option(OMPTENSOR_EXPERIMENTAL_NVIDIA "Allow Clang 20 and later, or CUDA 12.9, for NVIDIA" OFF)
 option(OMPTENSOR_REQUIRE_VENDORS "Fail, not warn, when a vendor's toolkit is missing"
        "$ENV{OMPTENSOR_REQUIRE_VENDORS}")
 
@@ -68,9 +69,14 @@ if(OMPTENSOR_NVIDIA_ARCHS)
       message(FATAL_ERROR "${arch} needs Clang 20 and CUDA 12.8: see toolchains/newest.cmake.")
     endif()
   endforeach()
-  if(sm_90a IN_LIST OMPTENSOR_NVIDIA_ARCHS AND cuda_version VERSION_EQUAL 12.8)
+  if(NOT OMPTENSOR_EXPERIMENTAL_NVIDIA AND (OMPTENSOR_LLVM_MAJOR GREATER 19 OR
+      (sm_90a IN_LIST OMPTENSOR_NVIDIA_ARCHS AND cuda_version VERSION_GREATER 12.8)))
+    message(FATAL_ERROR "Kernels from Clang 22 with CUDA 12.9 have ended in an illegal instruction on an "
+      "H100, and the cause is not known. Build for NVIDIA with Clang 19 and CUDA 12.6, whose PTX also "
+      "serves newer cards, or set OMPTENSOR_EXPERIMENTAL_NVIDIA=ON.")
+  elseif(sm_90a IN_LIST OMPTENSOR_NVIDIA_ARCHS AND cuda_version VERSION_EQUAL 12.8)
     message(FATAL_ERROR "CUDA 12.8's linker refuses the shared memory of the sm_90a kernels. Use "
-      "12.6 or 12.9, or name sm_90 in OMPTENSOR_ARCHS, which is slower.")
+      "12.6, or name sm_90 in OMPTENSOR_ARCHS, which is slower.")
   elseif(sm_90a IN_LIST OMPTENSOR_NVIDIA_ARCHS AND cuda_version VERSION_GREATER 12.8)
     list(APPEND OMPTENSOR_KERNEL_LINK_FLAGS -Xoffload-linker-nvptx64-nvidia-cuda --enable-extended-smem=true)
   endif()
@@ -137,10 +143,6 @@ omptensor_region_flags(OMPTENSOR_OFFLOAD_FLAGS "${OMPTENSOR_BUILT_ARCHS}" "${cud
                        ${OMPTENSOR_LLVM_LIBDIR})
 if(OMPTENSOR_BUILT_ARCHS)
   list(APPEND OMPTENSOR_KERNEL_FLAGS -Xarch_device -fno-slp-vectorize)
-endif()
-if(OMPTENSOR_NVIDIA_ARCHS AND OMPTENSOR_LLVM_MAJOR GREATER 19)
-  # With these releases' jump tables, a reduction ended in an illegal instruction on an H100.
-  list(APPEND OMPTENSOR_KERNEL_FLAGS -Xarch_device -fno-jump-tables)
 endif()
 if(OMPTENSOR_BUILT_ARCHS AND OMPTENSOR_LLVM_MAJOR GREATER 20)
   # The device link asks for a runtime, of which a bare region uses nothing.
