@@ -1,11 +1,11 @@
 ! Between Fortran's indices and C's. Where a module uses another that calls a generic C function,
-! flang 19 takes that function's result only in an assignment. So few modules use this one.
+! flang 19 cannot call that function again. So few modules use this one.
 module omptensor_indices
   use omptensor_handles
   use omptensor_transfer
   implicit none
   private
-  public :: from_one, from_zero
+  public :: from_one, from_zero, less_one
 
 contains
 
@@ -26,5 +26,11 @@ contains
     given = converted(o%s, given, OT_I64)
     one = ot_scalar_int(o%s, 1_ot_int)
     from_zero = ot_where(o%s, ot_less(o%s, given, one), ot_scalar_int(o%s, extent), ot_subtract(o%s, given, one))
+  end function
+
+  type(c_ptr) function less_one(o, offsets)
+    type(operation), intent(in) :: o
+    type(c_ptr), intent(in) :: offsets
+    less_one = ot_subtract(o%s, offsets, ot_scalar_int(o%s, 1_ot_int))
   end function
 end module

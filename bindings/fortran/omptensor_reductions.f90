@@ -62,7 +62,7 @@ contains
     real(c_double), intent(in) :: neutral
     type(ot_array), intent(in), optional :: mask
     if (.not. present(mask)) return
-    o%x(2) = ot_full(o%s, neutral, ot_dtype_of(o%x(1)), rank=0_ot_int)
+    o%x(2) = ot_cast(o%s, ot_scalar(o%s, neutral), ot_dtype_of(o%x(1)))
     o%x(1) = ot_where(o%s, take_in(o, mask), o%x(1), o%x(2))
   end subroutine
 

@@ -265,7 +265,7 @@ contains
     type(ot_array) :: r
     type(operation) :: o
     call begin(o, x)
-    o%x(2) = ot_subtract(o%s, take_in(o, starts), ot_scalar_int(o%s, 1_ot_int))
+    o%x(2) = less_one(o, take_in(o, starts))
     call finish(o, ot_segment_reduce(o%s, o%x(1), o%x(2), combine), r)
   end function
 end module

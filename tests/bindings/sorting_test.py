@@ -16,6 +16,9 @@ def same(found, expected):
 
 
 class Sorting(unittest.TestCase):
+    def test_an_empty_mask_matches_any_axis(self):
+        same(ot.ones((3, 2))[ot.zeros(0, dtype=ot.bool)], np.ones((0, 2)))
+
     @given(st.data(), st.sampled_from(BOOL + REALS), FILLED)
     def test_sorts_and_sets(self, data, dtype, shape):
         a = values(data, dtype, shape)

@@ -155,8 +155,10 @@ def _under_mask(x: Array, parts: tuple[Any, ...]) -> tuple[Array, Array] | None:
     mask, rest = parts[0], parts[1:]
     if not _is_mask(mask) or any(map(_is_indices, rest)):
         return None
-    _check_mask(mask, x.shape[: mask.ndim])
-    view = x[(slice(None),) * mask.ndim + rest + (() if ... in rest else (...,))]
+    # As in NumPy, an axis of size 0 in a mask matches any.
+    masked = tuple(slice(None if dim else 0) for dim in mask.shape)
+    view = x[masked + rest + (() if ... in rest else (...,))]
+    _check_mask(mask, view.shape[: mask.ndim])
     return view, asarray(mask, device=x.device)
 
 
