@@ -1,11 +1,11 @@
 find_package(cmocka REQUIRED)
 set(root ${PROJECT_SOURCE_DIR})
-find_program(OMPTENSOR_PYTHON python3 HINTS ${root}/.toolkits/python/bin REQUIRED NO_CACHE)
+find_program(OMPTENSOR_PYTHON python3 HINTS ${root}/.toolkits/python/bin NO_CMAKE_PATH REQUIRED NO_CACHE)
 
 add_library(test_support INTERFACE)
 target_include_directories(test_support INTERFACE . ${root}/include ${root}/offload ${root}/offload/include)
 target_link_libraries(test_support INTERFACE ${CMOCKA_LIBRARY} m)
-target_compile_definitions(test_support INTERFACE CMOCKA_DISABLE_DEPRECATION_WARNINGS)
+target_compile_definitions(test_support INTERFACE CMOCKA_DISABLE_DEPRECTATION_WARNINGS)
 
 file(GLOB suite_files CONFIGURE_DEPENDS api/*_test.c schedule/*_test.c graph/*_test.c kernels/*_test.c)
 file(GLOB harness_files CONFIGURE_DEPENDS harness/*.c ${root}/offload/tuning.c ${root}/offload/*/*_tuning.c)

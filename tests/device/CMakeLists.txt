@@ -8,6 +8,8 @@ function(add_device_program program suites)
   # These take minutes to compile, so they get the target's flags without waiting for its library.
   add_library(${program}-cases OBJECT ${files})
   target_link_libraries(${program}-cases PRIVATE test_support)
+  set_source_files_properties(accessor_test.c PROPERTIES COMPILE_DEFINITIONS
+                              OMPTENSOR_HAS_OMPTARGET=$<BOOL:${OMPTENSOR_HAS_OMPTARGET}>)
   target_compile_options(${program}-cases PRIVATE
                          $<TARGET_PROPERTY:omptensor_offload_shared,INTERFACE_COMPILE_OPTIONS>)
   add_executable(${program})

@@ -66,6 +66,7 @@ static void double_in_place(float *device_data, int64_t count) {
   assert_int_equal(ot_queue_counter(q, OT_PEAK_BYTES_IN_USE), 0);
 }
 
+#if OMPTENSOR_HAS_OMPTARGET
 TEST(SMALL, memory_from_omp_target_alloc) {
   int device = ot_queue_omp_device(q);
   float *data = omp_target_alloc(4 * sizeof *data, device);
@@ -76,6 +77,7 @@ TEST(SMALL, memory_from_omp_target_alloc) {
   next_scope();
   omp_target_free(data, device);
 }
+#endif
 
 TEST(NORMAL, memory_from_target_data) {
   float values[] = {1, 2, 3}, *data = values;
