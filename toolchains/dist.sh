@@ -2,7 +2,10 @@
 # dist.sh BUILD: packs a self-contained build into BUILD/packages, as an archive and a wheel.
 set -euo pipefail
 build=$(realpath "$1") root=$(realpath "$(dirname "$0")/..")
-python=$root/.toolkits/python/bin
+# The Python in PATH has the headers that suit its gcc.
+python3 -m venv "$build/python"
+python=$build/python/bin
+"$python/pip" install -q 'auditwheel==6.*' "$(grep setuptools "$root/toolchains/requirements.txt")"
 rm -rf "$build"/{packages,wheel} && mkdir "$build/packages"
 cpack --config "$build/CPackConfig.cmake" -B "$build/packages"
 rm -rf "$build/packages/_CPack_Packages"

@@ -2,6 +2,9 @@
 #include "harness/array.h"
 
 #include <malloc.h>
+#if !__GLIBC_PREREQ(2, 33)
+#define mallinfo2 mallinfo
+#endif
 #include <time.h>
 
 enum { FEW = 1500, MANY = 10 * FEW };

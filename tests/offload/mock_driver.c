@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #ifdef MOCK_IS_HIP
@@ -419,7 +420,7 @@ int cuLinkCreate_v2(unsigned option_count, int *options, void **values, void **l
     if (options[i] == CUDA_JIT_ERROR_LOG)
       state->log = values[i];
   mock.open_links++;
-  return expect(current() >= 0 && gettid() != getpid());
+  return expect(current() >= 0 && syscall(SYS_gettid) != getpid());
 }
 
 int cuLinkAddData_v2(void *link, int type, void *data, size_t bytes, const char *name,
