@@ -29,7 +29,7 @@ run: all
 
 test-setup:
 	@toolchains/setup.sh test
-	-@! command -v apt-get >/dev/null || $(MAKE) -s .toolkits/hip
+	-@! grep -qs '^12' /etc/debian_version || $(MAKE) -s .toolkits/hip
 
 # Only HIP's headers are wanted. Installing them would bring an old runtime too.
 .toolkits/hip:

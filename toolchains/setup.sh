@@ -16,8 +16,9 @@ mkdir -p "$toolkits"
 debian=(make clang-19 clang-tools-19 lld-19 llvm-19 libomp-19-dev libclang-rt-19-dev cmake ninja-build
   gcc g++ libc6-dev binutils xz-utils ca-certificates libcmocka-dev llvm-19-dev liblld-19-dev
   zlib1g-dev libzstd-dev libminizip-dev libjansson-dev libopenblas-openmp-dev python3 python3-venv)
+# conda-forge's OpenBLAS for OpenMP would put LLVM's runtime in the place of gcc's.
 conda=(python=3.11 cmake=3.31 ninja=1.12 gcc=12.4 gxx=12.4 binutils=2.43 sysroot_linux-64=2.28
-  cmocka=2.0 zlib=1.3 zstd-static=1.5 'openblas 0.3.* openmp*' xz=5)
+  cmocka=2.0 zlib=1.3 zstd-static=1.5 'openblas 0.3.* pthreads*' xz=5)
 pip=()
 for work; do
   case $work in

@@ -5,7 +5,8 @@ function(add_consumer name)
     DEPENDS consumer.c omptensor VERBATIM)
   add_custom_target(consumer-${name} ALL DEPENDS ${name})
   add_test(NAME consumer/${name} COMMAND ${CMAKE_CURRENT_BINARY_DIR}/${name})
-  set_tests_properties(consumer/${name} PROPERTIES LABELS cpu)
+  # Only an OpenBLAS that is not built on OpenMP reads this. Its own threads would be counted.
+  set_tests_properties(consumer/${name} PROPERTIES LABELS cpu ENVIRONMENT OPENBLAS_NUM_THREADS=1)
 endfunction()
 
 set(source ${CMAKE_CURRENT_SOURCE_DIR}/consumer.c)
