@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool omptensor_is_direct(const mpi_call *c) { return ot_mpi_is_direct(ot_scope_queue(c->s)); }
+static bool is_direct(const mpi_call *c) { return ot_mpi_is_direct(ot_scope_queue(c->s)); }
 
 buffer omptensor_stage(const mpi_call *c, int stage, ot_dtype dtype, int64_t count) {
   count = greater(count, 1);
-  if (omptensor_is_direct(c)) {
+  if (is_direct(c)) {
     ot_tensor *x = ot_empty(c->s, dtype, &count, 1);
     return (buffer){x, ot_data(c->s, x, OT_WRITE)};
   }
@@ -43,7 +43,7 @@ ot_tensor *omptensor_span_of(ot_scope *s, ot_tensor *flat, span range) {
 
 void omptensor_prepare(transfer *t) {
   const mpi_call *c = t->call;
-  t->is_in_place = t->spans == 1 && omptensor_is_direct(c);
+  t->is_in_place = t->spans == 1 && is_direct(c);
   t->lists = omptensor_allocate(c, 2 * (int64_t)t->spans, sizeof(span));
   t->views = (ot_tensor **)omptensor_allocate(c, 2 * (int64_t)t->spans, sizeof(ot_tensor *));
   ot_tensor *ends[] = {t->from, t->to};

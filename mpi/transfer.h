@@ -37,7 +37,6 @@ struct transfer {
   ot_tensor **views;
 };
 
-bool omptensor_is_direct(const mpi_call *c);
 /* A buffer of the call's scope. Pinned ones of one `stage` share their memory. */
 buffer omptensor_stage(const mpi_call *c, int stage, ot_dtype dtype, int64_t count);
 /* Waits for the queue, so that MPI may read and write the buffer. */

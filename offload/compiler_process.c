@@ -2,7 +2,6 @@
 #include "libraries.h"
 
 #include <ctype.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -35,15 +34,6 @@ kernel_options name_kernel(const char *arch, const char *name) {
 }
 
 static size_t size_of(const embedded_file *file) { return (size_t)(file->end - file->begin); }
-
-/* In a program that has closed a standard stream, a new descriptor would take its place. */
-static int above_standard_streams(int descriptor) {
-  if (descriptor < 0 || descriptor > STDERR_FILENO)
-    return descriptor;
-  int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  close(descriptor);
-  return moved;
-}
 
 /* Returns an error number. The program's own environment could preload a sanitizer or a tracer. */
 static int spawn(pid_t *pid, int program, int socket, const char *library_path) {

@@ -41,14 +41,21 @@ void *open_library_in(const char *root, const char *separator, const char *name)
   return open_library(path);
 }
 
+int above_standard_streams(int descriptor) {
+  if (descriptor < 0 || descriptor > STDERR_FILENO)
+    return descriptor;
+  int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  close(descriptor);
+  return moved;
+}
+
 /* The descriptor stays open, since the loader knows the library by its name. */
 void *open_embedded_library(const embedded_file *file) {
   static _Atomic int kept = -1;
   ssize_t bytes = file->end - file->begin;
-  int first = bytes && kept < 0 ? memfd_create("omptensor-library", MFD_CLOEXEC) : -1, none = -1;
-  int own = first < 0 ? -1 : fcntl(first, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  if (first >= 0)
-    close(first);
+  int own = -1, none = -1;
+  if (bytes && kept < 0)
+    own = above_standard_streams(memfd_create("omptensor-library", MFD_CLOEXEC));
   if (own >= 0 && (write(own, file->begin, (size_t)bytes) != bytes ||
                    !atomic_compare_exchange_strong(&kept, &none, own)))
     close(own);

@@ -9,6 +9,8 @@ void *open_library(const char *name);
 void *loaded_library(const char *prefix);
 /* Opens the three parts joined. NULL on failure. */
 void *open_library_in(const char *root, const char *separator, const char *name);
+/* In a program that has closed a standard stream, a new descriptor would take its place. */
+int above_standard_streams(int descriptor);
 /* One that a self-contained build carries, or NULL. Only the first call's file is opened. */
 void *open_embedded_library(const embedded_file *file);
 /* One of LLVM's, by its soname: the loaded one, else from the folder in OMPTENSOR_LLVM, from the
