@@ -10,7 +10,7 @@ ot_scope *begin_parts(ot_scope *s) {
   return parts;
 }
 
-ot_tensor *keep_result(ot_scope *parts, ot_tensor *x) {
+static ot_tensor *keep_result(ot_scope *parts, ot_tensor *x) {
   if (!x || !parts || parts->error.status != OT_OK)
     return NULL;
   const storage *st = x->storage;

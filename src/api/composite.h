@@ -10,9 +10,8 @@
 
 /* Within a call that has begun. Close the scope with end_parts or ot_scope_close. */
 ot_scope *begin_parts(ot_scope *s);
-/* Gives the parent `x` as a result: row-major, and aliasing nothing but, perhaps, other parts. */
-ot_tensor *keep_result(ot_scope *parts, ot_tensor *x);
-/* keep_result, and closes the scope. */
+/* Gives the parent `x` as a result: row-major, and aliasing nothing but, perhaps, other parts. It
+   closes the scope. */
 ot_tensor *end_parts(ot_scope *parts, ot_tensor *x);
 /* The same for several. A NULL place is skipped, and on an error the others get NULL. */
 ot_status end_parts_with(ot_scope *s, ot_scope *parts, ot_tensor *const *results,

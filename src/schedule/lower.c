@@ -97,7 +97,9 @@ __attribute__((noinline)) static int lower_generator(builder *b, const node *n,
   return add_leaf(b, input, map, &index, NULL);
 }
 
-int lower_view(builder *b, const ot_tensor *x, const layout *l, const element_map *map) {
+/* As lower_storage for `x`, seen as `l`, whose row-major positions `map` picks. It may give
+   DECLINED. */
+static int lower_view(builder *b, const ot_tensor *x, const layout *l, const element_map *map) {
   if (is_pending_on(x->storage, OP_CONSTANT))
     return lower_generator(b, x->storage->producer, map);
   element_map composed;

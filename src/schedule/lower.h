@@ -8,8 +8,6 @@ enum { DECLINED = -2 };
 
 /* The value of the elements that `map` picks from a storage, pending or not. */
 int lower_storage(builder *b, storage *st, ot_dtype dtype, const element_map *map);
-/* The same for `x`, seen as `l`, whose row-major positions `map` picks. It may give DECLINED. */
-int lower_view(builder *b, const ot_tensor *x, const layout *l, const element_map *map);
 
 extern const char READ_MANY_TIMES[];
 

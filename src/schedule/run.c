@@ -1,7 +1,6 @@
 #include "schedule/run.h"
 #include "base/overlap.h"
 #include "graph/index_node.h"
-#include "graph/map_node.h"
 #include "graph/reduce_node.h"
 #include "schedule/explain.h"
 #include "schedule/fuse_product.h"

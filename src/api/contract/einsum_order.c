@@ -78,9 +78,7 @@ static uint64_t choose_greedily(const pairing_problem *p) {
 }
 
 label_set choose_pair(const pairing_problem *p, int *pair) {
-  uint64_t members = p->count <= 2              ? 3
-                     : p->count <= MAX_SEARCHED ? search_all_orders(p)
-                                                : choose_greedily(p);
+  uint64_t members = p->count <= MAX_SEARCHED ? search_all_orders(p) : choose_greedily(p);
   pair[0] = __builtin_ctzll(members);
   pair[1] = 63 - __builtin_clzll(members);
   return labels_of(p, members);

@@ -14,7 +14,7 @@ enum { MAX_SEARCHED = 10, MAX_CANDIDATES = 48 };
 typedef struct {
   const int64_t *dims;
   label_set operands[MAX_CANDIDATES];
-  int count;
+  int count;        /* at least 3 */
   label_set wanted; /* by the result, and by any further operands */
 } pairing_problem;
 

@@ -1,8 +1,6 @@
 #include "kernels/index/segment_reduce.h"
 #include "api/scatter/scattered.h"
 
-#include <math.h>
-
 typedef struct {
   const char *op;
   int64_t first_row, all_rows, combine;
