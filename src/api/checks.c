@@ -139,8 +139,7 @@ bool check_path(ot_scope *s, const char *path) { return path || refuse(s, "the p
 bool broadcast_with(ot_scope *s, layout *shape, const layout *other) {
   layout before;
   copy_layout(&before, shape);
-  while (shape->rank < other->rank)
-    insert_axis(shape, 0, 1, 0);
+  raise_rank(shape, other->rank);
   for (int axis = 0; axis < other->rank; axis++) {
     int64_t *dim = &shape->dims[shape->rank - other->rank + axis];
     if (*dim == 1)

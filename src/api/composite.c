@@ -15,7 +15,7 @@ static ot_tensor *keep_result(ot_scope *parts, ot_tensor *x) {
     return NULL;
   const storage *st = x->storage;
   if (!is_dense(&x->layout) || st->serial <= parts->last_outside ||
-      (size_t)element_count(&x->layout) * dtype_size(x->dtype) != st->bytes)
+      (size_t)bytes_in(&x->layout, x->dtype) != st->bytes)
     x = new_cast(parts, x, x->dtype);
   if (!x)
     return NULL;
@@ -62,8 +62,7 @@ ot_tensor *move_axis(ot_scope *s, ot_tensor *x, int from, int to) {
   if (!x || from == to)
     return x;
   layout l = x->layout;
-  remove_axis(&l, from);
-  insert_axis(&l, to, x->layout.dims[from], x->layout.strides[from]);
+  reposition_axis(&l, from, to);
   return new_view(s, x, &l);
 }
 

@@ -33,6 +33,15 @@ int64_t element_count(const layout *l) {
   return count;
 }
 
+int64_t count_along(const layout *l, uint32_t axes) {
+  int64_t count = 1;
+  for (int axis = 0; axis < l->rank; axis++)
+    count *= axes >> axis & 1 ? l->dims[axis] : 1;
+  return count;
+}
+
+int64_t bytes_in(const layout *l, ot_dtype dtype) { return element_count(l) * dtype_size(dtype); }
+
 bool is_too_large(const layout *l) {
   int64_t count = 1;
   for (int axis = 0; axis < l->rank; axis++)
@@ -70,6 +79,17 @@ void remove_axis(layout *l, int axis) {
     l->dims[axis] = l->dims[axis + 1];
     l->strides[axis] = l->strides[axis + 1];
   }
+}
+
+void reposition_axis(layout *l, int from, int to) {
+  int64_t dim = l->dims[from], stride = l->strides[from];
+  remove_axis(l, from);
+  insert_axis(l, to, dim, stride);
+}
+
+void raise_rank(layout *l, int rank) {
+  while (l->rank < rank)
+    insert_axis(l, 0, 1, 0);
 }
 
 layout reduced_layout(const layout *l, uint32_t axes, bool keeps_dims) {

@@ -28,12 +28,18 @@ void copy_layout(layout *to, const layout *from);
 /* Gives `l` row-major strides and no offset. */
 void make_dense(layout *l);
 int64_t element_count(const layout *l);
+/* The same along the axes of a bit mask. */
+int64_t count_along(const layout *l, uint32_t axes);
+int64_t bytes_in(const layout *l, ot_dtype dtype);
 /* Whether dims that are not negative pass MAX_ELEMENTS, counting a 0 as 1. */
 bool is_too_large(const layout *l);
 bool is_dense(const layout *l);
 bool same_dims(const layout *a, const layout *b);
 void insert_axis(layout *l, int axis, int64_t dim, int64_t stride);
 void remove_axis(layout *l, int axis);
+void reposition_axis(layout *l, int from, int to);
+/* Adds leading axes of size 1, until it has at least this rank. */
+void raise_rank(layout *l, int rank);
 /* The first element of each line along the axes of a bit mask. */
 layout reduced_layout(const layout *l, uint32_t axes, bool keeps_dims);
 

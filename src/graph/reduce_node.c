@@ -5,11 +5,7 @@ const node_kind reduce_kind = {0};
 bool is_reduction(const storage *st) { return st->producer && st->producer->kind == &reduce_kind; }
 
 int64_t line_length(const storage *st) {
-  const layout *l = &st->producer->inputs[0]->layout;
-  int64_t length = 1;
-  for (int axis = 0; axis < l->rank; axis++)
-    length *= is_reduced_axis(reduce_op_of(st), axis) ? l->dims[axis] : 1;
-  return length;
+  return count_along(&st->producer->inputs[0]->layout, reduce_op_of(st)->axes);
 }
 
 /* An argmax has an order of its own. */

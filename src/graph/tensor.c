@@ -23,7 +23,7 @@ static ot_tensor *tensor_on(ot_scope *s, storage *st, ot_dtype dtype, const layo
 }
 
 ot_tensor *new_tensor(ot_scope *s, ot_dtype dtype, const layout *shape) {
-  size_t bytes = (size_t)element_count(shape) * dtype_size(dtype);
+  size_t bytes = (size_t)bytes_in(shape, dtype);
   storage *st = new_storage(s->queue, bytes, &s->error);
   ot_tensor *x = st ? tensor_on(s, st, dtype, shape) : NULL;
   if (!x)

@@ -57,7 +57,7 @@ static int64_t end_of_run(const assignments *a, int64_t first) {
 }
 
 static bool is_small(const assignments *a, const assignment *w) {
-  int64_t bytes = element_count(&w->g.from) * dtype_size(w->g.dtype);
+  int64_t bytes = bytes_in(&w->g.from, w->g.dtype);
   return bytes <= a->ev.queue->stream.tuning.fused.launch_bytes / BOUNDARY_SHARE ||
          bytes <= (int64_t)w->target->bytes / BOUNDARY_SHARE;
 }

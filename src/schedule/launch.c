@@ -138,7 +138,7 @@ static bool allocate_result(result *r, failure *error) {
   if (!r->row_axes)
     return true;
   layout l = partials_of(r);
-  size_t bytes = (size_t)element_count(&l) * dtype_size(r->st->producer->dtype);
+  size_t bytes = (size_t)bytes_in(&l, r->st->producer->dtype);
   return (r->partials = pool_acquire(&r->st->queue->stream, bytes, error));
 }
 
@@ -196,8 +196,7 @@ static bool launch_second_stage(const result *r, failure *error) {
   seal_outputs(b);
   make_program(&b->f.e, &b->f.program);
   reduce_op op = second_stage(st, element_count(input) / element_count(&partials));
-  explain_step(st, element_count(&partials) * dtype_size(in.dtype), (int64_t)st->bytes,
-               "from its rows' results");
+  explain_step(st, bytes_in(&partials, in.dtype), (int64_t)st->bytes, "from its rows' results");
   return launch_reduce_nodes(&st, &op, &b->f, &destination, error);
 }
 

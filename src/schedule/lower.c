@@ -40,13 +40,6 @@ void add_blocker(builder *b, storage *st, const char *why) {
     b->blockers[b->now.blocker_count++] = (blocker){st, why};
 }
 
-int64_t count_along(const layout *shape, uint32_t axes) {
-  int64_t count = 1;
-  for (int axis = 0; axis < shape->rank; axis++)
-    count *= axes >> axis & 1 ? shape->dims[axis] : 1;
-  return count;
-}
-
 static uint32_t axes_where(const builder *b, const element_map *map, bool moves) {
   uint32_t axes = 0;
   for (int axis = 0; axis < shape_of(b)->rank; axis++)

@@ -23,6 +23,5 @@ bool wish_unrolled(builder *b, uint32_t axes);
 /* The axes longer than 1 along which the map has a stride, and those along which it has none. */
 uint32_t moving_axes(const builder *b, const element_map *map);
 uint32_t idle_axes(const builder *b, const element_map *map);
-int64_t count_along(const layout *shape, uint32_t axes);
 /* The pending result, other than `root`, that stands for the most values up to `max_weight`. */
 storage *best_cut(const builder *b, const storage *root, int max_weight);

@@ -85,8 +85,7 @@ static bool add_clamped(builder *b, element_map *to, const coordinate *c, int64_
 __attribute__((noinline)) static bool map_wrapped(builder *b, const node *n, const element_map *map,
                                                   const displacement *shift, element_map *to) {
   layout input = n->inputs[0]->layout;
-  while (input.rank < n->layout.rank)
-    insert_axis(&input, 0, 1, 0);
+  raise_rank(&input, n->layout.rank);
   uint32_t axes = changed_axes(n, &input);
   for (int axis = 0; shift && axis < input.rank; axis++)
     axes |= (uint32_t)(shift->by[axis] != 0) << axis;

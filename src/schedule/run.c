@@ -327,7 +327,7 @@ static bool copy_stored_goals(evaluation *ev, goal *goals, int64_t count) {
   for (const goal *g = goals; g < goals + count; g++)
     if (!g->is_done) {
       named = g->st;
-      bytes += element_count(&g->from) * dtype_size(g->dtype);
+      bytes += bytes_in(&g->from, g->dtype);
     }
   if (bytes)
     explain_step(named, bytes, bytes, "copied");

@@ -7,14 +7,10 @@
    times as large. */
 static const double MAX_PADDING = 4;
 
-static size_t bytes_in(const layout *l, ot_dtype dtype) {
-  return (size_t)element_count(l) * dtype_size(dtype);
-}
-
 bool covers_storage(const assignment *w) {
   extent whole = extent_of_storage(w->target);
   return extent_of(&w->destination).begin == whole.begin &&
-         bytes_in(&w->destination.layout, w->g.dtype) == whole.end - whole.begin;
+         (size_t)bytes_in(&w->destination.layout, w->g.dtype) == whole.end - whole.begin;
 }
 
 /* Nobody else knows its address. */
@@ -39,16 +35,12 @@ static void order_by_size(layout *from, layout *to) {
       remove_axis(from, axis);
       remove_axis(to, axis);
     }
-  layout *both[] = {from, to};
   for (int axis = 1; axis < to->rank; axis++) {
     int place = axis;
     while (place && to->dims[place - 1] > to->dims[axis])
       place--;
-    for (int side = 0; side < 2; side++) {
-      int64_t dim = both[side]->dims[axis], stride = both[side]->strides[axis];
-      remove_axis(both[side], axis);
-      insert_axis(both[side], place, dim, stride);
-    }
+    reposition_axis(from, axis, place);
+    reposition_axis(to, axis, place);
   }
 }
 
@@ -82,16 +74,14 @@ static bool give_temporary(assignment *w, const layout *padded, view *place, fai
   layout *to = &w->destination.layout;
   if (padded) {
     order_by_size(&w->g.from, to);
-    while (to->rank < padded->rank) {
-      insert_axis(&w->g.from, 0, 1, 0);
-      insert_axis(to, 0, 1, 0);
-    }
+    raise_rank(&w->g.from, padded->rank);
+    raise_rank(to, padded->rank);
   }
   *place = (view){NULL, w->g.dtype, padded ? *padded : *to};
   if (!padded && !can_swap_memory(w))
     make_dense(&place->layout);
-  if (!(w->temporary =
-            pool_acquire(&w->target->queue->stream, bytes_in(&place->layout, place->dtype), error)))
+  size_t bytes = (size_t)bytes_in(&place->layout, place->dtype);
+  if (!(w->temporary = pool_acquire(&w->target->queue->stream, bytes, error)))
     return false;
   place->base = w->temporary->data;
   w->source = *place;
@@ -202,7 +192,7 @@ bool write_staged(evaluation *ev, assignment *all, int64_t count) {
       w->is_staged = !(w->g.is_done = true);
     } else if (w->is_staged) {
       named = w->g.st;
-      bytes += (int64_t)bytes_in(&w->destination.layout, w->g.dtype);
+      bytes += bytes_in(&w->destination.layout, w->g.dtype);
     }
   }
   if (!named)
@@ -235,7 +225,7 @@ bool fill_around(evaluation *ev, const assignment *w) {
     assignment written = {.destination = w->destination, .is_staged = true};
     copy_batch batch = {.stream = s, .error = ev->error};
     broadcast_layout(&(layout){0}, &whole.layout, &constant.layout);
-    explain_step(st, 0, (int64_t)(st->bytes - bytes_in(&w->destination.layout, whole.dtype)),
+    explain_step(st, 0, (int64_t)st->bytes - bytes_in(&w->destination.layout, whole.dtype),
                  "around a write");
     add_uncovered(&batch, constant, whole, &written, &written + 1);
     done = finish_batch(&batch);

@@ -103,7 +103,7 @@ static ot_tensor *read_safetensors(ot_scope *s, ot_file *file, const json_t *ent
   if (!read_entry(entry, &stored, error) || !has_bytes(&from, end, "data"))
     return NULL;
   if (start < 0 || end < start || is_too_large(&stored.shape) ||
-      element_count(&stored.shape) * dtype_size(stored.dtype) != end - start) {
+      bytes_in(&stored.shape, stored.dtype) != end - start) {
     fail(error, OT_IO_ERROR, "its data_offsets do not fit %s %s", dtype_name(stored.dtype),
          format_dims(&stored.shape).text);
     return NULL;

@@ -81,7 +81,7 @@ ot_tensor *read_tensor_data(ot_scope *s, source *from, const stored_tensor *stor
     fail(from->error, OT_IO_ERROR, "shape %s is absurdly large", format_dims(&stored->shape).text);
     return NULL;
   }
-  if (!has_bytes(from, element_count(&stored->shape) * dtype_size(stored->dtype), "data"))
+  if (!has_bytes(from, bytes_in(&stored->shape, stored->dtype), "data"))
     return NULL;
   ot_tensor *x = new_allocated_tensor(s, stored->dtype, &stored->shape);
   if (!x || !fill_storage(from, stored, x->storage))
@@ -124,7 +124,7 @@ typedef struct {
 
 /* In row-major order. The axes before `axis` have one element. */
 static bool write_view(const saving *job, view v, int axis) {
-  int64_t bytes = element_count(&v.layout) * dtype_size(v.dtype);
+  int64_t bytes = bytes_in(&v.layout, v.dtype);
   if (bytes <= SLAB_BYTES)
     return download_view(job->queue, &v, job->slab, job->to->error) &&
            job->to->write(job->to->handle, job->slab, (size_t)bytes, job->to->error);

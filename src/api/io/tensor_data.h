@@ -40,8 +40,6 @@ typedef struct {
 /* Whether its first axes are the nearest in memory, and it is not row-major too. */
 bool is_column_major(const layout *l);
 layout with_axes_reversed(const layout *l);
-static inline int64_t bytes_of(const ot_tensor *x) {
-  return element_count(&x->layout) * dtype_size(x->dtype);
-}
+static inline int64_t bytes_of(const ot_tensor *x) { return bytes_in(&x->layout, x->dtype); }
 /* `x` is evaluated. */
 bool write_tensor_data(const sink *to, const ot_tensor *x, bool fortran_order);

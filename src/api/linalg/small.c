@@ -19,12 +19,6 @@ typedef struct {
   layout batch;
 } matrix_call;
 
-static void swap_matrix_axes(layout *l) {
-  int64_t dim = l->dims[l->rank - 1], stride = l->strides[l->rank - 1];
-  l->rank--;
-  insert_axis(l, l->rank - 1, dim, stride);
-}
-
 /* Gives an operand the whole batch. */
 static view operand_view(const matrix_call *c, const ot_tensor *x) {
   view v = view_of(x);
@@ -49,7 +43,7 @@ static bool run_matrices(const node *n, const view *destination, failure *error)
     while (v->layout.rank < c->batch.rank + 2)
       insert_axis(&v->layout, c->batch.rank, 1, 0);
     if (r->is_transposed)
-      swap_matrix_axes(&v->layout);
+      reposition_axis(&v->layout, v->layout.rank - 1, v->layout.rank - 2);
   }
   return launch_matrices(&n->queue->stream, c->op, tensors, error);
 }

@@ -8,8 +8,7 @@
 static bool run_tile(const node *n, const view *destination, failure *error) {
   view from = view_of(n->inputs[0]), first = *destination;
   int rank = first.layout.rank;
-  while (from.layout.rank < rank)
-    insert_axis(&from.layout, 0, 1, 0);
+  raise_rank(&from.layout, rank);
   for (int axis = 0; axis < rank; axis++)
     first.layout.dims[axis] = from.layout.dims[axis];
   strided_copy c;
@@ -26,8 +25,7 @@ ot_tensor *ot_tile(ot_scope *s, ot_tensor *x, const int64_t *repetitions, int64_
       !check_rank(s, count))
     return NULL;
   layout shape = x->layout;
-  while (shape.rank < count)
-    insert_axis(&shape, 0, 1, 0);
+  raise_rank(&shape, (int)count);
   for (int64_t i = 0; i < count; i++) {
     int64_t *dim = &shape.dims[shape.rank - count + i];
     if (repetitions[i] < 0 || __builtin_mul_overflow(*dim, repetitions[i], dim)) {

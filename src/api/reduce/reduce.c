@@ -24,12 +24,7 @@ static bool begin_reduction(reduction *r, const char *function, uint32_t dtypes,
          read_axes(r->s, axes, count, r->x->layout.rank, &r->axes);
 }
 
-static int64_t reduced_count(const reduction *r) {
-  int64_t count = 1;
-  for (int axis = 0; axis < r->x->layout.rank; axis++)
-    count *= r->axes >> axis & 1 ? r->x->layout.dims[axis] : 1;
-  return count;
-}
+static int64_t reduced_count(const reduction *r) { return count_along(&r->x->layout, r->axes); }
 
 /* Reduces `input`, which has the shape of the call's operand, or is NULL after a failure. */
 static ot_tensor *reduce(const reduction *r, ot_tensor *input, reducer how, double if_empty) {

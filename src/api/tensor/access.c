@@ -35,7 +35,7 @@ typedef struct {
 static bool pack_and_download(void *context) {
   const download *d = context;
   view dense = *d->source;
-  size_t bytes = (size_t)element_count(&dense.layout) * dtype_size(dense.dtype);
+  size_t bytes = (size_t)bytes_in(&dense.layout, dense.dtype);
   if (is_dense(&dense.layout))
     return stream_download(d->device, d->data, first_element(&dense), bytes, d->error);
   block *packed = pool_acquire(d->device, bytes, d->error);
@@ -77,7 +77,7 @@ static bool read_tensor(ot_tensor *x, void *data, size_t bytes, failure *error) 
 ot_status ot_to_host(ot_scope *s, ot_tensor *x, void *data, size_t bytes) {
   if (!begin_call_on(s, __func__, x) || !check_not_recording(s))
     return ot_scope_status(s);
-  size_t needed = (size_t)element_count(&x->layout) * dtype_size(x->dtype);
+  size_t needed = (size_t)bytes_in(&x->layout, x->dtype);
   if (bytes != needed)
     refuse(s, "x is %s %s, of %zu bytes, but the buffer has %zu", dtype_name(x->dtype),
            format_dims(&x->layout).text, needed, bytes);
