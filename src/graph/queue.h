@@ -13,18 +13,20 @@
 typedef enum {
   NEWLY_PINNED, /* that the scheduler has yet to look at */
   MADE_IN_STEP, /* that is being recorded */
+  UNINDEXED,    /* watched, and not yet in the treap */
+  BORROWED,     /* and watched */
   STORAGE_LISTS
 } storage_list;
 
 struct ot_queue {
   int64_t references; /* the caller's, and one for each scope and storage */
   bool opened, is_closed;
-  failure error; /* of opening, or of the last wait */
-  watch_list watched;
-  uint64_t visit;      /* stamps the storages that a graph walk has seen */
-  uint64_t link_stamp; /* and the sources of a lineage that is being joined */
-  uint64_t evaluation; /* and the scheduler's notes */
-  int64_t serial;      /* of the newest storage */
+  failure error;           /* of opening, or of the last wait */
+  struct storage *watched; /* the root of their treap */
+  uint64_t visit;          /* stamps the storages that a graph walk has seen */
+  uint64_t link_stamp;     /* and the sources of a lineage that is being joined */
+  uint64_t evaluation;     /* and the scheduler's notes */
+  int64_t serial;          /* of the newest storage */
   struct storage *lists[STORAGE_LISTS];
   struct ot_recording *recording; /* of the step that is running */
   int64_t callback_deferrals;

@@ -55,30 +55,16 @@ static storage *erase(storage *root, const storage *st) {
   return refresh(root);
 }
 
-static void set_listed(watch_list *watched, int list, storage *st, bool is_listed) {
-  watch_links *links = &st->watch;
-  if (is_listed && !links->link[list]) {
-    links->link[list] = &watched->first[list];
-    if ((links->next[list] = watched->first[list]))
-      links->next[list]->watch.link[list] = &links->next[list];
-    watched->first[list] = st;
-  } else if (!is_listed && links->link[list]) {
-    if ((*links->link[list] = links->next[list]))
-      links->next[list]->watch.link[list] = links->link[list];
-    links->link[list] = NULL;
-  }
-}
-
 void update_watch(storage *st) {
-  watch_list *list = &st->queue->watched;
+  ot_queue *q = st->queue;
   bool is_watched = st->exposed && st->lineage[DEPENDENTS].count;
   if (is_watched != st->watch.is_watched) {
-    if (!is_watched && !st->watch.link[UNINDEXED])
-      list->root = erase(list->root, st);
-    set_listed(list, UNINDEXED, st, is_watched);
+    if (!is_watched && !st->links[UNINDEXED].link)
+      q->watched = erase(q->watched, st);
+    set_listed_in(st, UNINDEXED, is_watched);
   }
   st->watch.is_watched = is_watched;
-  set_listed(list, BORROWED, st, is_watched && st->borrowed);
+  set_listed_in(st, BORROWED, is_watched && st->borrowed);
 }
 
 static void search(storage *at, extent addresses, void (*visit)(storage *, void *), void *context) {
@@ -91,11 +77,11 @@ static void search(storage *at, extent addresses, void (*visit)(storage *, void 
   }
 }
 
-void each_watched_in(watch_list *list, extent addresses, void (*visit)(storage *, void *),
+void each_watched_in(ot_queue *q, extent addresses, void (*visit)(storage *, void *),
                      void *context) {
-  for (storage *st; (st = list->first[UNINDEXED]);) {
-    set_listed(list, UNINDEXED, st, false);
-    list->root = insert(list->root, st);
+  for (storage *st; (st = q->lists[UNINDEXED]);) {
+    set_listed_in(st, UNINDEXED, false);
+    q->watched = insert(q->watched, st);
   }
-  search(list->root, addresses, visit, context);
+  search(q->watched, addresses, visit, context);
 }

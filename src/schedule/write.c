@@ -121,7 +121,7 @@ bool begin_write(ot_queue *q, storage *const *targets, int64_t count, dependents
     visit_written(targets[i], &w);
     /* The same memory may have been wrapped more than once. */
     if (targets[i]->exposed)
-      each_watched_in(&q->watched, targets[i]->exposed_extent, visit_written, &w);
+      each_watched_in(q, targets[i]->exposed_extent, visit_written, &w);
   }
   if (list_dependents(&w, affected, false, error) && evaluate_kept_outside_step(affected, error))
     return true;
@@ -132,7 +132,7 @@ bool begin_write(ot_queue *q, storage *const *targets, int64_t count, dependents
 void treat_borrowed_as_written(ot_queue *q, const ot_scope *wrapper, failure *error) {
   walk w;
   start_walk(&w, q);
-  for (storage *st = wrapper ? NULL : q->watched.first[BORROWED]; st; st = st->watch.next[BORROWED])
+  for (storage *st = wrapper ? NULL : q->lists[BORROWED]; st; st = st->links[BORROWED].next)
     visit_written(st, &w);
   for (ot_tensor *x = wrapper ? wrapper->newest : NULL; x; x = x->next_in_scope)
     if (x->storage->wrapper == wrapper)
