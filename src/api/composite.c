@@ -50,14 +50,6 @@ ot_status end_parts_with(ot_scope *s, ot_scope *parts, ot_tensor *const *results
   return s->error.status;
 }
 
-ot_tensor *as_dense(ot_scope *s, ot_tensor *x) {
-  return !x || is_dense(&x->layout) ? x : new_cast(s, x, x->dtype);
-}
-
-ot_tensor *as_dtype(ot_scope *s, ot_tensor *x, ot_dtype dtype) {
-  return !x || x->dtype == dtype ? x : new_cast(s, x, dtype);
-}
-
 ot_tensor *move_axis(ot_scope *s, ot_tensor *x, int from, int to) {
   if (!x || from == to)
     return x;

@@ -18,9 +18,6 @@ ot_status end_parts_with(ot_scope *s, ot_scope *parts, ot_tensor *const *results
                          ot_tensor **const *places, int count);
 void clear_places(ot_tensor **const *places, int count);
 
-/* `x` itself if it is so already. */
-ot_tensor *as_dense(ot_scope *s, ot_tensor *x);
-ot_tensor *as_dtype(ot_scope *s, ot_tensor *x, ot_dtype dtype);
 /* Views. */
 ot_tensor *move_axis(ot_scope *s, ot_tensor *x, int from, int to);
 ot_tensor *stretch_to(ot_scope *s, ot_tensor *x, const layout *shape);

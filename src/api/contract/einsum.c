@@ -56,10 +56,6 @@ static bool simplify_operand(const einsum *e, labelled *x) {
   return distinct.count == x->labels.count || relabel(e, x, &distinct);
 }
 
-static ot_tensor *as_dtype(ot_scope *s, ot_tensor *x, ot_dtype dtype) {
-  return x && x->dtype != dtype ? new_cast(s, x, dtype) : x;
-}
-
 /* Sums over the labels that nothing else has. */
 static bool sum_unshared_labels(einsum *e, labelled *x) {
   label_list kept = {0};

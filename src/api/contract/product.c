@@ -54,7 +54,7 @@ ot_tensor *new_product(const contraction *c, const labelled *a, const labelled *
   ot_dtype reads = dtype_to_read(c, a->tensor->dtype, b->tensor->dtype, dtype);
   ot_tensor *x[] = {a->tensor, b->tensor};
   for (int side = LEFT; side <= RIGHT; side++)
-    if (x[side]->dtype != reads && !(x[side] = new_cast(s, x[side], reads)))
+    if (!(x[side] = as_dtype(s, x[side], reads)))
       return NULL;
   product_parameters parameters = {.allows_tf32 = c->allows_tf32};
   for (int axis = 0; axis < shape.rank; axis++) {

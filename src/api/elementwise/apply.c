@@ -14,6 +14,14 @@ ot_tensor *new_cast(ot_scope *s, ot_tensor *x, ot_dtype dtype) {
   return x ? new_map_result(s, &(map_parameters){.op = OP_CAST}, &x, 1, dtype, &x->layout) : NULL;
 }
 
+ot_tensor *as_dense(ot_scope *s, ot_tensor *x) {
+  return !x || is_dense(&x->layout) ? x : new_cast(s, x, x->dtype);
+}
+
+ot_tensor *as_dtype(ot_scope *s, ot_tensor *x, ot_dtype dtype) {
+  return !x || x->dtype == dtype ? x : new_cast(s, x, dtype);
+}
+
 ot_tensor *new_positions(ot_scope *s, const layout *shape) {
   return new_map_result(s, &(map_parameters){.op = OP_POSITION}, NULL, 0, OT_I64, shape);
 }

@@ -7,8 +7,11 @@
 
 ot_tensor *new_map_result(ot_scope *s, const map_parameters *parameters, ot_tensor *const *inputs,
                           int input_count, ot_dtype dtype, const layout *shape);
-/* Takes NULL, from an earlier failure. */
+/* These three take NULL, from an earlier failure. */
 ot_tensor *new_cast(ot_scope *s, ot_tensor *x, ot_dtype dtype);
+/* `x` itself if it is so already. */
+ot_tensor *as_dense(ot_scope *s, ot_tensor *x);
+ot_tensor *as_dtype(ot_scope *s, ot_tensor *x, ot_dtype dtype);
 
 /* Each element's row-major position, as an i64. */
 ot_tensor *new_positions(ot_scope *s, const layout *shape);

@@ -138,24 +138,24 @@ static bool check_number(ot_scope *s, const char *name, double value) {
   return !isnan(value) || refuse(s, "%s is NaN", name);
 }
 
-ot_tensor *ot_var(ot_scope *s, ot_tensor *x, const int64_t *axes, int64_t count, double correction,
-                  uint32_t flags) {
+static ot_tensor *spread(ot_scope *s, const char *function, ot_tensor *x, const int64_t *axes,
+                         int64_t count, double correction, uint32_t flags, bool takes_root) {
   USE_DEFAULT_FLOATS;
   reduction r = {.s = s, .x = x};
-  if (!begin_reduction(&r, __func__, INEXACT, axes, count, flags) ||
+  if (!begin_reduction(&r, function, INEXACT, axes, count, flags) ||
       !check_number(s, "correction", correction))
     return NULL;
-  return variance(&r, x, correction, false);
+  return variance(&r, x, correction, takes_root);
+}
+
+ot_tensor *ot_var(ot_scope *s, ot_tensor *x, const int64_t *axes, int64_t count, double correction,
+                  uint32_t flags) {
+  return spread(s, __func__, x, axes, count, correction, flags, false);
 }
 
 ot_tensor *ot_std(ot_scope *s, ot_tensor *x, const int64_t *axes, int64_t count, double correction,
                   uint32_t flags) {
-  USE_DEFAULT_FLOATS;
-  reduction r = {.s = s, .x = x};
-  if (!begin_reduction(&r, __func__, INEXACT, axes, count, flags) ||
-      !check_number(s, "correction", correction))
-    return NULL;
-  return variance(&r, x, correction, true);
+  return spread(s, __func__, x, axes, count, correction, flags, true);
 }
 
 /* Whether the sum of such powers could leave the range of f64. */

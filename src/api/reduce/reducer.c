@@ -1,4 +1,5 @@
 #include "api/reduce/reducer.h"
+#include "api/reduce/reduce.h"
 #include "schedule/add_node.h"
 
 static ot_dtype signed_of_size(uint32_t size) {
@@ -26,7 +27,7 @@ reducer make_reducer(reducer_kind kind, input_kind input, ot_dtype dtype, bool i
     r.gives = part_dtype(dtype);
   } else if (!is_floating(dtype)) {
     r.reads = dtype == OT_U64 ? OT_I64 : dtype;
-    r.gives = dtype == OT_BOOL || is_signed(dtype) ? OT_I64 : OT_U64;
+    r.gives = total_dtype(dtype);
   }
   if (kind == ARGMAX)
     r.gives = OT_I64;

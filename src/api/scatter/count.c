@@ -1,5 +1,6 @@
 /* bincount and histogram. */
 #include "api/move/take.h"
+#include "api/reduce/reduce.h"
 #include "api/scatter/scattered.h"
 #include "cpu/float_mode.h"
 

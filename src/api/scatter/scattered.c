@@ -22,10 +22,6 @@ operation operation_of(ot_combine combine) {
                                           : OP_MINIMUM;
 }
 
-ot_dtype total_dtype(ot_dtype t) {
-  return is_floating(t) ? t : is_integer(t) && !is_signed(t) ? OT_U64 : OT_I64;
-}
-
 ot_dtype combined_dtype(ot_dtype t) {
   return dtype_size(t) >= 4 ? t : is_half(t) ? OT_F32 : OT_I32;
 }

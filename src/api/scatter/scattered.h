@@ -21,7 +21,5 @@ ot_tensor *scattered(ot_scope *s, scatter c);
 bool check_combine(ot_scope *s, ot_combine combine, ot_dtype dtype);
 /* The elementwise op of any but OT_COMBINE_SET. */
 operation operation_of(ot_combine combine);
-/* The dtype of ot_sum's result. */
-ot_dtype total_dtype(ot_dtype t);
 /* The nearest dtype that has at least 32 bits. */
 ot_dtype combined_dtype(ot_dtype t);

@@ -1,4 +1,5 @@
 #include "kernels/index/segment_reduce.h"
+#include "api/reduce/reduce.h"
 #include "api/scatter/scattered.h"
 
 typedef struct {
