@@ -67,6 +67,16 @@ bool check_integers(ot_scope *s, const ot_tensor *x, const char *name) {
          refuse(s, "%s are %s, but must be integers", name, dtype_name(x->dtype));
 }
 
+bool check_writable(ot_scope *s, const ot_tensor *x, const char *name) {
+  if (x->read_only)
+    return refuse(
+        s, "%s is read-only: it is a scalar, a reshape that had to copy, or was imported so", name);
+  if (may_repeat_elements(&x->layout))
+    return refuse(s, "%s, of shape %s, is broadcast or overlaps itself", name,
+                  format_dims(&x->layout).text);
+  return true;
+}
+
 bool check_flags(ot_scope *s, uint32_t flags, uint32_t allowed) {
   return !(flags & ~allowed) || refuse(s, "flags 0x%x do not apply to it", flags & ~allowed);
 }

@@ -18,6 +18,7 @@ bool check_operands(ot_scope *s, ot_tensor *const *tensors, int64_t count);
 bool check_not_recording(ot_scope *s);
 bool check_dtype(ot_scope *s, ot_dtype dtype);
 bool check_integers(ot_scope *s, const ot_tensor *x, const char *name);
+bool check_writable(ot_scope *s, const ot_tensor *x, const char *name);
 bool check_path(ot_scope *s, const char *path);
 bool check_flags(ot_scope *s, uint32_t flags, uint32_t allowed);
 bool check_rank(ot_scope *s, int64_t rank);

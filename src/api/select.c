@@ -1,7 +1,6 @@
 /* nonzero, compress and assignment under a mask. */
 #include "api/select.h"
 #include "api/move/take.h"
-#include "api/tensor/access.h"
 #include "kernels/index/compact_kernel.h"
 
 /* The inputs are a dense mask and, unless this counts, the sums of the counts. */

@@ -1,7 +1,6 @@
 /* The public scatters. */
 #include "api/move/take.h"
 #include "api/scatter/scattered.h"
-#include "api/tensor/access.h"
 
 /* The shape of what ot_take would give. */
 static bool shape_of_take(ot_scope *s, const scatter *c, const ot_tensor *indices, layout *shape) {

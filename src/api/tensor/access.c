@@ -112,16 +112,6 @@ int64_t ot_item_int(ot_scope *s, ot_tensor *x) {
   return (int64_t)read_item(s, __func__, x, OT_I64, from_bits(0)).low;
 }
 
-bool check_writable(ot_scope *s, const ot_tensor *x, const char *name) {
-  if (x->read_only)
-    return refuse(
-        s, "%s is read-only: it is a scalar, a reshape that had to copy, or was imported so", name);
-  if (may_repeat_elements(&x->layout))
-    return refuse(s, "%s, of shape %s, is broadcast or overlaps itself", name,
-                  format_dims(&x->layout).text);
-  return true;
-}
-
 void *expose_tensor(ot_scope *s, ot_tensor *x, uint32_t flags) {
   if (!check_flags(s, flags, OT_WRITE | OT_NO_WAIT) || !check_not_recording(s))
     return NULL;

@@ -1,7 +1,6 @@
 #include "schedule/assign.h"
 #include "api/checks.h"
 #include "api/create/scalar.h"
-#include "api/tensor/access.h"
 #include "schedule/step.h"
 
 #include <stdio.h>
