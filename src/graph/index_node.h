@@ -26,6 +26,12 @@ static inline index_op index_op_of(const storage *st) {
 
 static inline int axis_of_join(const node *n) { return *(const int *)n->parameters; }
 
+/* Of input `i`, along that axis. */
+static inline int64_t length_of_piece(const node *n, int64_t i) {
+  const layout *l = &n->inputs[i]->layout;
+  return l->rank < n->layout.rank ? 1 : l->dims[axis_of_join(n)];
+}
+
 /* Input `i` of a join, with the result's rank. */
 static inline layout piece_of_join(const node *n, int64_t i) {
   layout l = n->inputs[i]->layout;

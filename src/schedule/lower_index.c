@@ -170,11 +170,6 @@ static int lower_pad(builder *b, const node *n, const element_map *map) {
   return ADD_OP(b, OP_WHERE, own, lower_input(b, n, 1, &to), inside);
 }
 
-static int64_t length_of_piece(const node *n, int64_t i) {
-  const layout *l = &n->inputs[i]->layout;
-  return l->rank < n->layout.rank ? 1 : l->dims[axis_of_join(n)];
-}
-
 __attribute__((noinline)) static bool map_piece(builder *b, const node *n, const element_map *map,
                                                 int64_t i, coordinate c, int64_t start,
                                                 element_map *to, int *inside) {

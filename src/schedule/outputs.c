@@ -61,7 +61,7 @@ static output_role role_of(const goal *g) {
                        .source = g->st,
                        .base = g->destination ? g->destination->base : NULL,
                        .errors = g->errors,
-                       .why = g->destination ? "written in place" : g->st->notes.why};
+                       .why = why_written(g)};
 }
 
 /* The map at one index of the unrolled axes. */

@@ -13,6 +13,11 @@ typedef struct {
   bool is_done;
 } goal;
 
+/* For the trace. */
+static inline const char *why_written(const goal *g) {
+  return g->destination ? "written in place" : g->st->notes.why;
+}
+
 /* The goal of evaluating a pending result. */
 goal own_goal(storage *st);
 /* The launch's axes that the dims of `l` lie along, in their order; false if there are none such.

@@ -135,10 +135,6 @@ static fuse_outcome launched(const goal *g, bool done) {
   return done ? FUSED : FUSE_FAILED;
 }
 
-static const char *why_written(const goal *g) {
-  return g->destination ? "written in place" : g->st->notes.why;
-}
-
 static fuse_outcome run_own_kernel(evaluation *ev, const fuse_request *r) {
   const goal *g = r->goals[0];
   if (!run_inputs(ev, g->st) || !run_results(ev, r->first))
@@ -202,7 +198,7 @@ static bool fill_join(evaluation *ev, const goal *whole, const view *destination
   for (int64_t i = 0, start = 0; i < n->input_count; i++) {
     view *place = &pieces->places[i];
     *place = *destination;
-    int64_t length = piece_of_join(n, i).dims[axis_of_join(n)];
+    int64_t length = length_of_piece(n, i);
     narrow(place, axis_of_join(n), start, length);
     start += length;
     if (n->inputs[i]->layout.rank < n->layout.rank)
@@ -305,11 +301,13 @@ bool run_result(evaluation *ev, storage *st, upcoming next) {
          (!ev->queue->may_stop || carry_on(ev->queue, ev->error));
 }
 
-static bool fill_group(evaluation *ev, goal *const *group, int count) {
-  fuse_outcome outcome = run_goals(ev, (fuse_request){.goals = group, .count = count});
-  return outcome == FUSE_TOO_LARGE ? fill_group(ev, group, count / 2) &&
-                                         fill_group(ev, group + count / 2, count - count / 2)
-                                   : outcome == FUSED;
+bool fill_together(evaluation *ev, goal *const *goals, int count, const layout *padded) {
+  fuse_outcome outcome =
+      run_goals(ev, (fuse_request){.goals = goals, .count = count, .padded = padded});
+  return outcome == FUSE_TOO_LARGE
+             ? fill_together(ev, goals, count / 2, padded) &&
+                   fill_together(ev, goals + count / 2, count - count / 2, padded)
+             : outcome == FUSED;
 }
 
 static bool is_formula(const goal *g) {
@@ -350,7 +348,7 @@ bool fill_goals(evaluation *ev, goal *goals, int64_t count) {
     for (goal *other = goals; other < goals + count && size < MAX_STORES && is_formula(g); other++)
       if (other != g && !other->is_done && same_dims(&other->from, &g->from) && is_formula(other))
         group[size++] = other;
-    if (!fill_group(ev, group, size))
+    if (!fill_together(ev, group, size, NULL))
       return false;
     for (int i = 0; i < size; i++)
       group[i]->is_done = true;

@@ -21,3 +21,6 @@ bool run_results(evaluation *ev, upcoming results);
 fuse_outcome run_goals(evaluation *ev, fuse_request request);
 /* Writes goals of any shapes to memory that overlaps nothing. */
 bool fill_goals(evaluation *ev, goal *goals, int64_t count);
+/* The same in one launch, or in halves if that is too large. The goals have one shape, or fit
+   `padded` if that is not NULL. */
+bool fill_together(evaluation *ev, goal *const *goals, int count, const layout *padded);

@@ -91,15 +91,6 @@ static bool give_temporary(assignment *w, const layout *padded, view *place, fai
   return true;
 }
 
-static bool fill_padded(evaluation *ev, goal *const *goals, int count, const layout *shape) {
-  fuse_outcome outcome =
-      run_goals(ev, (fuse_request){.goals = goals, .count = count, .padded = shape});
-  return outcome == FUSE_TOO_LARGE
-             ? fill_padded(ev, goals, count / 2, shape) &&
-                   fill_padded(ev, goals + count / 2, count - count / 2, shape)
-             : outcome == FUSED;
-}
-
 static bool read_group(evaluation *ev, assignment *const *group, int count) {
   goal goals[MAX_STORES], *pointers[MAX_STORES];
   view places[MAX_STORES];
@@ -116,7 +107,7 @@ static bool read_group(evaluation *ev, assignment *const *group, int count) {
     goals[i].destination = &places[i];
     pointers[i] = &goals[i];
   }
-  return padded ? fill_padded(ev, pointers, count, padded) : fill_goals(ev, goals, count);
+  return padded ? fill_together(ev, pointers, count, padded) : fill_goals(ev, goals, count);
 }
 
 bool read_staged(evaluation *ev, assignment *all, int64_t count, int64_t end) {

@@ -1,6 +1,7 @@
 /* concat and pack. */
 #include "api/checks.h"
 #include "api/create/scalar.h"
+#include "graph/index_node.h"
 #include "kernels/copy/pieces.h"
 #include "schedule/add_node.h"
 
@@ -8,7 +9,6 @@
 #include <stdlib.h>
 
 static bool run_join(const node *n, const view *destination, failure *error) {
-  int axis = *(const int *)n->parameters;
   piece *pieces = malloc((size_t)n->input_count * sizeof *pieces);
   if (!pieces)
     return fail_host_memory(error);
@@ -16,11 +16,10 @@ static bool run_join(const node *n, const view *destination, failure *error) {
   for (int64_t i = 0; i < n->input_count; i++) {
     const layout *l = &n->inputs[i]->layout;
     char *data = n->inputs[i]->storage->data;
-    pieces[i] = (piece){data ? data + l->offset * size : NULL,
-                        l->rank < n->layout.rank ? 1 : l->dims[axis], l};
+    pieces[i] = (piece){data ? data + l->offset * size : NULL, length_of_piece(n, i), l};
   }
-  bool done =
-      move_pieces(&n->queue->stream, TO_WHOLE, destination, axis, pieces, n->input_count, error);
+  bool done = move_pieces(&n->queue->stream, TO_WHOLE, destination, axis_of_join(n), pieces,
+                          n->input_count, error);
   free(pieces);
   return done;
 }
