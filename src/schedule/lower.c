@@ -4,6 +4,7 @@
 #include "graph/reduce_node.h"
 #include "schedule/fuse_product.h"
 #include "schedule/lower_index.h"
+#include "schedule/lower_product.h"
 #include "schedule/lower_reduction.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Makes a reduction part of a formula: a short one by repeating its operand, and one whose lines
-   fit a team by row ops. The same goes for a softmax, a cumulative sum and a small product. */
+   fit a team by row ops. The same goes for a softmax and a cumulative sum. */
 #pragma once
 
 #include "graph/reduce_node.h"
@@ -9,9 +9,8 @@ typedef enum { IN_NO_FORMULA, IN_UNROLLED_LINES, IN_ROWS } lowering;
 
 /* How a pending reduction can be lowered, if the launch allows. */
 lowering lowering_of(const storage *st);
-/* Both are as lower_storage, or give DECLINED. */
+/* As lower_storage, or DECLINED. */
 int lower_reduction(builder *b, storage *st, const element_map *map);
-int lower_small_product(builder *b, const node *n, const element_map *map);
 
 /* Whether reducing the results of each row by `st`'s own reducer gives its result. */
 bool reduces_in_stages(const storage *st);
