@@ -47,11 +47,13 @@ bool upload_storage(storage *st, const void *data, failure *error) {
 }
 
 static held_storage *find_held(const ot_recording *r, const storage *st) {
-  held_storage *found = NULL;
-  if (st->recordings)
-    EACH_HELD(h, r)
-  found = h->st == st ? h : found;
-  return found;
+  if (!st->recordings)
+    return NULL;
+  EACH_HELD(h, r) {
+    if (h->st == st)
+      return h;
+  }
+  return NULL;
 }
 
 bool hold_for_step(const ot_tensor *x, failure *error) {
@@ -141,11 +143,11 @@ static bool pass_on_errors(void *context) {
   bool done = !p->r->check_count || collect_checks(p->r, &found, p->error);
   if (!q->errors.marked)
     return done;
-  EACH_HELD(h, p->r)
-  inherit_deferred_errors(q, &found, &h->st->deferred);
-  EACH_HELD(h, p->r)
-  if (h->is_written)
-    inherit_deferred_errors(q, &h->st->deferred, &found);
+  EACH_HELD(h, p->r) { inherit_deferred_errors(q, &found, &h->st->deferred); }
+  EACH_HELD(h, p->r) {
+    if (h->is_written)
+      inherit_deferred_errors(q, &h->st->deferred, &found);
+  }
   for (storage *st = q->lists[MADE_IN_STEP]; st; st = st->links[MADE_IN_STEP].next)
     if (!st->producer)
       inherit_deferred_errors(q, &st->deferred, &found);
@@ -200,9 +202,10 @@ static bool run_replays(void *context) {
 
 bool replay_step(ot_recording *r, int64_t count, failure *error) {
   buffer written = {0};
-  EACH_HELD(h, r)
-  if (h->is_written)
-    buffer_append(&written, (const void *)&h->st, sizeof(storage *));
+  EACH_HELD(h, r) {
+    if (h->is_written)
+      buffer_append(&written, (const void *)&h->st, sizeof(storage *));
+  }
   dependents affected;
   replay p = {r, count, error};
   bool done = (!written.failed || fail_host_memory(error)) &&
