@@ -1,9 +1,6 @@
 /* The device images that are linked in: one binary for each kernel file, with an image an arch. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-
 enum { MAX_BINARIES = 64, MAX_ARCHS = 32 };
 
 typedef struct {

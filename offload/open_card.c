@@ -4,8 +4,6 @@
 #include "modules.h"
 #include "probe_kernel.h"
 
-#include <string.h>
-
 pthread_mutex_t opening_lock = PTHREAD_MUTEX_INITIALIZER;
 
 #define FAIL_CARD(c, ...) (snprintf((c)->last_failure, sizeof(c)->last_failure, __VA_ARGS__), false)

@@ -10,7 +10,6 @@ OT_INLINE void probe(const void *argument, uint32_t first_tile) {
   result->neighbours[thread] = ot_shuffle(thread, (thread ^ 1) % OT_WAVE);
   if (thread == 0 && first_tile + ot_team() == 0) {
     result->vendor = OT_VENDOR;
-    result->wave = OT_WAVE;
     result->has_gemm_override = HAS_GEMM_OVERRIDE;
     result->team_shared_bytes = OT_SHARED_BYTES;
   }

@@ -7,7 +7,7 @@ enum { PROBE_THREADS = 64 };
 
 /* The kernel's argument, which it overwrites. */
 typedef struct {
-  uint32_t vendor, wave, has_gemm_override, team_shared_bytes;
+  uint32_t vendor, has_gemm_override, team_shared_bytes;
   uint32_t neighbours[PROBE_THREADS]; /* thread ^ 1, fetched by a shuffle */
 } probe_result;
 
