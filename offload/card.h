@@ -68,6 +68,8 @@ static inline card *add_card(survey *found, int vendor) {
 void survey_nvidia(survey *found, const char *root);
 void survey_amd(survey *found, const char *root);
 
-/* For those two. A batch system hides the cards from a job that asked for none. */
+/* For those two. It is 0 if the driver refuses. */
+int attribute_of(const card *c, int attribute);
+/* A batch system hides the cards from a job that asked for none. */
 bool hides_all_cards(const char *variable);
 bool is_accessible(const char *root, const char *path, int mode);

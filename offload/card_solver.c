@@ -126,8 +126,7 @@ bool run_card_solver(stream *s, const solver_call *c, void *work, int count, fai
   int entered = enter_card(s->card), status = f ? 0 : SOLVER_LACKS_IT;
   for (int64_t matrix = 0; matrix < c->batch && !status; matrix++) {
     char *own[SOLVER_ARRAYS];
-    for (int i = 0; i < SOLVER_ARRAYS; i++)
-      own[i] = c->arrays[i] ? c->arrays[i] + (size_t)matrix * c->bytes[i] : NULL;
+    arrays_of_matrix(c, matrix, own);
     status = factorise(s->solver, f, c, own, work, count);
   }
   leave_card(s->card, entered);

@@ -7,6 +7,12 @@
 
 static survey machine;
 
+int attribute_of(const card *c, int attribute) {
+  int value = 0;
+  handled(c->driver, c->driver->call.card_attribute(&value, attribute, c->ordinal));
+  return value;
+}
+
 bool hides_all_cards(const char *variable) {
   const char *visible = getenv(variable);
   return visible && (!*visible || *visible == '-');

@@ -23,8 +23,6 @@ typedef struct {
   staging staging;
 } gpu_state;
 
-static const driver_functions *calls(const stream *s) { return &s->card->driver->call; }
-
 static staging *staging_of(const stream *s) { return &((gpu_state *)s->driver_state)->staging; }
 
 bool check_driver(stream *s, int result, const char *action) {
@@ -40,7 +38,7 @@ bool check_driver(stream *s, int result, const char *action) {
 static void *allocate(stream *s, size_t bytes) {
   void *data = NULL;
   int entered = enter_card(s->card);
-  int result = handled(s->card->driver, calls(s)->allocate(&data, bytes));
+  int result = handled(s->card->driver, driver_calls(s)->allocate(&data, bytes));
   if (result == DRIVER_OUT_OF_MEMORY || !check_driver(s, result, "allocate memory"))
     data = NULL;
   leave_card(s->card, entered);
@@ -49,7 +47,7 @@ static void *allocate(stream *s, size_t bytes) {
 
 static void release(stream *s, void *data) {
   int entered = enter_card(s->card);
-  handled(s->card->driver, calls(s)->release(data));
+  handled(s->card->driver, driver_calls(s)->release(data));
   leave_card(s->card, entered);
 }
 
@@ -77,7 +75,7 @@ static const void *start_download(stream *s, const void *from, size_t bytes) {
 static void wait(stream *s) {
   USE_DEFAULT_FLOATS;
   int entered = enter_card(s->card);
-  check_driver(s, calls(s)->await_stream(s->native), "finish its work");
+  check_driver(s, driver_calls(s)->await_stream(s->native), "finish its work");
   leave_card(s->card, entered);
 }
 
@@ -111,8 +109,8 @@ static void launch_function(stream *s, void *function, int teams, int threads, v
   }
   int result;
   do
-    result = calls(s)->launch(function, (unsigned)teams, 1, 1, (unsigned)threads, 1, 1, 0,
-                              s->native, parameters, NULL);
+    result = driver_calls(s)->launch(function, (unsigned)teams, 1, 1, (unsigned)threads, 1, 1, 0,
+                                     s->native, parameters, NULL);
   while (makes_room(s, result));
   check_driver(s, result, "launch a kernel");
 }
@@ -149,7 +147,7 @@ static void launch_by_omptarget(stream *s, const region_call *call) {
 static void close_stream(stream *s) {
   int entered = enter_card(s->card);
   close_staging(staging_of(s));
-  handled(s->card->driver, calls(s)->destroy_stream(s->native));
+  handled(s->card->driver, driver_calls(s)->destroy_stream(s->native));
   leave_card(s->card, entered);
   free(s->driver_state);
 }

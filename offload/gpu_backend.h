@@ -11,6 +11,10 @@ int open_gpu_backend(stream *s, card *c);
 /* The same, but libomptarget launches the kernels, and each launch waits. */
 extern const backend stock_backend;
 
+static inline const driver_functions *driver_calls(const stream *s) {
+  return &s->card->driver->call;
+}
+
 /* Loses the stream unless the driver's result is a success. */
 bool check_driver(stream *s, int result, const char *action);
 

@@ -1,14 +1,12 @@
 #include "graphs.h"
 #include "gpu_backend.h"
 
-static const driver_functions *calls(const stream *s) { return &s->card->driver->call; }
-
 bool begin_graph(stream *s) {
   if (!s->card || !s->backend->loader)
     return false;
   int entered = enter_card(s->card);
   s->draft = (graph_draft){0};
-  if (handled(s->card->driver, calls(s)->create_graph(&s->draft.graph, 0)))
+  if (handled(s->card->driver, driver_calls(s)->create_graph(&s->draft.graph, 0)))
     s->draft.graph = NULL;
   leave_card(s->card, entered);
   return s->draft.graph;
@@ -20,9 +18,10 @@ void add_graph_node(stream *s, void *function, int teams, int threads, void **pa
       s->card->driver->describe_node(function, (unsigned)teams, (unsigned)threads, parameters);
   void *previous = d->last_node;
   if (!d->has_failed)
-    d->has_failed = handled(s->card->driver, calls(s)->add_kernel_node(&d->last_node, d->graph,
-                                                                       previous ? &previous : NULL,
-                                                                       previous != NULL, &node));
+    d->has_failed =
+        handled(s->card->driver, driver_calls(s)->add_kernel_node(&d->last_node, d->graph,
+                                                                  previous ? &previous : NULL,
+                                                                  previous != NULL, &node));
 }
 
 void *end_graph(stream *s) {
@@ -39,7 +38,7 @@ void *end_graph(stream *s) {
 
 void launch_graph(stream *s, void *graph) {
   int entered = enter_card(s->card);
-  check_driver(s, calls(s)->launch_graph(graph, s->native), "launch a graph");
+  check_driver(s, driver_calls(s)->launch_graph(graph, s->native), "launch a graph");
   leave_card(s->card, entered);
 }
 
@@ -48,6 +47,6 @@ void destroy_graph(stream *s, void *graph) {
     return;
   s->backend->wait(s);
   int entered = enter_card(s->card);
-  handled(s->card->driver, calls(s)->destroy_graph(graph));
+  handled(s->card->driver, driver_calls(s)->destroy_graph(graph));
   leave_card(s->card, entered);
 }

@@ -81,10 +81,9 @@ static char *allocate_within_limit(stream *s, size_t bytes) {
 }
 
 static block *out_of_memory(const stream *s, size_t bytes, failure *error) {
-  if (s->lost.status != OT_OK)
-    fail(error, s->lost.status, "%s", s->lost.message);
-  fail(error, OT_OUT_OF_MEMORY, "no room for %zu bytes on %s, where the queue holds %zu", bytes,
-       s->name, s->pool.in_use);
+  if (stream_is_healthy(s, error))
+    fail(error, OT_OUT_OF_MEMORY, "no room for %zu bytes on %s, where the queue holds %zu", bytes,
+         s->name, s->pool.in_use);
   return NULL;
 }
 

@@ -21,6 +21,11 @@ typedef struct {
 /* That of the call under way. A replay has none. */
 static _Thread_local failure *callers_error;
 
+void arrays_of_matrix(const solver_call *c, int64_t matrix, char *arrays[SOLVER_ARRAYS]) {
+  for (int i = 0; i < SOLVER_ARRAYS; i++)
+    arrays[i] = c->arrays[i] ? c->arrays[i] + (size_t)matrix * c->bytes[i] : NULL;
+}
+
 const char *routine_name(const solver_call *c) {
   static const char *const names[ROUTINES] = {"getrf", "getrs", "potrf", "geqrf",
                                               "ungqr", "heevd", "gesvd"};

@@ -29,6 +29,7 @@ typedef struct {
 
 /* The arrays from 1 up to this one are only read. */
 static inline int last_read_array(routine r) { return r == GETRS ? 2 : r == UNGQR; }
+void arrays_of_matrix(const solver_call *c, int64_t matrix, char *arrays[SOLVER_ARRAYS]);
 /* LAPACK's name for it, without the letter of its dtype. */
 const char *routine_name(const solver_call *c);
 

@@ -47,12 +47,6 @@ static void read_arch(card *c) {
   snprintf(c->arch, sizeof c->arch, "gfx%.*s", at ? (int)digits : 1, at ? at : "?");
 }
 
-static int attribute_of(const card *c, int attribute) {
-  int value = 0;
-  handled(&hip_driver, hip_driver.call.card_attribute(&value, attribute, c->ordinal));
-  return value;
-}
-
 static void describe_card(card *c, int ordinal) {
   c->driver = &hip_driver;
   c->ordinal = ordinal;

@@ -145,8 +145,7 @@ static void run_batch(void *context) {
   bool is_limited = open_cblas() && become_cblas_caller(true), has_room = allocate_workspaces(w);
   for (int64_t matrix = 0; matrix < c->batch && has_room; matrix++) {
     char *own[SOLVER_ARRAYS];
-    for (int i = 0; i < SOLVER_ARRAYS; i++)
-      own[i] = c->arrays[i] ? c->arrays[i] + (size_t)matrix * c->bytes[i] : NULL;
+    arrays_of_matrix(c, matrix, own);
     factorise(w, own);
     if (c->routine == GESVD && c->has_vectors && own[3])
       transpose_vh(c, w->spaces[VH], own[3]);

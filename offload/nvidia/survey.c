@@ -24,12 +24,6 @@ static int choose_image(int capability) {
   return found < 0 ? ptx : found;
 }
 
-static int attribute_of(const card *c, int attribute) {
-  int value = 0;
-  cuda_driver.call.card_attribute(&value, attribute, c->ordinal);
-  return value;
-}
-
 static void describe_card(card *c, int ordinal) {
   c->driver = &cuda_driver;
   c->ordinal = ordinal;
