@@ -77,7 +77,10 @@ void stream_close(stream *s);
 /* The number that a `device` clause takes, or -1. */
 int stream_omp_device(const stream *s, failure *error);
 /* False, with the cause, once the device has failed. */
-bool stream_is_healthy(const stream *s, failure *error);
+static inline bool stream_is_healthy(const stream *s, failure *error) {
+  return s->lost.status == OT_OK || fail(error, s->lost.status, "%s", s->lost.message);
+}
+
 /* Whether anybody reads the `detail` of a launch. */
 static inline bool wants_detail(const stream *s) { return s->trace || s->ranges; }
 
