@@ -8,6 +8,7 @@
 #include <llvm-c/Support.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/Config/llvm-config.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,7 +34,7 @@ static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused) {
 
 static LLVMTargetMachineRef open_machine(const target *t, const char *triple, const char *arch) {
   if (t->is_gpu && !llvm_knows_gpu(triple, arch))
-    give_up("LLVM 19 does not know the architecture %s", arch);
+    give_up("LLVM %d does not know the architecture %s", LLVM_VERSION_MAJOR, arch);
   const char *options[16] = {"omptensor"};
   int count = 1;
   for (const char *const *option = t->llvm_options; *option; option++)

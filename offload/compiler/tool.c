@@ -26,8 +26,9 @@ static bool read_heading(const char *ir, const char *arch, kernel_options *optio
                          failure *error) {
   int threads, min_teams;
   size_t plan_bytes;
-  char name[48];
-  if (sscanf(ir, IR_HEADING "%47[^\n]", &threads, &min_teams, &plan_bytes, name) != 4 ||
+  _Static_assert(MAX_KERNEL_NAME == 53, "the format has its width");
+  char name[MAX_KERNEL_NAME];
+  if (sscanf(ir, IR_HEADING "%52[^\n]", &threads, &min_teams, &plan_bytes, name) != 4 ||
       threads < 1 || min_teams < 0 || !plan_bytes)
     return fail(error, OT_BAD_ARGUMENT, "the IR lacks the first line that OMPTENSOR_DUMP writes");
   *options = name_kernel(arch, name);
