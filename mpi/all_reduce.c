@@ -101,7 +101,7 @@ static void reduce_window(const mpi_call *c, const windows *w, int64_t round, in
   omptensor_hand_over(s, values);
   omptensor_hand_over(s, &w->terms);
   copy_window(s, w, round + 1, false);
-  omptensor_note(
+  omptensor_check_code(
       c, MPI_Alltoall(values->data, bytes, MPI_BYTE, w->terms.data, bytes, MPI_BYTE, c->comm));
   ot_tensor *terms =
       ot_reshape(s, omptensor_span_of(s, w->terms.tensor, (span){0, share * c->size}),
@@ -109,8 +109,8 @@ static void reduce_window(const mpi_call *c, const windows *w, int64_t round, in
   ot_assign(s, omptensor_span_of(s, values->tensor, (span){c->rank * share, share}),
             reduce_rows(s, terms, reduction));
   omptensor_hand_over(s, values);
-  omptensor_note(c,
-                 MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, values->data, bytes, MPI_BYTE, c->comm));
+  omptensor_check_code(
+      c, MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, values->data, bytes, MPI_BYTE, c->comm));
   copy_window(s, w, round, true);
   ot_scope_close(s);
 }

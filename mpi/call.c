@@ -16,7 +16,7 @@ void omptensor_fail(const mpi_call *c, ot_status status, const char *format, ...
   ot_scope_fail(c->s, status, message);
 }
 
-void omptensor_note(const mpi_call *c, int code) {
+void omptensor_check_code(const mpi_call *c, int code) {
   if (code == MPI_SUCCESS)
     return;
   char text[MPI_MAX_ERROR_STRING] = "";
@@ -102,7 +102,7 @@ static comm_state *new_state(const mpi_call *c) {
   int code = MPI_Allreduce(MPI_IN_PLACE, &all_have_room, 1, MPI_INT, MPI_MIN, c->comm);
   if (code != MPI_SUCCESS || !all_have_room || !state ||
       (code = MPI_Comm_dup(c->comm, &made.duplicate)) != MPI_SUCCESS) {
-    omptensor_note(c, code);
+    omptensor_check_code(c, code);
     omptensor_fail(c, OT_OUT_OF_MEMORY, "a rank's host has no room");
     free(state);
     return NULL;

@@ -62,7 +62,7 @@ outline omptensor_outline_of(const ot_tensor *x, int64_t choice);
 __attribute__((format(printf, 3, 4))) void omptensor_fail(const mpi_call *c, ot_status status,
                                                           const char *format, ...);
 /* Records the failure of an MPI function, under an error handler that returns. */
-void omptensor_note(const mpi_call *c, int code);
+void omptensor_check_code(const mpi_call *c, int code);
 /* Zeros, or NULL with the error. */
 void *omptensor_allocate(const mpi_call *c, int64_t count, size_t size);
 void omptensor_release_pinned(pinned_buffers *pinned);

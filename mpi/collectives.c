@@ -75,7 +75,7 @@ static bool hear_root(const mpi_call *c, int root, outline *o) {
     omptensor_fail(c, OT_BAD_ARGUMENT, "root %d is not one of %d ranks", root, c->size);
   if (!omptensor_match(c, (uint64_t)root, "the root"))
     return false;
-  omptensor_note(c, MPI_Bcast(o, (int)sizeof *o, MPI_BYTE, root, c->comm));
+  omptensor_check_code(c, MPI_Bcast(o, (int)sizeof *o, MPI_BYTE, root, c->comm));
   return true;
 }
 
@@ -110,10 +110,10 @@ ot_tensor *ot_mpi_split(ot_scope *s, ot_tensor *x, int64_t axis, const int64_t *
   if (hear_root(&c, root, &o)) {
     d.slice = omptensor_slice_size(&o);
     transfer t = omptensor_in_windows(&c, (ot_dtype)o.dtype, o.dims[0] * d.slice);
-    omptensor_note(
+    omptensor_check_code(
         &c, MPI_Scatter(d.p.starts, 1, MPI_INT64_T, &d.own.first, 1, MPI_INT64_T, root, c.comm));
-    omptensor_note(&c,
-                   MPI_Scatter(d.p.lengths, 1, MPI_INT64_T, o.dims, 1, MPI_INT64_T, root, c.comm));
+    omptensor_check_code(
+        &c, MPI_Scatter(d.p.lengths, 1, MPI_INT64_T, o.dims, 1, MPI_INT64_T, root, c.comm));
     d.own = (span){d.own.first * d.slice, o.dims[0] * d.slice};
     part = ot_empty(c.s, (ot_dtype)o.dtype, o.dims, o.rank);
     t.from = c.rank == root ? omptensor_flatten(c.s, x) : NULL;

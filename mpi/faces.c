@@ -60,8 +60,8 @@ static bool check_neighbours(const mpi_call *c, const grid *g) {
     uint64_t mine = omptensor_sign_outline(&own), theirs = mine;
     int from, to;
     MPI_Cart_shift(c->comm, i, 1, &from, &to);
-    omptensor_note(c, MPI_Sendrecv(&mine, 1, MPI_UINT64_T, to, 0, &theirs, 1, MPI_UINT64_T, from, 0,
-                                   c->comm, MPI_STATUS_IGNORE));
+    omptensor_check_code(c, MPI_Sendrecv(&mine, 1, MPI_UINT64_T, to, 0, &theirs, 1, MPI_UINT64_T,
+                                         from, 0, c->comm, MPI_STATUS_IGNORE));
     if (theirs != mine)
       omptensor_fail(c, OT_BAD_ARGUMENT, "ranks %d and %d differ in the face that they share", from,
                      c->rank);

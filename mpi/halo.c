@@ -50,10 +50,11 @@ static void make_requests(const mpi_call *c, ot_mpi_halo *h) {
         omptensor_fail(c, OT_BAD_ARGUMENT, "a face has %lld bytes, and must have fewer than 2^31",
                        (long long)bytes);
       else if (side == SENT)
-        omptensor_note(c, MPI_Send_init(data, (int)bytes, MPI_BYTE, f->rank, OT_OK, h->comm, r));
+        omptensor_check_code(c,
+                             MPI_Send_init(data, (int)bytes, MPI_BYTE, f->rank, OT_OK, h->comm, r));
       else
-        omptensor_note(c,
-                       MPI_Recv_init(data, (int)bytes, MPI_BYTE, f->rank, MPI_ANY_TAG, h->comm, r));
+        omptensor_check_code(
+            c, MPI_Recv_init(data, (int)bytes, MPI_BYTE, f->rank, MPI_ANY_TAG, h->comm, r));
       if (!is_well(c))
         return;
       h->persistent_count++;
@@ -95,7 +96,7 @@ ot_mpi_halo *ot_mpi_halo_open(ot_scope *s, const ot_tensor *like, const int64_t 
   if (h)
     h->comm = MPI_COMM_NULL;
   if (omptensor_find_faces(&c, like, axes, widths, count, h ? h->lists : NULL) && h) {
-    omptensor_note(&c, MPI_Comm_dup(c.comm, &h->comm));
+    omptensor_check_code(&c, MPI_Comm_dup(c.comm, &h->comm));
     equip(&c, h, like);
     if (omptensor_agree(&c))
       return h;
@@ -208,13 +209,13 @@ ot_status ot_mpi_halo_start(ot_scope *s, ot_mpi_halo *h, ot_tensor *x) {
     omptensor_hand_over(s, &h->buffers[side]);
   int sends = h->lists[SENT].count;
   for (int i = sends; i < h->persistent_count; i++)
-    omptensor_note(&c, MPI_Start(&h->requests[i]));
+    omptensor_check_code(&c, MPI_Start(&h->requests[i]));
   ot_status status = ot_scope_status(s);
   for (int i = 0; i < sends; i++)
-    omptensor_note(&c, status == OT_OK
-                           ? MPI_Start(&h->requests[i])
-                           : MPI_Isend(NULL, 0, MPI_BYTE, h->lists[SENT].faces[i].rank, status,
-                                       h->comm, &h->requests[h->persistent_count + i]));
+    omptensor_check_code(
+        &c, status == OT_OK ? MPI_Start(&h->requests[i])
+                            : MPI_Isend(NULL, 0, MPI_BYTE, h->lists[SENT].faces[i].rank, status,
+                                        h->comm, &h->requests[h->persistent_count + i]));
   h->is_started = true;
   return ot_scope_status(s);
 }
@@ -223,7 +224,7 @@ ot_status ot_mpi_halo_finish(ot_scope *s, ot_mpi_halo *h, ot_tensor *x) {
   const mpi_call c = {.s = s, .name = __func__};
   if (!check_state(&c, h, true))
     return ot_scope_status(s);
-  omptensor_note(&c, await_messages(h));
+  omptensor_check_code(&c, await_messages(h));
   for (int i = h->lists[SENT].count; i < h->persistent_count; i++)
     if (h->statuses[i].MPI_TAG != OT_OK)
       omptensor_fail(&c, h->statuses[i].MPI_TAG, "rank %d " HEARSAY, h->statuses[i].MPI_SOURCE);

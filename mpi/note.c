@@ -80,8 +80,9 @@ void omptensor_close_notes(comm_state *state) {
 void omptensor_reduce_words(const mpi_call *c, number_kind kind, ot_mpi_reduction reduction,
                             word *words, int count) {
   MPI_Datatype types[] = {MPI_DOUBLE, MPI_C_DOUBLE_COMPLEX, MPI_INT64_T, MPI_UINT64_T};
-  omptensor_note(c, MPI_Allreduce(MPI_IN_PLACE, words, kind == COMPLEXES ? count / 2 : count,
-                                  types[kind], c->state->ops[reduction - OT_MPI_SUM], c->comm));
+  omptensor_check_code(c,
+                       MPI_Allreduce(MPI_IN_PLACE, words, kind == COMPLEXES ? count / 2 : count,
+                                     types[kind], c->state->ops[reduction - OT_MPI_SUM], c->comm));
 }
 
 static void hear_from(const mpi_call *c, int culprit) {
@@ -90,7 +91,7 @@ static void hear_from(const mpi_call *c, int culprit) {
     char message[MESSAGE_BYTES];
   } report = {ot_scope_status(c->s), ""};
   snprintf(report.message, sizeof report.message, "rank %d: %s", culprit, ot_scope_message(c->s));
-  omptensor_note(c, MPI_Bcast(&report, (int)sizeof report, MPI_BYTE, culprit, c->comm));
+  omptensor_check_code(c, MPI_Bcast(&report, (int)sizeof report, MPI_BYTE, culprit, c->comm));
   ot_scope_fail(c->s, report.status, report.message);
 }
 
@@ -98,7 +99,7 @@ bool omptensor_pass_note(const mpi_call *c, note *n, const char *what) {
   n->culprit = is_well(c)
                    ? INT64_MAX
                    : c->rank + (strstr(ot_scope_message(c->s), HEARSAY) ? (int64_t)c->size : 0);
-  omptensor_note(
+  omptensor_check_code(
       c, MPI_Allreduce(MPI_IN_PLACE, n, 1, c->state->note_type, c->state->note_op, c->comm));
   if (n->culprit < INT64_MAX)
     hear_from(c, (int)(n->culprit % c->size));

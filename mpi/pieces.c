@@ -26,7 +26,7 @@ static void find_starts(const mpi_call *c, pieces *p) {
 }
 
 void omptensor_gather_lengths(const mpi_call *c, int64_t own, pieces *p) {
-  omptensor_note(c, MPI_Allgather(&own, 1, MPI_INT64_T, p->lengths, 1, MPI_INT64_T, c->comm));
+  omptensor_check_code(c, MPI_Allgather(&own, 1, MPI_INT64_T, p->lengths, 1, MPI_INT64_T, c->comm));
   find_starts(c, p);
 }
 

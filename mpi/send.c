@@ -55,10 +55,11 @@ ot_status ot_mpi_send(ot_scope *s, ot_tensor *x, int to, int tag, MPI_Comm comm)
   transfer t = prepare(&c, x, false, &p);
   heading h = {ot_scope_status(c.s), ot_size(x), omptensor_outline_of(x, 0), ""};
   snprintf(h.message, sizeof h.message, "%s", ot_scope_message(c.s));
-  omptensor_note(&c, MPI_Send(&h, (int)sizeof h, MPI_BYTE, to, tag, comm));
+  omptensor_check_code(&c, MPI_Send(&h, (int)sizeof h, MPI_BYTE, to, tag, comm));
   if (h.status == OT_OK) {
     omptensor_run(&t);
-    omptensor_note(&c, MPI_Send(&(ot_status){ot_scope_status(c.s)}, 1, MPI_INT32_T, to, tag, comm));
+    omptensor_check_code(
+        &c, MPI_Send(&(ot_status){ot_scope_status(c.s)}, 1, MPI_INT32_T, to, tag, comm));
   }
   omptensor_end_transfer(&t);
   omptensor_leave(&c, NULL);
@@ -82,7 +83,7 @@ ot_tensor *ot_mpi_receive(ot_scope *s, int from, int tag, MPI_Comm comm) {
   heading h = {.status = OT_IO_ERROR, .message = "it sent no tensor"};
   MPI_Status found = {0};
   int bytes = 0;
-  omptensor_note(&c, MPI_Recv(&h, (int)sizeof h, MPI_BYTE, from, tag, comm, &found));
+  omptensor_check_code(&c, MPI_Recv(&h, (int)sizeof h, MPI_BYTE, from, tag, comm, &found));
   MPI_Get_count(&found, MPI_BYTE, &bytes);
   peer p = {found.MPI_SOURCE, found.MPI_TAG};
   if (bytes != sizeof h || h.status != OT_OK) {
@@ -96,7 +97,8 @@ ot_tensor *ot_mpi_receive(ot_scope *s, int from, int tag, MPI_Comm comm) {
   is_well(&c) ? omptensor_run(&t) : discard(&c, &h, p);
   omptensor_end_transfer(&t);
   ot_status status = OT_OK;
-  omptensor_note(&c, MPI_Recv(&status, 1, MPI_INT32_T, p.rank, p.tag, comm, MPI_STATUS_IGNORE));
+  omptensor_check_code(&c,
+                       MPI_Recv(&status, 1, MPI_INT32_T, p.rank, p.tag, comm, MPI_STATUS_IGNORE));
   if (status != OT_OK)
     omptensor_fail(&c, status, "rank %d failed while it sent", p.rank);
   return omptensor_leave(&c, x);

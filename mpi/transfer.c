@@ -88,8 +88,8 @@ void omptensor_run(const transfer *t) {
   if (t->is_in_place) {
     for (int64_t round = 0; round < t->rounds; round++) {
       plan_round(t, round);
-      omptensor_note(c, t->move(t, round, address_of(t, t->outgoing->data, t->lists[0]),
-                                address_of(t, t->incoming->data, t->lists[1])));
+      omptensor_check_code(c, t->move(t, round, address_of(t, t->outgoing->data, t->lists[0]),
+                                      address_of(t, t->incoming->data, t->lists[1])));
     }
     return;
   }
@@ -97,7 +97,8 @@ void omptensor_run(const transfer *t) {
   omptensor_hand_over(c->s, t->outgoing);
   for (int64_t round = 0; round < t->rounds; round++) {
     copy_round(t, round + 1, false);
-    omptensor_note(c, t->move(t, round, t->outgoing[round % 2].data, t->incoming[round % 2].data));
+    omptensor_check_code(
+        c, t->move(t, round, t->outgoing[round % 2].data, t->incoming[round % 2].data));
     omptensor_hand_over(c->s, &t->outgoing[(round + 1) % 2]);
     omptensor_hand_over(c->s, &t->incoming[(round + 1) % 2]);
     copy_round(t, round, true);
