@@ -26,6 +26,12 @@ def array(x: Array) -> Array:
     return x
 
 
+def matrices(x: Array, *, square: bool = False) -> Array:
+    if array(x).ndim < 2 or (square and x.shape[-1] != x.shape[-2]):
+        raise ValueError(f"shape {x.shape} has no {'square ' * square}matrices")
+    return x
+
+
 def floating(x: Array) -> Array:
     """Integers and bools become float64, as in NumPy's mean."""
     return x if array(x).dtype.kind in "fc" else _core.cast(x, DType.float64)

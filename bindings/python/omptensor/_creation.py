@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core, _devices
-from ._arguments import Number, Shape, array, count, integer, number, real_number
+from ._arguments import Number, Shape, array, count, integer, matrices, number, option, real_number
 from ._devices import Place
 from ._dtypes import DType, DTypeLike, as_dtype, dtype_or, result_type
 
@@ -213,9 +213,7 @@ def eye(
 
 
 def _diagonals_of(x: Array) -> Array:
-    if array(x).ndim < 2:
-        raise ValueError(f"shape {x.shape} has no matrices")
-    return _diagonals(x.shape[-2], x.shape[-1], x.device)
+    return _diagonals(matrices(x).shape[-2], x.shape[-1], x.device)
 
 
 def tril(x: Array, /, *, k: SupportsIndex = 0) -> Array:
@@ -230,8 +228,7 @@ def triu(x: Array, /, *, k: SupportsIndex = 0) -> Array:
 
 def meshgrid(*arrays: Array, indexing: Literal["xy", "ij"] = "xy") -> list[Array]:
     """A grid of coordinates for each vector. With "xy" the first two axes are swapped."""
-    if indexing not in ("xy", "ij"):
-        raise ValueError(f"indexing is {indexing!r}; use 'xy' or 'ij'")
+    option("indexing", indexing, ("xy", "ij"))
     axes = list(range(len(arrays)))
     if indexing == "xy":
         axes[:2] = axes[:2][::-1]

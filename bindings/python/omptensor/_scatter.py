@@ -17,7 +17,15 @@ if TYPE_CHECKING:
 __all__ = ["bincount", "histogram", "scatter", "scatter_along_axis", "segment_reduce"]
 
 Combine: TypeAlias = Literal["set", "add", "multiply", "max", "min"]
-_COMBINES = ("set", "add", "multiply", "max", "min")
+
+
+def _code_of(combine: Combine) -> int:
+    return option("combine", combine, ("set", "add", "multiply", "max", "min"))
+
+
+def _operands(destination: Array, indices: Operand, updates: Operand) -> tuple[Array, ...]:
+    places = asarray(indices, device=array(destination).device)
+    return destination, places, value_for(destination, updates)
 
 
 def scatter(
@@ -31,15 +39,7 @@ def scatter(
     any_order: bool = False,
 ) -> None:
     """Combines the updates into the elements that `take` would read. With "set" the last wins."""
-    _core.scatter(
-        0,
-        destination,
-        asarray(indices, device=array(destination).device),
-        value_for(destination, updates),
-        axis,
-        option("combine", combine, _COMBINES),
-        any_order,
-    )
+    _core.scatter(0, *_operands(destination, indices, updates), axis, _code_of(combine), any_order)
 
 
 def scatter_along_axis(
@@ -54,13 +54,7 @@ def scatter_along_axis(
 ) -> None:
     """Combines the updates into the elements that `take_along_axis` would read."""
     _core.scatter_along_axis(
-        0,
-        destination,
-        asarray(indices, device=array(destination).device),
-        value_for(destination, updates),
-        axis,
-        option("combine", combine, _COMBINES),
-        any_order,
+        0, *_operands(destination, indices, updates), axis, _code_of(combine), any_order
     )
 
 
@@ -102,9 +96,8 @@ def histogram(
         if edges.ndim != 1 or edges.size < 2 or not _core.all(edges[:-1] <= edges[1:], None, False):
             raise ValueError("the edges must be a list of at least two that ascends")
         places = searchsorted(edges, x, side="right") - astype(x == edges[-1], DType.int64)
-        return _core.bincount(_with_weights(places, weights), edges.size + 1, any_order)[
-            1:-1
-        ], edges
+        counts = _core.bincount(_with_weights(places, weights), edges.size + 1, any_order)
+        return counts[1:-1], edges
     if range is None:
         range = (_core.min(x, None, False), _core.max(x, None, False)) if array(x).size else (0, 1)
     low, high = map(real_number, range)
@@ -117,6 +110,4 @@ def histogram(
 
 def segment_reduce(x: Array, offsets: Operand, /, combine: Combine = "add") -> Array:
     """Row i of the result combines x[offsets[i] : offsets[i + 1]]."""
-    return _core.segment_reduce(
-        x, asarray(offsets, device=array(x).device), option("combine", combine, _COMBINES)
-    )
+    return _core.segment_reduce(x, asarray(offsets, device=array(x).device), _code_of(combine))

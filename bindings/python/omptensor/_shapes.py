@@ -18,6 +18,7 @@ from ._arguments import (
     integer,
     integers,
     is_list,
+    matrices,
     option,
 )
 from ._creation import asarray, full
@@ -61,9 +62,7 @@ def permute_dims(x: Array, /, axes: Sequence[SupportsIndex]) -> Array:
 
 def matrix_transpose(x: Array, /) -> Array:
     """A view with the last two axes swapped."""
-    last = array(x).ndim - 1
-    if last < 1:
-        raise ValueError(f"shape {x.shape} has no matrices")
+    last = matrices(x).ndim - 1
     return _core.permute_dims(x, (*range(last - 1), last, last - 1))
 
 
@@ -166,8 +165,8 @@ def pad(
     """Surrounds `x` with `value`, or as in NumPy's modes with its own elements. `widths` has a pair
     (before, after) for each axis."""
     flat = [integer(width) for before, after in widths for width in (before, after)]
-    if mode != "constant":
-        return _core.pad_with(x, flat, option("mode", mode, ("edge", "reflect", "wrap")))
+    if pad_mode := option("mode", mode, ("constant", "edge", "reflect", "wrap")) - 1:
+        return _core.pad_with(x, flat, pad_mode)
     return _core.pad(x, flat, full((), value, dtype=array(x).dtype, device=x.device))
 
 

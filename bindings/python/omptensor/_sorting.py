@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, SupportsIndex
 import numpy as np
 
 from . import _core
-from ._arguments import Axes, Number, array, floating
+from ._arguments import Axes, Number, array, floating, option
 from ._creation import asarray
 from ._shapes import reshape, unstack
 
@@ -82,8 +82,7 @@ def searchsorted(
     sorter: Array | None = None,
 ) -> Array:
     """Where each of `x2` would go in `x1`, which ascends, or does once `sorter` has ordered it."""
-    if side not in ("left", "right"):
-        raise ValueError(f"side is {side!r}; use 'left' or 'right'")
+    option("side", side, ("left", "right"))
     ordered = array(x1) if sorter is None else _core.take(x1, sorter, 0)
     dtype = _core.result_type(x1, x2) if isinstance(x2, float | complex) else None
     return _core.searchsorted(

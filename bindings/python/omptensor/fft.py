@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, SupportsIndex, TypeAlias
 
-from . import _core
+from . import _core, _devices
 from ._arguments import Axes, Shape, array, axis_of, floating, integer, integers, option
-from ._creation import empty
-from ._dtypes import DTypeLike
+from ._dtypes import DType, DTypeLike, dtype_or
 from ._operations import conj
 
 if TYPE_CHECKING:
@@ -148,8 +147,7 @@ def fftfreq(
     device: Device | None = None,
 ) -> Array:
     """The frequencies of fft, for `n` samples that are `d` apart."""
-    like = empty(0, dtype=dtype, device=device)
-    return _core.fftfreq(like.device, n, d, like.dtype)
+    return _core.fftfreq(_devices.device(device), n, d, dtype_or(dtype, DType.float64))
 
 
 def rfftfreq(
@@ -161,5 +159,4 @@ def rfftfreq(
     device: Device | None = None,
 ) -> Array:
     """Those of rfft."""
-    like = empty(0, dtype=dtype, device=device)
-    return _core.rfftfreq(like.device, n, d, like.dtype)
+    return _core.rfftfreq(_devices.device(device), n, d, dtype_or(dtype, DType.float64))

@@ -9,7 +9,7 @@ import math
 from typing import TYPE_CHECKING, Literal, NamedTuple, SupportsIndex
 
 from . import _core
-from ._arguments import Axes, Number, array, floating, integer, real_number
+from ._arguments import Axes, Number, array, floating, integer, matrices, option, real_number
 from ._creation import asarray, eye
 from ._dtypes import DTypeLike, finfo
 from ._operations import abs, conj
@@ -70,12 +70,6 @@ class SVDResult(NamedTuple):
     Vh: Array
 
 
-def _matrices(x: Array, *, square: bool = False) -> Array:
-    if array(x).ndim < 2 or (square and x.shape[-1] != x.shape[-2]):
-        raise ValueError(f"shape {x.shape} has no {'square ' * square}matrices")
-    return x
-
-
 def eigh(x: Array, /) -> EighResult:
     """Of symmetric or Hermitian matrices, given by their lower triangles. The values ascend."""
     return EighResult(*_core.eigh(2, floating(x)))
@@ -98,8 +92,7 @@ def svdvals(x: Array, /) -> Array:
 
 def qr(x: Array, /, *, mode: Literal["reduced", "complete"] = "reduced") -> QRResult:
     """x = Q R, with orthonormal columns in Q and an upper triangular R."""
-    if mode not in ("reduced", "complete"):
-        raise ValueError(f"mode is {mode!r}; use 'reduced' or 'complete'")
+    option("mode", mode, ("reduced", "complete"))
     return QRResult(*_core.qr(2, floating(x), mode == "reduced"))
 
 
@@ -163,7 +156,7 @@ def pinv(x: Array, /, *, rtol: Operand | None = None) -> Array:
 
 def matrix_power(x: Array, n: SupportsIndex, /) -> Array:
     """x @ x @ ..., `n` times. A negative `n` takes the inverse."""
-    side, left = _matrices(x, square=True).shape[-1], integer(n)
+    side, left = matrices(x, square=True).shape[-1], integer(n)
     if left < 0:
         x, left = inv(x), -left
     if not left:
@@ -211,7 +204,7 @@ def matrix_norm(
     x: Array, /, *, keepdims: bool = False, ord: float | Literal["fro", "nuc"] = "fro"
 ) -> Array:
     """`ord` is "fro", "nuc", or 1, 2 or inf with either sign."""
-    x = floating(_matrices(x))
+    x = floating(matrices(x))
     if ord == "fro":
         return vector_norm(x, axis=(-2, -1), keepdims=keepdims)
     if ord in ("nuc", 2, -2):
