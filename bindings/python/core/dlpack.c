@@ -51,10 +51,10 @@ typedef struct {
   ot_scope *owner;
   dl_tensor *managed;
   ot_tensor *result;
-} import;
+} importing;
 
 static void take_over(ot_scope *Py_UNUSED(s), void *context) {
-  import *i = context;
+  importing *i = context;
   i->result = ot_from_dlpack(i->owner, i->managed);
   i->managed = NULL;
 }
@@ -65,7 +65,7 @@ static PyObject *import_capsule(PyObject *Py_UNUSED(module), PyObject *arguments
   call c;
   if (!PyArg_ParseTuple(arguments, "O!O", package.device_type, &d, &capsule) || !begin_call(&c, d))
     return NULL;
-import i = {c.s, consume(capsule), NULL };
+  importing i = {c.s, consume(capsule), NULL};
   run_blocking(&c, take_over, &i);
   if (i.managed && i.managed->deleter)
     i.managed->deleter(i.managed);
@@ -113,7 +113,7 @@ typedef struct {
   void *handle;
   bool is_ordered;
   dl_tensor *result;
-} export;
+} exporting;
 
 /* Only the library knows whether a tensor may be written, and it says so by refusing. */
 static dl_tensor *lend(ot_scope *s, const array *x) {
@@ -127,7 +127,7 @@ static dl_tensor *lend(ot_scope *s, const array *x) {
 }
 
 static void hand_over(ot_scope *s, void *context) {
-  export *e = context;
+  exporting *e = context;
   ot_queue *q = e->x->device->queue;
   if (!e->result && ot_eval(s, &e->x->tensor, 1) == OT_OK)
     e->result = lend(s, e->x);
@@ -140,7 +140,7 @@ static void hand_over(ot_scope *s, void *context) {
 }
 
 static PyObject *export_capsule(PyObject *Py_UNUSED(module), PyObject *arguments) {
-  export e = {0};
+  exporting e = {0};
   int is_versioned, is_copy;
   call c;
   if (!PyArg_ParseTuple(arguments, "O!Opp", package.array_base, &e.x, &e.stream, &is_versioned,
