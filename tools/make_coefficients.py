@@ -105,6 +105,10 @@ def in_inverse(f: Function) -> Function:
     return lambda v: f(1 / v)
 
 
+def in_inverse_square(f: Function) -> Function:
+    return in_square(in_inverse(f))
+
+
 def in_doubles(value: Real, count: int) -> list[float]:
     parts: list[float] = []
     for _ in range(count):
@@ -157,9 +161,6 @@ def reduction_tables() -> Iterator[str]:
 def gamma_fits() -> Iterator[str]:
     def stirling(x: Real) -> Real:
         return (mp.loggamma(x) - (x - 0.5) * mp.log(x) + x - mp.log(2 * mp.pi) / 2) * x
-
-    def in_inverse_square(f: Function) -> Function:
-        return in_square(in_inverse(f))
 
     note = "lgamma(1 + x) / (x (x - 1))"
     yield from fit(
@@ -279,9 +280,9 @@ def bessel_fits(n: int) -> Iterator[str]:
         f"y{n}", note, in_square(regular_y), (0, 16), lambda _: 0.01 * 5**n, centred=True
     )
     note = f"Hankel's P{n}(x) / sqrt(pi) in 1/x^2"
-    yield from fit(f"p{n}", note, in_square(in_inverse(lambda x: hankel(x).real)), (0, 1 / 16))
+    yield from fit(f"p{n}", note, in_inverse_square(lambda x: hankel(x).real), (0, 1 / 16))
     note = f"Hankel's x Q{n}(x) / sqrt(pi) in 1/x^2"
-    across = in_square(in_inverse(lambda x: hankel(x).imag * x))
+    across = in_inverse_square(lambda x: hankel(x).imag * x)
     yield from fit(f"q{n}", note, across, (0, 1 / 16), lambda u: 0.5 / mp.sqrt(u))
 
 

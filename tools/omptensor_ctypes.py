@@ -10,15 +10,25 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from read_headers import CONSTANTS, ROOT, SIGNATURES, ctypes_name
+from read_headers import CONSTANTS, ROOT, SIGNATURES
 
 __all__ = ["BUILD", "CONSTANTS", "ROOT", "SIGNATURES", "Error", "Scope", "counted", "lib", "scope"]
 
 BUILD = Path(os.environ.get("OMPTENSOR_BUILD", ROOT / "build"))
+_SCALARS = {
+    "void": None,
+    "double": ctypes.c_double,
+    "int64_t": ctypes.c_int64,
+    "uint64_t": ctypes.c_uint64,
+    "size_t": ctypes.c_size_t,
+    "uint32_t": ctypes.c_uint32,
+}
 
 
 def _ctype(declaration: str) -> Any:
-    return getattr(ctypes, ctypes_name(declaration), None)
+    if "*" in declaration:
+        return ctypes.c_char_p if "char" in declaration else ctypes.c_void_p
+    return _SCALARS.get(declaration.split()[0], ctypes.c_int32)
 
 
 lib = ctypes.CDLL(str(BUILD / "libomptensor.so"))

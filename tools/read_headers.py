@@ -26,21 +26,6 @@ STRUCTS = {
     for name, body in re.findall(r"typedef struct (ot_\w+) \{(.*?)\}", CODE, flags=re.DOTALL)
 }
 
-_SCALARS = {
-    "void": "None",
-    "double": "c_double",
-    "int64_t": "c_int64",
-    "uint64_t": "c_uint64",
-    "size_t": "c_size_t",
-    "uint32_t": "c_uint32",
-}
-
-
-def ctypes_name(declaration: str) -> str:
-    if "*" in declaration:
-        return "c_char_p" if "char" in declaration else "c_void_p"
-    return _SCALARS.get(declaration.split()[0], "c_int32")
-
 
 def split_parameter(parameter: str) -> tuple[str, str]:
     """Its type and its name."""

@@ -248,7 +248,7 @@ contains
     call finish(o, ot_concat(o%s, o%x, 2_ot_int, axis_of(o, dim)), r)
   end function
 
-  ! A vector subscript. An index below 1 must not count from the end, so it is moved out of range.
+  ! A vector subscript.
   function take_of(x, indices, dim) result(r)
     type(ot_array), intent(in) :: x, indices
     integer, intent(in), optional :: dim
