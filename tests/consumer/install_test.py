@@ -59,19 +59,22 @@ class Install(unittest.TestCase):
         static = run("pkg-config", "--cflags", "--libs", "--static", "omptensor", env=env)
         (modules,) = self.prefix.glob("**/fortran")
         in_order = (modules / "compile_order.txt").read_text().split()
-        run("gfortran", "-c", *(modules / name for name in in_order), cwd=self.folder)
-        fortran = ["module_test.f90", *self.folder.glob("omptensor*.o")]
+        # Beside the sources, gfortran's .mod files would be read by the other tests' compilers.
+        work = self.folder / "pkg-config"
+        work.mkdir()
+        run("gfortran", "-c", *(modules / name for name in in_order), cwd=work)
+        fortran = [self.folder / "module_test.f90", *work.glob("*.o")]
         for flags in (
             f"{shared} -Wl,-rpath,{folder.parent}",
             static.replace("-lomptensor", "-l:libomptensor.a"),
         ):
             for build in (
-                ["gcc", "consumer.c"],
+                ["gcc", self.folder / "consumer.c"],
                 ["gfortran", *fortran],
                 ["gfortran", "-fopenmp", *fortran],
             ):
-                run(*build, *flags.split(), cwd=self.folder)
-                run("./a.out", cwd=self.folder)
+                run(*build, *flags.split(), cwd=work)
+                run("./a.out", cwd=work)
 
     def test_the_installed_tool_runs(self):
         self.assertIn("a test op passed", run(self.prefix / "bin/omptensor-info"))
