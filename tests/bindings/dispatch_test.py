@@ -1,7 +1,6 @@
 """SciPy and scikit-learn compute with our arrays, by array API dispatch, and leave them there."""
 
 import os
-import sys
 import unittest
 from unittest import mock
 
@@ -9,6 +8,7 @@ os.environ["SCIPY_ARRAY_API"] = "1"
 
 import numpy as np
 import omptensor as ot
+import on_device
 import sklearn
 from scipy import integrate, special, stats
 from scipy.cluster import vq
@@ -51,6 +51,4 @@ class Dispatch(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    if os.environ.get("TEST_VENDOR", "") not in repr(ot.device()):
-        sys.exit(77)
-    unittest.main()
+    on_device.main()

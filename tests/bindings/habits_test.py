@@ -3,13 +3,12 @@ that are made of other ops."""
 
 import itertools
 import operator
-import os
-import sys
 import unittest
 
 import ml_dtypes
 import numpy as np
 import omptensor as ot
+import on_device
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
@@ -201,6 +200,4 @@ class Functions(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    if os.environ.get("TEST_VENDOR", "") not in repr(ot.device()):
-        sys.exit(77)
-    unittest.main()
+    on_device.main()

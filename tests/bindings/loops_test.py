@@ -1,11 +1,10 @@
 """Loops in Python, with no call of evaluate where it is not natural, and recorded steps."""
 
-import os
-import sys
 import unittest
 
 import numpy as np
 import omptensor as ot
+import on_device
 
 LENGTH = 1 << 19
 BYTES = 8 * LENGTH
@@ -103,6 +102,4 @@ class Recordings(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    if os.environ.get("TEST_VENDOR", "") not in repr(ot.device()):
-        sys.exit(77)
-    unittest.main()
+    on_device.main()

@@ -7,6 +7,7 @@ import unittest
 
 import numpy as np
 import omptensor as ot
+import on_device
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
@@ -351,6 +352,4 @@ class Algebra(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    if os.environ.get("TEST_VENDOR", "") not in repr(ot.device()):
-        sys.exit(77)
-    unittest.main()
+    on_device.main()

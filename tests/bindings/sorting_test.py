@@ -4,6 +4,7 @@ import unittest
 
 import numpy as np
 import omptensor as ot
+import on_device
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
@@ -112,4 +113,4 @@ class Sorting(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    on_device.main()

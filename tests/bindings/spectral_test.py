@@ -5,6 +5,7 @@ import unittest
 
 import numpy as np
 import omptensor as ot
+import on_device
 
 RNG = np.random.default_rng(21)
 
@@ -60,4 +61,4 @@ class Factorisations(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    on_device.main()
