@@ -39,24 +39,16 @@ class Build(unittest.TestCase):
         self.assertEqual(recorded - current, set(), "these were released, and must not change")
         self.assertEqual(current - recorded, set(), "run `make generated`")
 
-    def test_the_bindings_have_the_table_of_ops(self):
+    def test_the_generated_bindings_are_current(self):
         for path, made in (
+            ("bindings/fortran/omptensor_c.f90", make_fortran.module()),
             ("bindings/fortran/omptensor_elementwise.f90", make_fortran_elementwise.module()),
             ("include/omptensor/cxx/operations.inc", make_operations.cxx()),
+            ("bindings/python/core/operations.h", make_operations.header()),
+            ("bindings/python/omptensor/_operations.pyi", make_operations.stub()),
         ):
-            self.assertTrue((ROOT / path).read_text() == made, "run `make generated`")
-
-    def test_the_fortran_declarations_are_those_of_the_headers(self):
-        text = (ROOT / "bindings/fortran/omptensor_c.f90").read_text()
-        self.assertTrue(text == make_fortran.module(), "run `make generated`")
-
-    def test_the_python_functions_are_those_of_the_table_of_ops(self):
-        for path, made in (
-            ("core/operations.h", make_operations.header()),
-            ("omptensor/_operations.pyi", make_operations.stub()),
-        ):
-            text = (ROOT / "bindings/python" / path).read_text()
-            self.assertTrue(text == made, "run `make generated`")
+            with self.subTest(path):
+                self.assertTrue((ROOT / path).read_text() == made, "run `make generated`")
 
     def test_the_example_joins_files(self):
         arrays = [np.arange(6 * n, dtype=np.int16).reshape(2, 3, n) for n in (1, 0, 4)]

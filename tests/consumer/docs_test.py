@@ -2,14 +2,12 @@
 
 import os
 import re
-import subprocess
 import sys
-import tempfile
 import unittest
-from pathlib import Path
 
 import make_reference
 from omptensor_ctypes import BUILD, ROOT, SIGNATURES
+from programs import FORTRAN_MODULES, InFolder, blocks
 
 sys.path.insert(0, str(ROOT / "bench"))
 from chart import chart
@@ -32,19 +30,7 @@ ot_tensor *a, *b, *c, *x, *dx, *queries, *keys, *halves, *more_halves, *images, 
 """
 
 
-def blocks(text, language):
-    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
-
-
-class Docs(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-
-    def run_here(self, *command, **options):
-        result = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, **options)
-        self.assertEqual(result.returncode, 0, result.stderr)
-        return result.stdout
-
+class Docs(InFolder):
     def test_the_readmes_program_by_its_own_link_line(self):
         readme = PAGES[0].read_text()
         (self.folder / "program.c").write_text(blocks(readme, "c")[0])
@@ -57,11 +43,9 @@ class Docs(unittest.TestCase):
         readme, library = PAGES[0].read_text(), BUILD / "libomptensor.a"
         (self.folder / "program.cpp").write_text(blocks(readme, "cpp")[0])
         (self.folder / "program.f90").write_text(blocks(readme, "fortran")[0])
-        folder = ROOT / "bindings/fortran"
-        modules = [folder / name for name in (folder / "compile_order.txt").read_text().split()]
         for build in (
             ["g++", f"-I{ROOT / 'include'}", "program.cpp"],
-            ["gfortran", *modules, "program.f90"],
+            ["gfortran", *FORTRAN_MODULES, "program.f90"],
         ):
             self.run_here(*build, library, "-ldl", "-lpthread")
             self.assertRegex(self.run_here("./a.out"), r" 0.50* +0.761[56]")
@@ -93,9 +77,8 @@ class Docs(unittest.TestCase):
                 )
 
     def test_excerpts_in_python_run(self):
-        site = f"import sys; sys.path.append({str(BUILD / 'tests/bindings/site')!r})\n"
         for code in blocks("".join(page.read_text() for page in PAGES), "python"):
-            self.run_here(sys.executable, "-c", site + code)
+            self.run_python(code)
 
     def test_links_lead_to_files_and_headings(self):
         for page in PAGES:

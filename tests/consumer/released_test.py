@@ -1,14 +1,11 @@
 """The first release's documented programs and its files, against this library."""
 
-import re
 import subprocess
-import sys
-import tempfile
 import unittest
-from pathlib import Path
 
 import numpy as np
 from omptensor_ctypes import BUILD, ROOT
+from programs import FORTRAN_MODULES, InFolder, blocks
 
 RELEASE = "edad47f"
 # What that release's ot_save_npy wrote for the f32 matrix [[1.5, -2], [3, 4]].
@@ -16,32 +13,25 @@ HEADER = b"\x93NUMPY\x01\x00v\x00{'descr': '<f4', 'fortran_order': False, 'shape
 NPY = HEADER.ljust(127) + b"\n" + bytes.fromhex("0000c03f000000c00000404000008040")
 
 
-class Released(unittest.TestCase):
+class Released(InFolder):
     def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        super().setUp()
         command = ["git", "-C", ROOT, "archive", RELEASE, "README.md", "docs", "examples"]
         old = subprocess.run(command, capture_output=True, check=False)
         if old.returncode:
             self.skipTest("the checkout has no history")
         subprocess.run(["tar", "-x"], input=old.stdout, cwd=self.folder, check=True)
 
-    def run_here(self, *command):
-        result = subprocess.run(
-            command, cwd=self.folder, capture_output=True, text=True, check=False
-        )
-        self.assertEqual(result.returncode, 0, result.stderr)
-        return result.stdout
-
     def run_program(self, sources, *arguments, compiler="gcc"):
         libraries = BUILD / "libomptensor.a", "-lm", "-ldl", "-lpthread"
         self.run_here(compiler, f"-I{ROOT / 'include'}", *sources, *libraries)
         return self.run_here("./a.out", *arguments)
 
-    def blocks(self, page, language):
-        return re.findall(rf"```{language}\n(.*?)```", (self.folder / page).read_text(), re.DOTALL)
+    def first_block(self, page, language):
+        return blocks((self.folder / page).read_text(), language)[0]
 
     def test_the_readmes_program(self):
-        (self.folder / "program.c").write_text(self.blocks("README.md", "c")[0])
+        (self.folder / "program.c").write_text(self.first_block("README.md", "c"))
         self.assertRegex(self.run_program(["program.c"]), r"\[ 0.5 +0.76159")
 
     def test_the_examples_and_a_file(self):
@@ -58,14 +48,11 @@ class Released(unittest.TestCase):
         self.assertTrue((np.load(self.folder / "y.npy") == 3).all())
 
     def test_fortran(self):
-        folder = ROOT / "bindings/fortran"
-        modules = [folder / name for name in (folder / "compile_order.txt").read_text().split()]
-        self.assertTrue(self.run_program([*modules, "examples/stresses.f90"], compiler="gfortran"))
+        sources = [*FORTRAN_MODULES, "examples/stresses.f90"]
+        self.assertTrue(self.run_program(sources, compiler="gfortran"))
 
     def test_python(self):
-        site = f"import sys; sys.path.append({str(BUILD / 'tests/bindings/site')!r})\n"
-        (program, *_) = self.blocks("docs/bindings.md", "python")
-        self.assertTrue(self.run_here(sys.executable, "-c", site + program))
+        self.assertTrue(self.run_python(self.first_block("docs/bindings.md", "python")))
 
 
 if __name__ == "__main__":
