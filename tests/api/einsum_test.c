@@ -2,7 +2,6 @@
 #include "harness/lines.h"
 #include "harness/products.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 

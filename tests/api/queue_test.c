@@ -2,20 +2,11 @@
 #include "harness/array.h"
 
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* A queue on the test's device whose pool reuses memory, as it does for users. */
-static ot_queue *reusing_queue(void) {
-  char mode[16] = "";
-  const char *current = getenv("OMPTENSOR_POOL");
-  snprintf(mode, sizeof mode, "%s", current ? current : "");
-  unsetenv("OMPTENSOR_POOL");
-  ot_queue *opened = ot_queue_open(NULL);
-  setenv("OMPTENSOR_POOL", mode, 1);
-  return opened;
-}
+static ot_queue *reusing_queue(void) { return open_queue_with(NULL, "OMPTENSOR_POOL", "reuse"); }
 
 TEST(SMALL, null_handles_are_errors) {
   assert_null(ot_scope_open(NULL));

@@ -1,5 +1,5 @@
 /* ot_record and ot_replay. */
-#include "harness/products.h"
+#include "harness/number.h"
 
 typedef struct {
   ot_tensor *u, *v, *table, *offset, *indices;

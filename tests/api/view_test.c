@@ -1,5 +1,5 @@
 /* Views, copies, tile, pad and roll, against index arithmetic on the host. */
-#include "harness/number.h"
+#include "harness/array.h"
 #include "harness/tuned.h"
 
 #include <string.h>

@@ -1,7 +1,6 @@
 /* Maps, generators and reductions made from scalar functions. The same functions, called in a plain
    loop, give what is expected. */
 #include "harness/lines.h"
-#include "harness/products.h"
 
 #include <omptensor/device/custom.h>
 #include <omptensor/device/half.h>

@@ -81,6 +81,20 @@ int64_t random_between(int64_t low, int64_t high) {
 
 int rounds(int when_small, int otherwise) { return largest_size == SMALL ? when_small : otherwise; }
 
+bool is_emulated(void) { return getenv("EMULATOR_WAVE") || getenv("EMULATOR_UNIT"); }
+
+bool is_on_gpu(void) { return strcmp(ot_queue_device_name(q), "cpu") != 0; }
+
+ot_queue *open_queue_with(const char *device, const char *variable, const char *value) {
+  const char *outer = getenv(variable);
+  char kept[64];
+  snprintf(kept, sizeof kept, "%s", outer ? outer : "");
+  setenv(variable, value, 1);
+  ot_queue *opened = ot_queue_open(device);
+  outer ? setenv(variable, kept, 1) : unsetenv(variable);
+  return opened;
+}
+
 void next_scope(void) {
   if (ot_scope_status(s) != OT_OK)
     fail_case("%s", ot_scope_message(s));
@@ -109,6 +123,13 @@ const char *take_trace(void) {
   memcpy(copy, trace, sizeof trace);
   *trace = '\0';
   return copy;
+}
+
+int occurrences(const char *text, const char *words) {
+  int count = 0;
+  for (; (text = strstr(text, words)); text++)
+    count++;
+  return count;
 }
 
 void expect_one_launch(ot_tensor *x, const char *kernel) {

@@ -34,6 +34,11 @@ __attribute__((format(printf, 1, 2), noreturn)) void fail_case(const char *forma
 __attribute__((format(printf, 1, 2))) void report_mismatch(const char *format, ...);
 __attribute__((format(printf, 1, 2))) void describe_case(const char *format, ...);
 
+bool is_emulated(void);
+bool is_on_gpu(void);
+/* Opens a queue as if the environment variable had this value. */
+ot_queue *open_queue_with(const char *device, const char *variable, const char *value);
+
 /* Closes the scope, which must have no error, frees the test's host memory, and opens another. */
 void next_scope(void);
 /* The scope has this error, with `words` in its message; it is replaced by a new one. */
@@ -42,6 +47,7 @@ void expect_error(ot_status status, const char *words);
 
 /* The launches since the last call, a line each. */
 const char *take_trace(void);
+int occurrences(const char *text, const char *words);
 /* Evaluating `x` takes one launch, of a kernel whose name starts so. */
 void expect_one_launch(ot_tensor *x, const char *kernel);
 

@@ -63,10 +63,6 @@ bool wants_portable_products(void) {
   return choice && !strcmp(choice, "portable");
 }
 
-bool is_emulated(void) { return getenv("EMULATOR_WAVE") || getenv("EMULATOR_UNIT"); }
-
-bool is_on_gpu(void) { return strcmp(ot_queue_device_name(q), "cpu") != 0; }
-
 bool lacks_unit_for(ot_dtype dtype) {
   return (dtype == OT_F64 || dtype == OT_C128) && getenv("TEST_NO_F64_UNIT");
 }

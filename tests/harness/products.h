@@ -29,7 +29,5 @@ long double summing_error(ot_dtype dtype, int64_t terms);
 
 /* Whether products go to the portable kernels by choice. */
 bool wants_portable_products(void);
-bool is_emulated(void);
-bool is_on_gpu(void);
 /* Whether TEST_NO_F64_UNIT rules out a product that reads or gives this dtype. */
 bool lacks_unit_for(ot_dtype dtype);

@@ -2,7 +2,6 @@
 #include "harness/reductions.h"
 
 #include <math.h>
-#include <string.h>
 
 static uint32_t all_axes(shape dims) { return (1U << dims.rank) - 1; }
 

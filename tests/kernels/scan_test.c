@@ -2,7 +2,6 @@
 #include "harness/lines.h"
 
 #include <math.h>
-#include <string.h>
 
 typedef struct {
   bool multiplies;

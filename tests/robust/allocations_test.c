@@ -3,7 +3,6 @@
 #include "harness/harness.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -174,11 +173,7 @@ TEST(NORMAL, each_allocation_fails_in_turn) {
 
 /* With the pool as users have it. */
 TEST(NORMAL, memory_is_flat_over_many_scopes) {
-  char mode[16];
-  snprintf(mode, sizeof mode, "%s", getenv("OMPTENSOR_POOL"));
-  setenv("OMPTENSOR_POOL", "reuse", 1);
-  ot_queue *queue = ot_queue_open("cpu");
-  setenv("OMPTENSOR_POOL", mode, 1);
+  ot_queue *queue = open_queue_with("cpu", "OMPTENSOR_POOL", "reuse");
   ot_tensor *running = NULL;
   int64_t blocks = 0;
   for (int i = 0; i < 100000; i++) {

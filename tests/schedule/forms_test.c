@@ -3,7 +3,6 @@
 #include "harness/operations.h"
 #include "harness/reductions.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_RESULTS = 128 };
@@ -23,13 +22,8 @@ static ot_scope *outer_scope;
 static void open_queue_for(const char *mode) {
   outer_queue = q;
   outer_scope = s;
-  const char *outer = getenv("OMPTENSOR_COMPILE");
-  char *kept = outer ? strdup(outer) : NULL;
-  setenv("OMPTENSOR_COMPILE", mode, 1);
-  q = ot_queue_open(NULL);
+  q = open_queue_with(NULL, "OMPTENSOR_COMPILE", mode);
   s = ot_scope_open(q);
-  kept ? setenv("OMPTENSOR_COMPILE", kept, 1) : unsetenv("OMPTENSOR_COMPILE");
-  free(kept);
 }
 
 static void close_queue(void) {
@@ -251,13 +245,6 @@ TEST(SMALL, random_graphs_with_reductions) {
     compare_forms(random_graph, &round, (form[]){{"never", 2}, {"always", 2}}, 2);
 }
 
-static int64_t count_kernels(const char *trace, const char *form) {
-  int64_t count = 0;
-  for (; (trace = strstr(trace, form)); trace++)
-    count++;
-  return count;
-}
-
 static void note_launch(void *trace, const char *line) { strncat(trace, line, 200); }
 
 TEST(SMALL, the_trace_and_the_counters_name_the_form) {
@@ -268,9 +255,9 @@ TEST(SMALL, the_trace_and_the_counters_name_the_form) {
     ot_queue_trace(q, note_launch, trace);
     ot_eval(s, OT_TENSORS(ot_add(s, x, ot_scalar(s, 2))));
     ot_eval(s, OT_TENSORS(ot_exp(s, ot_add(s, x, x))));
-    assert_int_equal(count_kernels(trace, "specialised"), 2 * compiles);
-    assert_int_equal(count_kernels(trace, "prebuilt"), !compiles);
-    assert_int_equal(count_kernels(trace, "interpreted (OMPTENSOR_COMPILE=never)"), !compiles);
+    assert_int_equal(occurrences(trace, "specialised"), 2 * compiles);
+    assert_int_equal(occurrences(trace, "prebuilt"), !compiles);
+    assert_int_equal(occurrences(trace, "interpreted (OMPTENSOR_COMPILE=never)"), !compiles);
     assert_int_equal(ot_queue_counter(q, OT_SPECIALISED_LAUNCHES), 2 * compiles);
     assert_int_equal(ot_queue_counter(q, OT_INTERPRETED_LAUNCHES), !compiles);
     close_queue();

@@ -84,13 +84,6 @@ TEST(SMALL, random_graphs_give_the_same_bits_fused_and_node_by_node) {
   }
 }
 
-static int occurrences(const char *text, const char *word) {
-  int count = 0;
-  for (; (text = strstr(text, word)); text++)
-    count++;
-  return count;
-}
-
 static ot_tensor *numbers(shape dims) {
   return place(uniform_array(OT_F32, dims, 1, 2), ROW_MAJOR);
 }

@@ -1,8 +1,7 @@
 /* Loops as people write them, with no ot_eval: none redoes its history, or holds it. */
-#include "harness/products.h"
+#include "harness/harness.h"
 
 #include <math.h>
-#include <string.h>
 #include <time.h>
 
 enum { LENGTH = 4096, BYTES = LENGTH * sizeof(double), TURNS = 40 };
@@ -27,13 +26,6 @@ static double value_of(ot_scope *scope, ot_tensor *x) {
   double value = NAN;
   ot_to_host(scope, x, &value, sizeof value);
   return value;
-}
-
-static int count_in_trace(const char *words) {
-  int count = 0;
-  for (const char *trace = take_trace(); (trace = strstr(trace, words)); trace++)
-    count++;
-  return count;
 }
 
 static ot_tensor *filled(ot_scope *scope, double value) {
@@ -86,7 +78,7 @@ TEST(SMALL, a_state_that_is_only_watched_is_computed_once_a_turn) {
                        (expected = cos(expected))) < 1e-14);
       end_turn(turn);
     }
-    assert_in_range(count_in_trace("=cos"), turns, turns + 2);
+    assert_in_range(occurrences(take_trace(), "=cos"), turns, turns + 2);
     if (has_own_scope)
       assert_in_range(counter(OT_PEAK_BYTES_IN_USE), 0, 4 * BYTES);
     ot_release(x);
@@ -106,7 +98,7 @@ TEST(SMALL, a_table_from_outside_the_loop_is_computed_at_most_twice) {
       ot_assign(turn, u, ot_multiply(turn, u, damping));
       end_turn(turn);
     }
-    assert_in_range(count_in_trace("=exp"), 1, 2);
+    assert_in_range(occurrences(take_trace(), "=exp"), 1, 2);
     assert_true(fabs(value_of(s, ot_min(s, u, OT_ALL_AXES, 0)) - exp(-10)) < 1e-15);
   }
 }
@@ -116,7 +108,7 @@ TEST(SMALL, a_scalar_that_a_loop_advances_has_a_short_history) {
   take_trace();
   for (int i = 0; i < TURNS; i++)
     ot_assign(s, u, ot_add(s, u, time = ot_add(s, time, dt)));
-  assert_in_range(count_in_trace("=add"), 2 * TURNS, 8 * TURNS);
+  assert_in_range(occurrences(take_trace(), "=add"), 2 * TURNS, 8 * TURNS);
   assert_true(value_of(s, ot_max(s, u, OT_ALL_AXES, 0)) == TURNS * (TURNS + 1) / 4.0);
 }
 

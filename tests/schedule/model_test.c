@@ -1,7 +1,7 @@
 /* Long random programs against an eager model. Every value is a square matrix of i32, whose sums
    and products wrap, so each result is exact. A side of 4 is unrolled, and one of 16 is not. */
 #include "../../src/api/dlpack/dlpack_layout.h"
-#include "harness/products.h"
+#include "harness/harness.h"
 
 #include <stdlib.h>
 #include <string.h>

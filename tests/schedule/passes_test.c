@@ -1,7 +1,6 @@
 /* Work that takes one pass over its data. Each case counts launches and bytes, and checks the
    values against loops on the host. */
 #include "harness/lines.h"
-#include "harness/products.h"
 
 #include <math.h>
 #include <string.h>

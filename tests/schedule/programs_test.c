@@ -1,6 +1,6 @@
 /* Random programs of ops on integers, run twice: lazily, and with each op evaluated by itself. The
    second way fuses nothing, and the other suites check its kernels against the host. */
-#include "harness/products.h"
+#include "harness/array.h"
 
 #include <string.h>
 
