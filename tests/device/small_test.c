@@ -121,10 +121,10 @@ typedef struct {
 
 static factor_inputs make_inputs(ot_dtype dtype, int n) {
   shape dims = SHAPE(rounds(MATRIX_KINDS, 100 * MATRIX_KINDS), n, n);
-  return (factor_inputs){awkward_matrices(dtype, SYMMETRIC, dims, 0, MATRIX_KINDS),
-                         awkward_matrices(dtype, GENERAL, dims, 0, MATRIX_KINDS),
-                         awkward_matrices(dtype, GENERAL, dims, 0, INVERTIBLE_KINDS),
-                         awkward_matrices(dtype, POSITIVE, dims, 0, INVERTIBLE_KINDS),
+  return (factor_inputs){awkward_matrices(dtype, SYMMETRIC, dims, MATRIX_KINDS),
+                         awkward_matrices(dtype, GENERAL, dims, MATRIX_KINDS),
+                         awkward_matrices(dtype, GENERAL, dims, INVERTIBLE_KINDS),
+                         awkward_matrices(dtype, POSITIVE, dims, INVERTIBLE_KINDS),
                          operand_array(dtype, dims)};
 }
 

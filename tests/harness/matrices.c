@@ -103,13 +103,13 @@ static real entry_of_kind(ot_dtype dtype, matrix_kind kind, int i, int j, int co
   }
 }
 
-array awkward_matrices(ot_dtype dtype, matrix_form form, shape dims, int first_kind, int kinds) {
+array awkward_matrices(ot_dtype dtype, matrix_form form, shape dims, int kinds) {
   array a = zero_array(dtype, dims);
   int rows = dim_from_end(a, 2), columns = dim_from_end(a, 1);
   int count = rows < columns ? rows : columns, longer = rows + columns - count;
   static matrix left, right, m;
   for (int64_t index = 0; index < batch_of(a); index++) {
-    matrix_kind kind = (matrix_kind)((first_kind + index) % kinds);
+    matrix_kind kind = (matrix_kind)(index % kinds);
     real values[MAX_ROWS];
     for (int i = 0; i < count; i++)
       values[i] = spectrum(dtype, kind, i, count) *

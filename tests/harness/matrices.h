@@ -25,8 +25,8 @@ enum { INVERTIBLE_KINDS = HILBERT };
 
 typedef enum { GENERAL, SYMMETRIC, POSITIVE } matrix_form;
 
-/* Matrix i of the batch is of kind (first_kind + i) % kinds. */
-array awkward_matrices(ot_dtype dtype, matrix_form form, shape dims, int first_kind, int kinds);
+/* Matrix i of the batch is of kind i % kinds. */
+array awkward_matrices(ot_dtype dtype, matrix_form form, shape dims, int kinds);
 /* Puts NaN above the diagonal of a copy. */
 array without_upper_triangles(array a);
 

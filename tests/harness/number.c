@@ -151,6 +151,13 @@ array interesting_array(ot_dtype dtype, shape dims) {
   return a;
 }
 
+array every_half(ot_dtype half) {
+  array all = zero_array(half, SHAPE(65536));
+  for (int64_t i = 0; i < all.count; i++)
+    set_wrapped(all, i, i);
+  return all;
+}
+
 array uniform_array(ot_dtype dtype, shape dims, long double low, long double high) {
   array a = zero_array(dtype, dims);
   for (int64_t i = 0; i < a.count; i++) {

@@ -21,6 +21,8 @@ long double unit_in_last_place(ot_dtype dtype, long double x);
 
 /* Zeros, extremes, ties, infinities and NaN, then values of every magnitude. */
 array interesting_array(ot_dtype dtype, shape dims);
+/* Each of the 65,536 values of f16 or bf16, in the order of their bits. */
+array every_half(ot_dtype half);
 array uniform_array(ot_dtype dtype, shape dims, long double low, long double high);
 /* As expect_bits, but any NaN matches any other. */
 void expect_values(ot_tensor *x, array expected);

@@ -67,9 +67,8 @@ TEST(SMALL, known_values) {
 
 /* Every 16-bit value, the midpoint to the next, and the neighbours of that midpoint. */
 static array values_and_ties(ot_dtype half, ot_dtype wide) {
-  array all = zero_array(half, SHAPE(65536)), result = zero_array(wide, SHAPE(65536, 4));
+  array all = every_half(half), result = zero_array(wide, SHAPE(65536, 4));
   for (int64_t i = 0; i < all.count; i++) {
-    set_wrapped(all, i, i);
     long double x = creall(get_number(all, i));
     long double tie = isfinite(x) ? x + copysignl(unit_in_last_place(half, x) / 2, x) : x;
     long double nudge = isfinite(x) ? unit_in_last_place(wide, tie) : 0;

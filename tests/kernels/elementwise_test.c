@@ -114,9 +114,7 @@ TEST(SMALL, every_op_in_every_dtype) {
 TEST(NORMAL, all_65536_inputs_of_each_one_argument_op) {
   EACH_OPERATION(op) {
     for (ot_dtype half = OT_F16; half <= OT_BF16 && op->operands == 1 && op->of_reals; half++) {
-      array all = zero_array(half, SHAPE(65536));
-      for (int64_t i = 0; i < all.count; i++)
-        set_wrapped(all, i, i);
+      array all = every_half(half);
       check(op, &all, ROW_MAJOR);
     }
   }
@@ -124,10 +122,7 @@ TEST(NORMAL, all_65536_inputs_of_each_one_argument_op) {
 
 /* f32 has more than twice f16's digits, so its quotient rounds to the correct one. */
 static void check_f16_quotients(int64_t divisor_step) {
-  array all = zero_array(OT_F16, SHAPE(65536));
-  for (int64_t i = 0; i < all.count; i++)
-    set_wrapped(all, i, i);
-  ot_tensor *a = place(all, ROW_MAJOR);
+  ot_tensor *a = place(every_half(OT_F16), ROW_MAJOR);
   ot_tensor *b = ot_reshape(s, ot_slice(s, a, 0, 0, 65536, divisor_step), OT_LIST(-1, 1));
   ot_tensor *found = ot_divide(s, a, b),
             *wanted =

@@ -15,7 +15,7 @@ static ot_tensor *transposed(ot_tensor *x) { return ot_permute_dims(s, x, OT_LIS
 static array matrices(ot_dtype dtype, matrix_form form, int rows, int columns, int kinds) {
   int64_t count = rows > 8 || columns > 8 ? rounds(1, kinds) : rounds(kinds, 3 * kinds);
   describe_case("%s, %d x %d", ot_dtype_name(dtype), rows, columns);
-  return awkward_matrices(dtype, form, SHAPE(count, rows, columns), 0, kinds);
+  return awkward_matrices(dtype, form, SHAPE(count, rows, columns), kinds);
 }
 
 static void for_each_side(void (*check)(ot_dtype dtype, int side)) {
@@ -113,7 +113,7 @@ static void spoil(array a, int side) {
 TEST(SMALL, a_bad_matrix_spoils_only_its_own_slot) {
   static const int sides[] = {1, 3, 4, 5};
   EACH(side, sides) {
-    array a = awkward_matrices(reals[*side / 4 % 2], POSITIVE, SHAPE(9, *side, *side), 0, 1);
+    array a = awkward_matrices(reals[*side / 4 % 2], POSITIVE, SHAPE(9, *side, *side), 1);
     array sound[ALL_RESULTS], spoiled[ALL_RESULTS];
     run_every_op(place(a, ROW_MAJOR), sound);
     spoil(a, *side);
@@ -134,8 +134,7 @@ TEST(SMALL, a_bad_matrix_spoils_only_its_own_slot) {
 TEST(NORMAL, long_batches_of_any_rank) {
   static const int sides[] = {2, 3, 5};
   EACH(side, sides) {
-    array a =
-        awkward_matrices(OT_F32, SYMMETRIC, SHAPE(3, 7, 31, *side, *side), 0, INVERTIBLE_KINDS);
+    array a = awkward_matrices(OT_F32, SYMMETRIC, SHAPE(3, 7, 31, *side, *side), INVERTIBLE_KINDS);
     ot_tensor *x = place(a, SCATTERED), *values, *vectors;
     ot_eigh(s, x, &values, &vectors);
     expect_eigh(a, fetch(values), fetch(vectors));
@@ -145,7 +144,7 @@ TEST(NORMAL, long_batches_of_any_rank) {
 
 TEST(SMALL, solve_broadcasts) {
   for (int side = 3; side < 6; side += 2) {
-    array a = awkward_matrices(OT_F64, GENERAL, SHAPE(2, 1, side, side), 0, 1);
+    array a = awkward_matrices(OT_F64, GENERAL, SHAPE(2, 1, side, side), 1);
     array b = operand_array(OT_F64, SHAPE(3, side, 2)), vector = operand_array(OT_F64, SHAPE(side));
     ot_tensor *x = anywhere(a), *y = anywhere(b), *solution = ot_solve(s, x, y);
     expect_shape(solution, OT_F64, SHAPE(2, 3, side, 2));
@@ -209,7 +208,7 @@ TEST(SMALL, empty_batches_and_matrices) {
 }
 
 TEST(SMALL, a_result_outlives_its_siblings) {
-  array a = awkward_matrices(OT_F32, GENERAL, SHAPE(2, 6, 6), 0, 1);
+  array a = awkward_matrices(OT_F32, GENERAL, SHAPE(2, 6, 6), 1);
   ot_tensor *x = place(a, ROW_MAJOR), *all[3], *kept[3];
   ot_svd(s, x, 0, &all[0], &all[1], &all[2]);
   for (int i = 0; i < 3; i++) {

@@ -191,7 +191,7 @@ static void check_scaled_system(ot_dtype dtype, int side) {
   for (int i = 0; i < side; i++)
     total += of_rows[i] + of_columns[i];
   describe_case("%s, side %d", ot_dtype_name(dtype), side);
-  array a = awkward_matrices(dtype, GENERAL, SHAPE(2, side, side), GAUSSIAN_LIKE, 1);
+  array a = awkward_matrices(dtype, GENERAL, SHAPE(2, side, side), 1);
   array b = operand_array(dtype, SHAPE(2, side, 3));
   ot_tensor *x = place(scaled(a, of_rows, 1, of_columns), ROW_MAJOR);
   ot_tensor *solution = ot_solve(s, x, place(scaled(b, of_rows, 0, none), ROW_MAJOR));
