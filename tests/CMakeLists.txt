@@ -69,6 +69,11 @@ function(add_compiled_suites suites name program label)
 endfunction()
 
 set(build ${PROJECT_BINARY_DIR})
+list(JOIN OMPTENSOR_BUILT_ARCHS "," archs)
+# Open MPI's leave to run as root, and on more ranks than there are cores.
+set(mpi_settings OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_btl=self,vader)
+
 add_c_suites(axes base base-tests cpu OMPTENSOR_DEVICE=cpu)
 if(OMPTENSOR_SANITIZE)
   add_suites(sanitized omptensor-tests cpu ${build} OMPTENSOR_DEVICE=cpu OMPTENSOR_POOL=exact)
@@ -130,7 +135,6 @@ if(OMPTENSOR_EMULATOR)
 endif()
 add_subdirectory(offload)
 
-list(JOIN OMPTENSOR_BUILT_ARCHS "," archs)
 list(JOIN OMPTENSOR_REGION_ARCHS "," region_archs)
 add_script(images offload/images_test.py cpu ${build} TEST_ARCHS=${archs} TEST_REGION_ARCHS=${region_archs}
            TEST_NVDISASM=$<$<BOOL:${OMPTENSOR_NVDISASM}>:${OMPTENSOR_NVDISASM}>)
@@ -141,9 +145,6 @@ add_script(layers consumer/layers_test.py cpu ${build})
 add_subdirectory(robust)
 
 if(NOT OMPTENSOR_SANITIZE)
-  # Open MPI's leave to run as root, and on more ranks than there are cores.
-  set(mpi_settings OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-      OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_btl=self,vader)
   add_script(consumer/examples python/examples_test.py cpu ${build}
              TEST_MPIEXEC=$<$<BOOL:${MPI_FOUND}>:${MPIEXEC_EXECUTABLE}> ${mpi_settings})
   add_script(consumer/checkpoints python/checkpoints_test.py cpu ${build})

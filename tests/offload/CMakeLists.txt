@@ -50,14 +50,12 @@ endif()
 
 if(MPI_FOUND AND NOT OMPTENSOR_SANITIZE)
   add_test(NAME compiler/mpiexec COMMAND ${MPIEXEC_EXECUTABLE} -n 2 $<TARGET_FILE:specialise> *exit*)
-  set_tests_properties(compiler/mpiexec PROPERTIES ENVIRONMENT
-    "OMPI_ALLOW_RUN_AS_ROOT=1;OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1;OMPI_MCA_rmaps_base_oversubscribe=1;PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe")
+  set_tests_properties(compiler/mpiexec PROPERTIES ENVIRONMENT "${mpi_settings}")
   list(APPEND compiler_tests compiler/mpiexec)
 endif()
 set_tests_properties(${compiler_tests} PROPERTIES LABELS cpu TIMEOUT 120)
 
 omptensor_add_compile_tool(compile-test-kernel ${bitcode})
-list(JOIN OMPTENSOR_BUILT_ARCHS "," archs)
 add_script(compiler/targets offload/targets_test.py cpu ${PROJECT_BINARY_DIR} TEST_ARCHS=${archs}
            TEST_CUDA=${OMPTENSOR_FOUND_CUDA})
 if(OMPTENSOR_EMULATOR)

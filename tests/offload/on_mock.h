@@ -14,22 +14,16 @@
 
 /* The vendor that a test's state points to. */
 typedef struct {
-  const char *variable, *arch, *name;
+  const char *variable, *arch;
   int32_t dlpack_type;
   mock_record *mock;
 } vendor;
 
-static vendor nvidia = {"MOCK_CUDA", "80", "NVIDIA Mock", 2, &mock_cuda};
-static vendor amd = {"MOCK_HIP", "gfx942", "AMD Mock", 10, &mock_hip};
+static vendor nvidia = {"MOCK_CUDA", "80", 2, &mock_cuda};
+static vendor amd = {"MOCK_HIP", "gfx942", 10, &mock_hip};
 
 #define ON(v, test) {#test " on " #v, test, NULL, NULL, &(v)}
 #define ON_BOTH(test) ON(nvidia, test), ON(amd, test)
-
-#define assert_holds(text, part)                                                                   \
-  do {                                                                                             \
-    if (!strstr(text, part))                                                                       \
-      fail_msg("'%s' lacks '%s'", text, part);                                                     \
-  } while (0)
 
 /* Each @ stands for an architecture that the library is built for. */
 static inline const vendor *with_cards(void **state, const char *pattern) {

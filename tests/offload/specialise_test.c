@@ -17,13 +17,6 @@
 
 enum { TILES = 20, COUNT = TILES * TEST_TILE, SLOW = 200000 };
 
-#define assert_contains(text, part)                                                                \
-  do {                                                                                             \
-    const char *whole = (text);                                                                    \
-    if (!whole || !strstr(whole, part))                                                            \
-      fail_msg("'%s' lacks '%s'", whole, part);                                                    \
-  } while (0)
-
 #define assert_soon(condition)                                                                     \
   for (double deadline = seconds_now() + 30; !(condition); usleep(1000))                           \
   assert_true(seconds_now() < deadline)
@@ -196,7 +189,7 @@ IN_OWN_PROCESS(never_starts_nothing) {
   assert_string_equal(use_new(&s), "OMPTENSOR_COMPILE=never");
   char report[2048];
   device_report(report, sizeof report);
-  assert_contains(report, "fused kernels on cpu: prebuilt (OMPTENSOR_COMPILE=never)");
+  assert_holds(report, "fused kernels on cpu: prebuilt (OMPTENSOR_COMPILE=never)");
   assert_true(waitpid(-1, NULL, WNOHANG) < 0);
   stream_close(&s);
 }
@@ -207,7 +200,7 @@ static void a_bad_mode_is_refused(void **state) {
   setenv("OMPTENSOR_COMPILE", "sometimes", 1);
   assert_false(stream_open(&s, "cpu", &error));
   assert_int_equal(error.status, OT_BAD_ARGUMENT);
-  assert_contains(error.message, "'sometimes'; use auto, always or never");
+  assert_holds(error.message, "'sometimes'; use auto, always or never");
 }
 
 static void auto_compiles_what_repeats(void **state) {
@@ -279,7 +272,7 @@ static void bad_ir_costs_one_kernel(void **state) {
     formula f = new_formula(1);
     f.mistake = mistake;
     int printed = printed_count;
-    assert_contains(use(&always, &f, 0), messages[mistake]);
+    assert_holds(use(&always, &f, 0), messages[mistake]);
     assert_string_equal(use(&automatic, &f, 100), "the compile failed");
     assert_int_equal(printed_count, printed + 1);
   }
@@ -289,7 +282,7 @@ static void bad_ir_costs_one_kernel(void **state) {
 static void kill_a_busy_and_an_idle_compiler(void) {
   formula slow;
   kill(start_slow_compile(&slow), SIGKILL);
-  assert_contains(use(&always, &slow, 0), "crashed or was killed");
+  assert_holds(use(&always, &slow, 0), "crashed or was killed");
   assert_string_equal(use(&automatic, &slow, 1), "the compile failed");
   assert_string_equal(use_new(&always), "ran");
   for (pid_t idle; (idle = compiler_of(getpid()));) {
@@ -332,11 +325,11 @@ IN_OWN_PROCESS(a_missing_compiler_is_noticed_once) {
   unlink(library);
   rmdir(folder);
   assert_string_equal(first, "no compiler");
-  assert_contains(report, "fused kernels on cpu: prebuilt (no compiler)");
+  assert_holds(report, "fused kernels on cpu: prebuilt (no compiler)");
   int printed = printed_count;
   assert_string_equal(use_new(&automatic), "no compiler");
-  assert_contains(use_new(&always), "libLLVM.so.19.1");
-  assert_contains(use_new(&always), "name its folder in OMPTENSOR_LLVM");
+  assert_holds(use_new(&always), "libLLVM.so.19.1");
+  assert_holds(use_new(&always), "name its folder in OMPTENSOR_LLVM");
   assert_int_equal(printed_count, printed);
 }
 
@@ -344,8 +337,8 @@ IN_OWN_PROCESS(the_report_tries_the_compiler) {
   char report[2048];
   unsetenv("OMPTENSOR_COMPILE");
   device_report(report, sizeof report);
-  assert_contains(report, "compiler: a test kernel compiled; OMPTENSOR_COMPILE is auto");
-  assert_contains(report, "fused kernels on cpu: specialised");
+  assert_holds(report, "compiler: a test kernel compiled; OMPTENSOR_COMPILE is auto");
+  assert_holds(report, "fused kernels on cpu: specialised");
 }
 
 /* NOLINTNEXTLINE(bugprone-signal-handler): programs do this */
@@ -484,7 +477,7 @@ static void a_dump_keeps_the_ir_and_the_assembly(void **state) {
   assert_false(stream_open(&refused, "cpu", &error));
   unsetenv("OMPTENSOR_DUMP");
   assert_int_equal(error.status, OT_IO_ERROR);
-  assert_contains(error.message, "no folder to write in");
+  assert_holds(error.message, "no folder to write in");
 
   static const char *const parts[] = {"threads 64, min_teams 0, plan_bytes 24, name test map\n",
                                       "omptensor_test_map:"};
@@ -493,12 +486,12 @@ static void a_dump_keeps_the_ir_and_the_assembly(void **state) {
     int file = open(files.gl_pathv[i], O_RDONLY);
     assert_true(read(file, text, sizeof text - 1) > 0);
     close(file);
-    assert_contains(text, parts[i]);
+    assert_holds(text, parts[i]);
     unlink(files.gl_pathv[i]);
   }
   globfree(&files);
   rmdir(folder);
-  assert_contains(use_new(&s), "cannot be written");
+  assert_holds(use_new(&s), "cannot be written");
   stream_close(&s);
 }
 

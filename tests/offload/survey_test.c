@@ -18,8 +18,8 @@ static void expect_cards(void (*take)(survey *, const char *), int count, const 
   found.count = 0;
   take(&found, MOCK_ROOT);
   assert_int_equal(found.count, count);
-  if (count && !strstr(found.cards[count - 1].obstacle, words))
-    fail_msg("'%s' lacks '%s'", found.cards[count - 1].obstacle, words);
+  if (count)
+    assert_holds(found.cards[count - 1].obstacle, words);
 }
 
 static void a_missing_driver_is_named(void **state) {
