@@ -42,8 +42,8 @@ FIRST_EIGHT = [
 ]
 PRODUCT_BOUND = [quantum_jobs.ccsd, quantum_jobs.dmrg_matvec, learning_jobs.conv2d]
 HOST_BOUND = [learning_jobs.gpt_decode, grid_jobs.cg_tiny]
-LACKING_AN_OP = [grid_jobs.cg_csr, grid_jobs.spectral, statistics_jobs.histogram]
-SIXTEEN = [*FIRST_EIGHT, *PRODUCT_BOUND, *HOST_BOUND, *LACKING_AN_OP]
+SCATTERS_AND_TRANSFORMS = [grid_jobs.cg_csr, grid_jobs.spectral, statistics_jobs.histogram]
+SIXTEEN = [*FIRST_EIGHT, *PRODUCT_BOUND, *HOST_BOUND, *SCATTERS_AND_TRANSFORMS]
 OTHER_FIELDS = [
     field_jobs.lattice_boltzmann,
     field_jobs.mixture_em,

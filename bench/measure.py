@@ -117,9 +117,9 @@ def fetch(queue: int, row: Row, inputs: Handles, expected: Tensors) -> Tensors:
 
 
 def result_bytes(queue: int, row: Row, inputs: Handles) -> int:
-    sizes = {dtype_of(dtype): dtype.itemsize for dtype in DTYPES} | {CONSTANTS["U64"]: 8}
     with scope(queue) as s:
-        return sum(lib.ot_size(x) * sizes[lib.ot_dtype_of(x)] for x in row.ours(s, inputs)[0])
+        results, _ = row.ours(s, inputs)
+        return sum(lib.ot_size(x) * lib.ot_dtype_size(lib.ot_dtype_of(x)) for x in results)
 
 
 def check(queue: int, row: Row, inputs: Tensors, handles: Handles) -> int:
