@@ -3,7 +3,7 @@
 
 #include "kernels/fused/access.h"
 
-/* For the row shell: see row_plan.h. Any other leaves it zero. */
+/* For the row shell: see row_plan.h. In any other it is zero on the CPU, and unset for lanes. */
 typedef struct {
   uint32_t group_bits, pass;
   const uint64_t *results; /* of the row ops */

@@ -23,6 +23,7 @@ OT_INLINE void run_map(formula_plan_pointer plan, uint32_t tile, uint32_t vector
                        uint32_t unroll, bool in_patches, formula_function *formula) {
   frame f;
   f.plan = plan;
+  f.tile = (OT_LOCAL char *)0; /* the interpreter is given it, and must get a defined value */
   EACH_VECTOR (u, unroll) {
     uint32_t first = ((tile * unroll + u) * MAP_THREADS + ot_thread()) * vector_width;
     f.places[u] = in_patches ? place_in_patch(plan, tile, vector_width, unroll, u)
