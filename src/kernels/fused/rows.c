@@ -125,13 +125,8 @@ bool launch_rows(stream *s, formula *f, failure *error) {
   if (wants_detail(s))
     buffer_print(&detail, "%u of %u, in groups of %u; ", plan.count, plan.length,
                  1U << plan.group_bits);
-  int64_t tiles = ceil_div(plan.count, plan.rows_a_tile);
-  form_request request = {&interpreted_rows_kernel, 0, space_count(&f->space), false};
-  form chosen;
-  bool done = choose_form(s, f, &request, &chosen, error) &&
-              launch_form(s, f, &interpreted_rows_kernel, &chosen, tiles, detail.data, error);
+  bool done = launch_shell(s, f, &interpreted_rows_kernel, 0,
+                           ceil_div(plan.count, plan.rows_a_tile), detail.data, error);
   buffer_free(&detail);
-  if (done)
-    offer_to_tape(s, f, &chosen, tiles);
   return done;
 }
