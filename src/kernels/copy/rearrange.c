@@ -50,7 +50,7 @@ static tiled_outcome launch_tiles(stream *s, reduce_tiling *t, int64_t unit, red
   t->size[INPUT] = t->size[OUTPUT] = unit;
   t->threads = rearrange_kernel.threads;
   t->tuned = &s->tuning.reduce;
-  t->max_input_bytes = t->max_bytes = t->tuned->tile_bytes;
+  t->max_bytes = t->tuned->tile_bytes;
   t->may_share_tile = false;
   sort_axes(AXIS_ARRAY(t->axes, dim, stride), t->rank, INPUT);
   order_axes(t);

@@ -9,9 +9,7 @@ static int64_t tile_elements(const reduce_tiling *t) {
   return count_in_tile(t, KEPT) * count_in_tile(t, REDUCED);
 }
 
-static bool fits(reduce_tiling *t) {
-  return lay_tile(t) <= t->max_bytes && t->shared[INPUT].bytes <= t->max_input_bytes;
-}
+static bool fits(reduce_tiling *t) { return lay_tile(t) <= t->max_bytes; }
 
 /* The steps after which an axis has the same alignment again, up to `bytes`. That only matters
    where it continues a run. */
@@ -133,13 +131,12 @@ static bool start_tile(reduce_tiling *t, bool with_whole_lines) {
     a->extent = (with_whole_lines && a->side == REDUCED) || must_be_whole(a) ? a->dim
                 : a->side == KEPT && a->patch_rows ? min_i64(a->patch_rows, a->dim)
                                                    : 1;
-  return tile_elements(t) * t->size[INPUT] <= t->max_input_bytes && fits(t);
+  return tile_elements(t) * t->size[INPUT] <= t->max_bytes && fits(t);
 }
 
 bool choose_tile(reduce_tiling *t, const tile_wishes *wishes) {
   /* A power of two, so that the room beyond it is left for gaps. */
-  int64_t most =
-      ((int64_t)1 << (63 - __builtin_clzll((uint64_t)t->max_input_bytes))) / t->size[INPUT];
+  int64_t most = ((int64_t)1 << (63 - __builtin_clzll((uint64_t)t->max_bytes))) / t->size[INPUT];
   int64_t most_whole_lines = wishes->limits_whole_lines ? wishes->max_lines : most;
   bounds limit = {most, most_whole_lines};
   bool is_whole = start_tile(t, true);

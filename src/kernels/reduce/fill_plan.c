@@ -134,12 +134,6 @@ static void fill_rearrangement(reduce_tiling *t, reduce_plan *plan) {
   }
 }
 
-static size_t bytes_for_rank(int rank) {
-  const reduce_plan *plan = NULL;
-  return (size_t)max_i64(MIN_PLAN_BYTES, (int64_t)offsetof(reduce_plan, tables) +
-                                             rank * (int64_t)sizeof *plan->tables);
-}
-
 void fill_plan(reduce_tiling *t, reduce_plan *plan) {
   plan->job = t->job;
   plan->kept_blocks = make_divisor((uint64_t)count_blocks(t, KEPT));
@@ -158,5 +152,5 @@ void fill_plan(reduce_tiling *t, reduce_plan *plan) {
      it, the last tile starts early: an extreme may be seen twice. */
   fill_digits(t, REDUCED, plan->reducer.kind == ARGMAX ? OUTPUT : INPUT, plan);
   fill_group(t, plan);
-  plan->bytes = (uint32_t)bytes_for_rank(t->rank);
+  plan->bytes = (uint32_t)max_i64(MIN_PLAN_BYTES, (char *)(plan->tables + t->rank) - (char *)plan);
 }

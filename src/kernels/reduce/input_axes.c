@@ -28,7 +28,7 @@ static void read_tensor(const reduce_work *w, reduce_launch *launch, reduce_tili
   launch->plan.end = memory.end;
   launch->kernel = kernels[w->op.job];
   t->address[INPUT] = (uintptr_t)first_element(&input);
-  t->max_input_bytes = t->max_bytes = t->tuned->tile_bytes;
+  t->max_bytes = t->tuned->tile_bytes;
 }
 
 /* Each reducer's output is a dense tensor whose address is that of its part of the tile. */
@@ -38,7 +38,7 @@ static void read_formula(const reduce_work *w, const int *axes, int rank, reduce
   launch->kernel = &interpreted_reduce_kernel;
   int reducers = count_tile_outputs(e);
   launch->plan.part_bytes = (uint32_t)(FUSED_TILE_BYTES / reducers) & -(uint32_t)CHUNK_BYTES;
-  t->max_input_bytes = t->max_bytes = launch->plan.part_bytes;
+  t->max_bytes = launch->plan.part_bytes;
   t->size[INPUT] = dtype_size(w->op.reducer.reads);
   t->address[INPUT] = 0;
   layout dense = e->shape;

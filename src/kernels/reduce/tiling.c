@@ -64,7 +64,7 @@ static void split_for_patches(reduce_tiling *t) {
   if (t->rank < 2 || t->rank == OT_MAX_RANK || first->side != REDUCED || second->side != REDUCED ||
       !second->patch_rows)
     return;
-  int64_t most = t->max_input_bytes / t->size[INPUT] / second->patch_rows * 8 / 9;
+  int64_t most = t->max_bytes / t->size[INPUT] / second->patch_rows * 8 / 9;
   for (int64_t columns = most & -CHUNK_BYTES; first->dim > most && columns > most / 8;
        columns -= CHUNK_BYTES / 4)
     if (first->dim % columns == 0) {

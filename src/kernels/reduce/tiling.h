@@ -34,7 +34,7 @@ typedef struct {
   int64_t size[TENSORS]; /* of an element */
   bool transposes;       /* the two orders differ, and that matters */
   bool may_share_tile;   /* if the pitches agree */
-  int64_t threads, max_input_bytes, max_bytes;
+  int64_t threads, max_bytes;
 
   /* What lay_tile sets, beside the pitches. */
   shared_size shared[TENSORS];
