@@ -6,8 +6,8 @@
 
 /* One axis's part in a pass. A thread works out each, to spare the others. */
 typedef struct {
-  uint64_t input, kernel,
-      result;               /* offsets of the halo tile's corner, the first tap and the tile */
+  /* The offsets of the halo tile's corner, of the first tap and of the tile. */
+  uint64_t input, kernel, result;
   int32_t begin, end;       /* the input's bounds, counted from the corner */
   uint32_t taps, positions; /* that exist */
 } axis_part;

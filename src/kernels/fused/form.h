@@ -20,8 +20,7 @@ typedef struct {
 
 /* Both take a formula that is encoded, and whose key has the shell. */
 kernel_request request_kernel(const stream *s, formula *f, const form_request *request);
-/* If this gives a specialised kernel, the key
-   has its geometry, and launch_form must follow. */
+/* If this gives a specialised kernel, the key has its geometry, and launch_form must follow. */
 bool choose_form(stream *s, formula *f, const form_request *request, form *chosen, failure *error);
 /* Launches the specialised kernel, or else the interpreter. `strategy` is for the trace, or NULL.
  */

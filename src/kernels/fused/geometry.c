@@ -17,7 +17,7 @@ bool has_aligned_vectors(const space *sp, const space_tensor *o, int axis, int w
 
 static bool has_tail(const space *sp, int width) { return sp->dims[0] % width; }
 
-/* Whether each of an operand's vectors is one access. */
+/* Whether each of a tensor's vectors is one access. */
 static bool moves_in_vectors(const space *sp, const space_tensor *o, int width) {
   access_kind access = access_of(sp, sp->strides[o->strides]);
   if (o->indexed_width && (o->indexed_width < width || has_tail(sp, width)))

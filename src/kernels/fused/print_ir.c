@@ -4,7 +4,6 @@
 #include "kernels/fused/formula.h"
 
 #include <stdarg.h>
-#include <string.h>
 
 #define VALUE "<2 x i64>"
 #define CHUNK "<4 x i32>"

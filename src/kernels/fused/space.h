@@ -17,7 +17,7 @@ typedef struct {
   bool is_in_tile;
 } space_tensor;
 
-/* Innermost axis first; a row is a run along that. The outputs are the first operands. Operands
+/* Innermost axis first; a row is a run along that. The outputs are the first tensors. Tensors
    with the same strides share them, and so the arithmetic that finds an element. */
 typedef struct {
   int rank, tensor_count, strides_count;
@@ -29,7 +29,7 @@ typedef struct {
 
 /* In the order of the first output's strides, or with the row axes first. */
 void lay_out(const expression *e, space *sp);
-/* The first operand that is contiguous along an outer axis and not along rows, or NULL. */
+/* The first tensor that is contiguous along an outer axis and not along rows, or NULL. */
 const space_tensor *find_transposed(const space *sp, int *axis);
 /* If there is one, its axis becomes axis 1, and a map goes in patches of the first two. */
 void choose_patches(space *sp);

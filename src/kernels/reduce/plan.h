@@ -81,13 +81,12 @@ typedef struct {
   divisor kept_blocks;
   uint32_t reduced_blocks, tiles_per_team;
   uint32_t group_shift, group_bits;
-  uint32_t part_bytes;      /* of a tile, for each reducer */
-  uint64_t packed_reducers; /* for the interpreter */
-  uint64_t part_stride;     /* between the accumulators of teams that share a line */
-  uint64_t begin, end;      /* of the memory that an input may be read from */
-                            /* A tile whose address is in this range reads well inside that. */
-  uint64_t first_inner, inner_range;
-  uint64_t ticket; /* the address of a counter, if a scan looks back */
+  uint32_t part_bytes;               /* of a tile, for each reducer */
+  uint64_t packed_reducers;          /* for the interpreter */
+  uint64_t part_stride;              /* between the accumulators of teams that share a line */
+  uint64_t begin, end;               /* of the memory that an input may be read from */
+  uint64_t first_inner, inner_range; /* a tile that starts in this range reads well inside that */
+  uint64_t ticket;                   /* the address of a counter, if a scan looks back */
   side sides[SIDES];
   shared_tile shared[TENSORS];
   union {

@@ -50,7 +50,7 @@ typedef struct {
   const OT_CONSTANT reducer *reducer;
   target_rebase rebase;
   OT_LOCAL char *memory;
-  OT_LOCAL uint64_t *accumulators; /* WORDS_A_PLACE for each of PLACES */
+  OT_LOCAL uint64_t *accumulators; /* word by word, for each of PLACES */
 } tile;
 
 OT_INLINE uint32_t accumulator_place(uint32_t line) { return OT_SIMT ? ot_thread() : line; }

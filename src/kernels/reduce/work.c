@@ -6,7 +6,7 @@
 /* Keeps the number of tiles below 2^31. Only a broadcast view has more. */
 #define MAX_TENSOR_ELEMENTS ((int64_t)1 << 37)
 /* With more lines than this, their accumulators would take too much memory. */
-enum { MAX_LINES_WITH_STATES = 1 << 16 };
+enum { MAX_ACCUMULATED_LINES = 1 << 16 };
 /* Halving the lines must leave about so many side by side. */
 enum { MIN_ADJACENT_LINES = 64 };
 
@@ -73,7 +73,7 @@ bool launch_reduction(const reduce_work *w) {
   for (int i = order_in_memory(&w->f->e, axes); i--;) {
     if (!is_reduced_axis(&w->op, axes[i]))
       return launch_halves((long_reduction){*w, axes[i], 0});
-    if (w->op.job == REDUCE && count_lines(w) <= MAX_LINES_WITH_STATES)
+    if (w->op.job == REDUCE && count_lines(w) <= MAX_ACCUMULATED_LINES)
       return halve_reduced_axis(w, axes[i]);
   }
   return fail(w->error, OT_BAD_ARGUMENT, "an axis of %s is too long to scan",

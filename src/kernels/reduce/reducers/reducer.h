@@ -31,12 +31,12 @@ enum { KEEPS_ACCUMULATOR = 1, COMPARES = 2, DIVIDES = 4, ROOTS = 8, TAKES_LOG = 
 typedef struct {
   uint32_t kind, input, finalize;
   ot_dtype accumulator_dtype;
-  ot_dtype
-      reads; /* has the elements' size, and stands for every dtype that gives the same inputs */
+  /* Has the elements' size, and stands for every dtype that gives the same inputs. */
+  ot_dtype reads;
   ot_dtype gives;
   uint64_t mask; /* for KEYED; for NONZERO, the bits that count */
-  uint64_t
-      finalize_with; /* the least count that COMPARES true; or the divisor, as it is accumulated */
+  /* The least count that COMPARES true; or the divisor, as it is accumulated. */
+  uint64_t finalize_with;
 } reducer;
 
 enum { MAX_ACCUMULATOR_WORDS = 4, PACKED_REDUCER_BITS = 16 };
