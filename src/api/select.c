@@ -3,7 +3,8 @@
 #include "api/move/take.h"
 #include "kernels/index/compact_kernel.h"
 
-/* The inputs are a dense mask and, unless this counts, the sums of the counts. */
+/* The inputs are a dense mask; then the sums of the counts, unless this counts; and then the line
+   of elements, if it takes them. */
 static bool run_compact(const node *n, const view *destination, failure *error) {
   view mask = view_of(n->inputs[0]);
   compact_plan plan = {.mask = (uintptr_t)first_element(&mask),
@@ -13,14 +14,21 @@ static bool run_compact(const node *n, const view *destination, failure *error) 
                        .found = n->layout.dims[0],
                        .size = dtype_size(n->dtype),
                        .rank = n->layout.rank > 1 ? (uint32_t)mask.layout.rank : 1};
+  if (n->input_count > 2) {
+    view source = view_of(n->inputs[2]);
+    plan.source = (uintptr_t)first_element(&source);
+    plan.source_stride = source.layout.strides[0] * plan.size;
+  }
   for (int axis = 0; axis < mask.layout.rank; axis++)
     plan.dims[axis] = make_wide_divisor((uint64_t)mask.layout.dims[axis]);
   return stream_launch(&n->queue->stream, &compact_kernel, ceil_div(plan.length, COMPACT_TILE),
                        &plan, sizeof plan, NULL, error);
 }
 
-/* `shape` has rank 1 for positions, and 2 for indices. Its first dim is found here. */
-static ot_tensor *compact(ot_scope *s, ot_tensor *mask, ot_dtype dtype, layout shape) {
+/* `shape` has rank 1 for positions or the elements of a `source`, and 2 for indices. Its first dim
+   is found here. */
+static ot_tensor *compact(ot_scope *s, ot_tensor *mask, ot_tensor *source, ot_dtype dtype,
+                          layout shape) {
   static const node_kind kind = {.run = run_compact, .needs_own_memory = true};
   if (!(mask = as_dense(s, mask)))
     return NULL;
@@ -30,17 +38,18 @@ static ot_tensor *compact(ot_scope *s, ot_tensor *mask, ot_dtype dtype, layout s
   shape.dims[0] = ot_size(mask) ? ot_item_int(s, ot_chip(s, ends, 0, -1)) : 0;
   if (s->error.status != OT_OK)
     return NULL;
-  return new_result(s, &(node_request){&kind, OT_TENSORS(mask, ends), NULL, 0}, dtype, &shape);
+  ot_tensor *inputs[] = {mask, ends, source};
+  return new_result(s, &(node_request){&kind, inputs, source ? 3 : 2, NULL, 0}, dtype, &shape);
 }
 
 ot_tensor *true_positions(ot_scope *s, ot_tensor *mask) {
-  return compact(s, mask, position_dtype(ot_size(mask)), (layout){.rank = 1});
+  return compact(s, mask, NULL, position_dtype(ot_size(mask)), (layout){.rank = 1});
 }
 
 ot_tensor *ot_nonzero(ot_scope *s, ot_tensor *x) {
   if (!begin_call_on(s, __func__, x) || !check_not_recording(s) || !(s = begin_parts(s)))
     return NULL;
-  return end_parts(s, compact(s, as_dtype(s, x, OT_BOOL), OT_I64,
+  return end_parts(s, compact(s, as_dtype(s, x, OT_BOOL), NULL, OT_I64,
                               (layout){.rank = 2, .dims = {0, x->layout.rank}}));
 }
 
@@ -68,7 +77,9 @@ ot_tensor *ot_compress(ot_scope *s, ot_tensor *x, ot_tensor *mask) {
   if (!begin_call_on(s, __func__, x) || !check_mask(s, x, mask, &merged) ||
       !check_not_recording(s) || !(s = begin_parts(s)))
     return NULL;
-  return end_parts(s, ot_take(s, with_dims(s, x, &merged), true_positions(s, mask), 0));
+  x = with_dims(s, x, &merged);
+  return end_parts(s, x && merged.rank == 1 ? compact(s, mask, x, x->dtype, merged)
+                                            : ot_take(s, x, true_positions(s, mask), 0));
 }
 
 static void assign_each(ot_scope *s, ot_tensor *destination, ot_tensor *mask, ot_tensor *source,

@@ -17,6 +17,16 @@ typedef uint16_t aliased_u16 __attribute__((may_alias));
 #define IN_PLAN(type, plan, offset)                                                                \
   ((const OT_CONSTANT type *)((const OT_CONSTANT char *)(plan) + (offset)))
 
+/* Call a function with a size, of up to 8 or up to 16 bytes, as a constant first argument. */
+#define FOR_WORD_SIZE(size, function, ...)                                                         \
+  ((size) == 8   ? function(8, __VA_ARGS__)                                                        \
+   : (size) == 4 ? function(4, __VA_ARGS__)                                                        \
+   : (size) == 2 ? function(2, __VA_ARGS__)                                                        \
+                 : function(1, __VA_ARGS__))
+#define FOR_SIZE(size, function, ...)                                                              \
+  ((size) == CHUNK_BYTES ? function(CHUNK_BYTES, __VA_ARGS__)                                      \
+                         : FOR_WORD_SIZE(size, function, __VA_ARGS__))
+
 #pragma omp begin declare target
 
 /* `bytes` is a power of two up to 16, to which the address is aligned. The rest is zero. */
@@ -51,7 +61,7 @@ OT_INLINE void store_bytes(uint64_t address, uint32_t bytes, chunk value) {
 #define COPIES_ARE_ASYNC OT_EMULATED_ASYNC_COPY
 #else
 #define COPIES_ARE_ASYNC 0
-#define ot_native_begin_copy(to, from, is_last_use) (void)(is_last_use)
+#define ot_native_begin_copy(to, from) (void)0
 #define ot_native_copy_or_clear(to, from, bytes, copies) (void)0
 #define ot_native_await_copies() (void)0
 #define ot_native_close_batch() (void)0
@@ -65,13 +75,12 @@ OT_INLINE void store_bytes(uint64_t address, uint32_t bytes, chunk value) {
 #endif
 
 /* A copy to shared memory, in steps, so that a thread can have many in flight. The chunk has
-   arrived after await_copies. After its last use, it should not push other data out of the cache.
- */
-OT_INLINE chunk begin_copy(OT_LOCAL chunk *to, uint64_t address, bool is_last_use) {
+   arrived after await_copies. */
+OT_INLINE chunk begin_copy(OT_LOCAL chunk *to, uint64_t address) {
   (void)to;
   if (!COPIES_ARE_ASYNC)
     return AT(chunk, address);
-  ot_native_begin_copy(to, address, is_last_use);
+  ot_native_begin_copy(to, address);
   return 0;
 }
 

@@ -12,7 +12,7 @@ OT_INLINE uint64_t shuffle_u64(uint64_t x, uint32_t lane) {
 }
 
 /* Gives `*total` plus the sum of `own` over the threads before this one, and adds the whole team's
-   sum to `*total`. All `team` threads must call it. `room` has a word for each wave. */
+   to `*total`. All `team` threads must call it. `room` has a word for each wave. */
 OT_INLINE uint64_t team_prefix(uint64_t own, uint64_t *total, uint32_t team,
                                OT_LOCAL uint64_t *room) {
   uint32_t lane = ot_thread() % OT_WAVE, wave = ot_thread() / OT_WAVE;

@@ -45,8 +45,7 @@ OT_INLINE float ot_fast_reciprocal(float x) {
   return size > 0x1p126F ? 0 / x : 1 / (size < 0x1p-126F ? 0 * x : x);
 }
 
-OT_INLINE void ot_native_begin_copy(void *to, uint64_t from, bool is_last_use) {
-  (void)is_last_use;
+OT_INLINE void ot_native_begin_copy(void *to, uint64_t from) {
   ot_native_copy_or_clear(to, from, 16, true);
 }
 
@@ -58,6 +57,7 @@ OT_INLINE void ot_native_await_copies(void) {
 OT_INLINE uint32_t ot_thread(void) { return emulated.thread; }
 OT_INLINE uint32_t ot_team(void) { return emulated.team; }
 OT_INLINE void ot_barrier(void) { emulated_barrier(); }
+OT_INLINE void ot_wave_barrier(void) { emulated_shuffle(0, 0); }
 OT_INLINE void ot_yield(void) { emulated_yield(); }
 OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
   return emulated_shuffle(value, lane);

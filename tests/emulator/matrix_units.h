@@ -7,5 +7,3 @@
 void ot_matrix_instruction(ot_mma_type type, const ot_fragment *left, const ot_fragment *right,
                            ot_fragment *sums);
 void ot_native_load_tiles(const char *line, bool transposes, ot_fragment *f);
-
-OT_INLINE void ot_wave_barrier(void) { emulated_shuffle(0, 0); }

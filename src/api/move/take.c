@@ -70,17 +70,25 @@ ot_tensor *check_positions(ot_scope *s, ot_tensor *indices, int axis, int64_t di
                   position_dtype(dim));
 }
 
+bool find_taken_shape(ot_scope *s, const ot_tensor *x, const ot_tensor *indices, int axis,
+                      layout *shape) {
+  *shape = x->layout;
+  if (!check_rank(s, shape->rank - 1 + indices->layout.rank))
+    return false;
+  remove_axis(shape, axis);
+  for (int i = 0; i < indices->layout.rank; i++)
+    insert_axis(shape, axis + i, indices->layout.dims[i], 0);
+  return true;
+}
+
 ot_tensor *ot_take(ot_scope *s, ot_tensor *x, ot_tensor *indices, int64_t axis) {
   take_parameters p;
+  layout shape;
   if (!begin_take(s, __func__, x, indices, axis, &p) ||
-      !check_rank(s, x->layout.rank - 1 + indices->layout.rank))
+      !find_taken_shape(s, x, indices, p.kind.axis, &shape))
     return NULL;
-  layout shape = x->layout;
-  remove_axis(&shape, p.kind.axis);
-  for (int i = 0; i < indices->layout.rank; i++) {
-    insert_axis(&shape, p.kind.axis + i, indices->layout.dims[i], 0);
+  for (int i = 0; i < indices->layout.rank; i++)
     p.strides[INDICES][p.kind.axis + i] = indices->layout.strides[i];
-  }
   for (int i = 0; i < shape.rank; i++)
     p.strides[SOURCE][i] = shape.strides[i];
   return new_take(s, x, indices, &p, &shape);

@@ -11,3 +11,7 @@ static inline ot_dtype position_dtype(int64_t count) {
    becomes -1, and is reported as a take's is. */
 ot_tensor *check_positions(ot_scope *s, ot_tensor *indices, int axis, int64_t dim,
                            bool counts_back);
+
+/* The shape that ot_take gives, with the strides of `x` and 0 along the indices' axes. */
+bool find_taken_shape(ot_scope *s, const ot_tensor *x, const ot_tensor *indices, int axis,
+                      layout *shape);

@@ -2,17 +2,6 @@
 #include "api/move/take.h"
 #include "api/scatter/scattered.h"
 
-/* The shape of what ot_take would give. */
-static bool shape_of_take(ot_scope *s, const scatter *c, const ot_tensor *indices, layout *shape) {
-  *shape = c->initial->layout;
-  if (!check_rank(s, shape->rank - 1 + indices->layout.rank))
-    return false;
-  remove_axis(shape, c->axis);
-  for (int i = 0; i < indices->layout.rank; i++)
-    insert_axis(shape, c->axis + i, indices->layout.dims[i], 0);
-  return true;
-}
-
 static bool shape_along_axis(ot_scope *s, const scatter *c, const ot_tensor *indices,
                              layout *shape) {
   layout stretched;
@@ -37,7 +26,8 @@ static ot_status scatter_into(ot_scope *s, const char *function, scatter c, ot_t
       !check_integers(s, indices, "the indices") ||
       !read_axis(s, axis, c.initial->layout.rank, &c.axis) ||
       !check_combine(s, c.combine, c.initial->dtype) || !check_flags(s, flags, OT_ANY_ORDER) ||
-      !(c.is_along ? shape_along_axis : shape_of_take)(s, &c, indices, &shape) ||
+      !(c.is_along ? shape_along_axis(s, &c, indices, &shape)
+                   : find_taken_shape(s, c.initial, indices, c.axis, &shape)) ||
       !check_shape(s, &shape))
     return ot_scope_status(s);
   if (!broadcast_layout(&c.updates->layout, &shape, &stretched)) {

@@ -29,8 +29,10 @@ ot_status ot_unique(ot_scope *s, ot_tensor *x, ot_tensor **values, ot_tensor **f
   if (!p)
     return ot_scope_status(s);
   sorted_lines sorted = sort_any(p, flatten(p, x), first || inverse);
-  ot_tensor *heads = find_heads(p, sorted.keys), *starts = true_positions(p, heads);
-  results[VALUES] = ot_take(p, sorted.keys, starts, 0);
+  ot_tensor *heads = find_heads(p, sorted.keys);
+  ot_tensor *starts = first || counts ? true_positions(p, heads) : NULL;
+  results[VALUES] =
+      starts ? ot_take(p, sorted.keys, starts, 0) : ot_compress(p, sorted.keys, heads);
   if (first)
     results[FIRST] = ot_take(p, sorted.payload, starts, 0);
   if (counts) {

@@ -6,7 +6,8 @@
 
 enum {
   COMPACT_TEAM = OT_TEAM_SIZE(COMPACT_THREADS),
-  THREAD_BOOLS = COMPACT_TILE / COMPACT_THREADS
+  THREAD_BOOLS = COMPACT_TILE / COMPACT_THREADS,
+  TAKEN_IN_FLIGHT = 4
 };
 
 /* A bit for each byte that is not 0. */
@@ -28,6 +29,23 @@ OT_INLINE uint32_t load_bools(uint64_t address, int64_t left) {
   _Pragma("unroll 8") for (uint32_t i = 0; i < min_i64(left, THREAD_BOOLS); i++) bits |=
       (uint32_t)(AT(uint8_t, address + i) != 0) << i;
   return bits;
+}
+
+/* `size` is a constant, so that the loads need not wait for each other. */
+OT_INLINE void take_elements(uint32_t size, uint64_t from, int64_t stride, uint64_t to,
+                             const OT_LOCAL uint16_t *places, uint32_t count) {
+  OT_NO_UNROLL
+  for (uint32_t first = ot_thread(); first < count; first += TAKEN_IN_FLIGHT * COMPACT_TEAM) {
+    chunk values[TAKEN_IN_FLIGHT];
+    OT_UNROLL
+    for (uint32_t i = 0; i < TAKEN_IN_FLIGHT; i++)
+      values[i] = load_bytes(
+          from + (uint64_t)(places[min_u32(first + i * COMPACT_TEAM, count - 1)] * stride), size);
+    OT_UNROLL
+    for (uint32_t i = 0, slot = first; i < TAKEN_IN_FLIGHT; i++, slot += COMPACT_TEAM)
+      if (slot < count)
+        store_bytes(to + (uint64_t)slot * size, size, values[i]);
+  }
 }
 
 OT_INLINE void compact(const void *argument, uint32_t tile) {
@@ -53,7 +71,12 @@ OT_INLINE void compact(const void *argument, uint32_t tile) {
   ot_barrier();
   const uint32_t size = plan->size, rank = plan->rank;
   /* Wrapped memory may have changed since it was counted. */
-  const int64_t stored = min_i64((int64_t)count, plan->found - before);
+  const uint32_t stored = (uint32_t)max_i64(min_i64((int64_t)count, plan->found - before), 0);
+  if (plan->source) {
+    FOR_SIZE(size, take_elements, plan->source + first * (uint64_t)plan->source_stride,
+             plan->source_stride, result + (uint64_t)before * size, places, stored);
+    return;
+  }
   for (uint32_t slot = ot_thread(); slot < stored; slot += COMPACT_TEAM) {
     uint64_t position = first + places[slot];
     OT_NO_UNROLL

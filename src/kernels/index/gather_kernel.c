@@ -46,12 +46,6 @@ OT_INLINE void follow_indices(uint32_t size, const OT_CONSTANT gather_plan *plan
     ot_publish(plan->bad_index, bad);
 }
 
-#define FOR_SIZE(size, function, ...)                                                              \
-  ((size) == 8   ? function(8, __VA_ARGS__)                                                        \
-   : (size) == 4 ? function(4, __VA_ARGS__)                                                        \
-   : (size) == 2 ? function(2, __VA_ARGS__)                                                        \
-                 : function(1, __VA_ARGS__))
-
 OT_INLINE void gather(const void *argument, uint32_t tile) {
   const OT_CONSTANT gather_plan *plan = IN_PLAN(gather_plan, argument, 0);
   uint64_t base = (uint64_t)tile * GATHER_TILE_ITEMS;
@@ -66,11 +60,8 @@ OT_INLINE void gather(const void *argument, uint32_t tile) {
       at.of[INDICES][i] = plan->addresses[INDICES] + found.of[INDICES];
       at.of[TAKEN][i] = item < count ? plan->addresses[TAKEN] + found.of[TAKEN] : 0;
     }
-    FOR_SIZE(dtype_size(plan->index_dtype), follow_indices, plan, &at);
-    if (plan->unit == CHUNK_BYTES)
-      move_items(CHUNK_BYTES, &at);
-    else
-      FOR_SIZE(plan->unit, move_items, &at);
+    FOR_WORD_SIZE(dtype_size(plan->index_dtype), follow_indices, plan, &at);
+    FOR_SIZE(plan->unit, move_items, &at);
   }
 }
 

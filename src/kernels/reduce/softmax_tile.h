@@ -68,7 +68,7 @@ OT_INLINE void fetch_accumulators(reduce_plan_pointer plan, const tile *t) {
   for (uint32_t line = ot_thread(); plan->sides[KEPT].target && line < plan->sides[KEPT].count;
        line += REDUCE_TEAM) {
     OT_LOCAL chunk *to = (OT_LOCAL chunk *)t->accumulators + line;
-    end_copy(to, begin_copy(to, target_of(&kept, t, line), false));
+    end_copy(to, begin_copy(to, target_of(&kept, t, line)));
   }
 }
 

@@ -23,13 +23,18 @@ OT_INLINE ordering read_order(const OT_CONSTANT key_order *order) {
   return (ordering){(KEY)order->sign, (KEY)order->infinity, (KEY)order->flip};
 }
 
+OT_INLINE KEY key_of_integer(ordering order, KEY bits) { return bits ^ (order.sign ^ order.flip); }
+
 /* The two zeros have one key, and so have all NaNs. */
+OT_INLINE KEY key_of_float(ordering order, KEY bits) {
+  KEY magnitude = bits & ~order.sign, zero = order.sign ^ order.flip;
+  return magnitude > order.infinity
+             ? (order.sign + order.infinity + 1) ^ order.flip
+             : zero + ((bits ^ order.flip) & order.sign ? -magnitude : magnitude);
+}
+
 OT_INLINE KEY key_of(ordering order, KEY bits) {
-  KEY magnitude = bits & ~order.sign;
-  KEY of_float = magnitude > order.infinity ? order.sign + order.infinity + 1
-                 : bits & order.sign        ? order.sign - magnitude
-                                            : order.sign + magnitude;
-  return (order.infinity ? of_float : bits ^ order.sign) ^ order.flip;
+  return order.infinity ? key_of_float(order, bits) : key_of_integer(order, bits);
 }
 
 OT_INLINE uint64_t load_word(uint64_t base, int64_t offset, uint32_t size) {

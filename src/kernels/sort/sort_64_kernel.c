@@ -1,6 +1,6 @@
 #define KEY uint64_t
+#include "kernels/sort/distribute.h"
 #include "kernels/sort/merge_sort.h"
-#include "kernels/sort/radix_sort.h"
 #include "kernels/sort/search.h"
 
 CAP_REGISTERS(80);

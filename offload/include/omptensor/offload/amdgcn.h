@@ -32,6 +32,12 @@ OT_INLINE void ot_barrier(void) {
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
 }
 
+OT_INLINE void ot_wave_barrier(void) {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
 OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
   return (uint32_t)__builtin_amdgcn_ds_bpermute((int)(lane * 4), (int)value);
 }

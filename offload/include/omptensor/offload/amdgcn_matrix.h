@@ -8,12 +8,6 @@
 
 #pragma omp begin declare target
 
-OT_INLINE void ot_wave_barrier(void) {
-  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
-  __builtin_amdgcn_wave_barrier();
-  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
-}
-
 #if defined(__gfx90a__) || defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__) ||    \
     defined(__gfx950__)
 #define OT_UNIT OT_UNIT_MFMA

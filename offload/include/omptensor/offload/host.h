@@ -62,6 +62,7 @@ OT_INLINE float ot_fast_reciprocal(float x) { return 1 / x; }
 OT_INLINE uint32_t ot_thread(void) { return 0; }
 OT_INLINE uint32_t ot_team(void) { return omptensor_team; }
 OT_INLINE void ot_barrier(void) {}
+OT_INLINE void ot_wave_barrier(void) {}
 OT_INLINE uint64_t ot_ballot(bool holds) { return holds; }
 OT_INLINE bool ot_wave_agrees(bool holds) { return holds; }
 OT_INLINE void ot_yield(void) { sched_yield(); }

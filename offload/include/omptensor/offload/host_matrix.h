@@ -8,7 +8,6 @@
 #else
 #define OT_UNIT OT_UNIT_PLAIN
 #define ot_matrix_instruction(...) __builtin_unreachable()
-OT_INLINE void ot_wave_barrier(void) {}
 #endif
 
 #endif

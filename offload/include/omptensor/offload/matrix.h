@@ -3,7 +3,7 @@
      sums[row][column] += left[row][k] * right[column][k]     for k below ot_mma_k
 
    A fragment is a lane's share of a tile. matrix_layout.h says which elements it holds. A target's
-   file defines OT_UNIT, ot_wave_barrier and ot_matrix_instruction, and may define
+   file defines OT_UNIT and ot_matrix_instruction, and may define
    OT_NATIVE_LOAD_TILES. The whole wave must make every call. */
 #ifndef OMPTENSOR_OFFLOAD_MATRIX_H
 #define OMPTENSOR_OFFLOAD_MATRIX_H

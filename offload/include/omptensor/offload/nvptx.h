@@ -26,6 +26,7 @@
 OT_INLINE uint32_t ot_thread(void) { return (uint32_t)__nvvm_read_ptx_sreg_tid_x(); }
 OT_INLINE uint32_t ot_team(void) { return (uint32_t)__nvvm_read_ptx_sreg_ctaid_x(); }
 OT_INLINE void ot_barrier(void) { __syncthreads(); }
+OT_INLINE void ot_wave_barrier(void) { __asm__ volatile("bar.warp.sync -1;" ::: "memory"); }
 
 OT_INLINE uint32_t ot_shuffle(uint32_t value, uint32_t lane) {
   return (uint32_t)__nvvm_shfl_sync_idx_i32(~0U, (int)value, (int)lane, 31);
@@ -38,6 +39,27 @@ OT_INLINE bool ot_wave_agrees(bool holds) {
 }
 
 OT_INLINE uint64_t ot_ballot(bool holds) { return __nvvm_vote_ballot_sync(~0U, holds); }
+
+/* ptxas sets the predicates of this form with one instruction. */
+OT_INLINE uint32_t ot_match_bit(uint32_t value, uint32_t bit) {
+  __asm__ volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0;"
+                   "vote.sync.ballot.b32 %0, set, -1; @!set not.b32 %0, %0; }"
+                   : "=r"(value)
+                   : "r"(value & 1U << bit));
+  return value;
+}
+
+/* The lanes whose lowest byte is this lane's. The match instruction is slow on many values. */
+#define OT_NATIVE_MATCH_BYTE 1
+OT_INLINE uint32_t ot_native_match_byte(uint32_t value) {
+  uint32_t lanes = ~0U;
+  OT_ALWAYS_UNROLL
+  for (uint32_t bit = 0; bit < 8; bit += 2)
+    __asm__("lop3.b32 %0, %0, %1, %2, 0x80;"
+            : "+r"(lanes)
+            : "r"(ot_match_bit(value, bit)), "r"(ot_match_bit(value, bit + 1)));
+  return lanes;
+}
 
 /* In relocatable code the assembler keeps an atomic's reply, which costs the cache a third more. */
 #define OT_ATOMIC_ADD_IN_MEMORY(pointer, value) ot_native_add(pointer, value)
@@ -69,18 +91,12 @@ OT_INLINE uint32_t ot_increment(uint64_t address) {
 
 OT_INLINE void ot_yield(void) {}
 
+/* It takes no cache policy: with one, ptxas 12.9 and later can emit an illegal instruction. */
 #define OT_NATIVE_ASYNC_COPY 1
-OT_INLINE void ot_native_begin_copy(OT_LOCAL void *to, uint64_t from, bool is_last_use) {
-  uint32_t place = (uint32_t)(uintptr_t)to;
-  if (!is_last_use) {
-    __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "r"(place), "l"(from));
-    return;
-  }
-  uint64_t policy;
-  __asm__("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
-  __asm__ volatile("cp.async.cg.shared.global.L2::cache_hint [%0], [%1], 16, %2;"
+OT_INLINE void ot_native_begin_copy(OT_LOCAL void *to, uint64_t from) {
+  __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;"
                    :
-                   : "r"(place), "l"(from), "l"(policy));
+                   : "r"((uint32_t)(uintptr_t)to), "l"(from));
 }
 
 OT_INLINE void ot_native_await_copies(void) { __asm__ volatile("cp.async.wait_all;" ::: "memory"); }

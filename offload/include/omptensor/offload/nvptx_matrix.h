@@ -6,8 +6,6 @@
 
 #pragma omp begin declare target
 
-OT_INLINE void ot_wave_barrier(void) { __asm__ volatile("bar.warp.sync -1;" ::: "memory"); }
-
 #define OT_NATIVE_LOAD_TILES 1
 OT_INLINE void ot_native_load_tiles(const OT_LOCAL char *line, bool transposes, ot_fragment *f) {
 #define OT_LDMATRIX(how)                                                                           \

@@ -1,6 +1,6 @@
 /* What a kernel needs from its machine. Each target's file defines the same names:
 
-     OT_SIMT          1 where a team is many threads, 0 where it is one
+     OT_SIMT               1 where a team is many threads, 0 where it is one
      OT_WAVE               lanes in a wave: 1, 32 or 64
      OT_GLOBAL             qualifies device memory
      OT_CONSTANT           qualifies device memory that all lanes read and no kernel writes. A file
@@ -10,6 +10,7 @@
      OT_SHARED_BYTES       the most that a team may declare
      OT_RARELY_CALLED      in place of OT_INLINE, for a function that handles rare values
      ot_thread, ot_team, ot_barrier
+     ot_wave_barrier       orders a wave's accesses to shared memory; the whole wave must call it
      ot_shuffle            another lane's value; the whole wave must call it
      ot_wave_agrees        whether the whole wave is here, with this condition true in each lane
      ot_ballot             a bit for each lane whose condition holds; the whole wave must call it

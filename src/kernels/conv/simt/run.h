@@ -57,7 +57,7 @@ OT_INLINE void load_halo_chunks(ot_dtype t, bool is_all_inside, const halo_walk 
       is_whole[i] = is_all_inside || (u.is_inside && index >= b->begin[0] &&
                                       index + (int32_t)(CHUNK_BYTES / size) <= b->end[0]);
       if (is_whole[i])
-        held[i] = begin_copy(places[i], address, false);
+        held[i] = begin_copy(places[i], address);
       else
         *places[i] = u.is_inside && index < b->end[0]
                          ? load_edge(size, address, index, b->begin[0], b->end[0])

@@ -14,8 +14,7 @@ OT_INLINE chunk load_inside(uint64_t address, uint64_t begin, uint64_t end) {
 }
 
 /* A chunk at either end of the tensor may reach outside it. */
-OT_INLINE void load_chunks(reduce_plan_pointer plan, const tile *t, bool is_only_read,
-                           bool is_near_an_end) {
+OT_INLINE void load_chunks(reduce_plan_pointer plan, const tile *t, bool is_near_an_end) {
   OT_LOCAL chunk *chunks = &IN_TILE(chunk, t, 0);
   runs r = find_runs(plan, t, INPUT);
   OT_NO_UNROLL
@@ -31,7 +30,7 @@ OT_INLINE void load_chunks(reduce_plan_pointer plan, const tile *t, bool is_only
         found[c].exists = false;
       }
       if (found[c].exists)
-        incoming[c] = begin_copy(chunks + first + c * REDUCE_TEAM, address, is_only_read);
+        incoming[c] = begin_copy(chunks + first + c * REDUCE_TEAM, address);
     }
     EACH_CHUNK (c, MAX_BATCH)
       if (found[c].exists)
@@ -40,7 +39,7 @@ OT_INLINE void load_chunks(reduce_plan_pointer plan, const tile *t, bool is_only
 }
 
 /* For a shared tile that is one run. */
-OT_INLINE void load_run(reduce_plan_pointer plan, const tile *t, bool is_only_read) {
+OT_INLINE void load_run(reduce_plan_pointer plan, const tile *t) {
   runs r = find_runs(plan, t, INPUT);
   OT_NO_UNROLL
   for (uint32_t at = ot_thread() * CHUNK_BYTES, end = r.skew + r.run; at < end;
@@ -49,8 +48,8 @@ OT_INLINE void load_run(reduce_plan_pointer plan, const tile *t, bool is_only_re
     chunk incoming[MAX_BATCH] = {0};
     EACH_CHUNK (c, MAX_BATCH)
       if ((uint32_t)c * REDUCE_TEAM * CHUNK_BYTES < end - at)
-        incoming[c] = begin_copy(to + c * REDUCE_TEAM,
-                                 r.address + at + c * REDUCE_TEAM * CHUNK_BYTES, is_only_read);
+        incoming[c] =
+            begin_copy(to + c * REDUCE_TEAM, r.address + at + c * REDUCE_TEAM * CHUNK_BYTES);
     EACH_CHUNK (c, MAX_BATCH)
       if ((uint32_t)c * REDUCE_TEAM * CHUNK_BYTES < end - at)
         end_copy(to + c * REDUCE_TEAM, incoming[c]);
@@ -59,12 +58,13 @@ OT_INLINE void load_run(reduce_plan_pointer plan, const tile *t, bool is_only_re
 
 /* await_copies and a barrier must follow. */
 OT_INLINE void load_tile(reduce_plan_pointer plan, const tile *t, bool is_only_read) {
+  (void)is_only_read;
   if (t->at.address[INPUT] - plan->first_inner >= plan->inner_range)
-    load_chunks(plan, t, is_only_read, true);
+    load_chunks(plan, t, true);
   else if (plan->shared[INPUT].axis_count)
-    load_chunks(plan, t, is_only_read, false);
+    load_chunks(plan, t, false);
   else
-    load_run(plan, t, is_only_read);
+    load_run(plan, t);
 }
 
 /* Stores the bytes in [begin, end), which are whole units. Where rows are misaligned most waves
