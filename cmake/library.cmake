@@ -58,7 +58,7 @@ function(omptensor_add_kernels name result)
       omptensor_register_flags(limits ${source})
       target_compile_options(${target} PRIVATE ${limits} -fpass-plugin=${OMPTENSOR_NAMES_PLUGIN})
     endif()
-    if(NOT ptx_arch STREQUAL none)
+    if(arg_FOR_GPUS AND OMPTENSOR_NVIDIA_ARCHS)
       target_compile_options(${target} PRIVATE
                              --ptxas-path=${PROJECT_SOURCE_DIR}/offload/nvidia/ptxas.sh)
       foreach(option cuda=${OMPTENSOR_FOUND_CUDA} keep=${ptx_arch}

@@ -19,7 +19,7 @@ add_custom_command(OUTPUT ${cxx_calls}
   COMMAND ${cxx} -O1 -c ${folder}/cxx_calls.cpp -o ${cxx_calls}
   DEPENDS ${folder}/cxx_calls.cpp ${folder}/cxx_calls.h VERBATIM)
 add_executable(omptensor-llvm ${folder}/main.c ${folder}/compile.c ${folder}/targets.c
-               ${folder}/constant_pool.c ${folder}/link.c ${cxx_calls})
+               ${folder}/constant_pool.c ${folder}/narrow_stores.c ${folder}/link.c ${cxx_calls})
 target_include_directories(omptensor-llvm SYSTEM PRIVATE ${llvm}/include)
 target_compile_definitions(omptensor-llvm PRIVATE BUILTINS_ARCHIVE="${OMPTENSOR_BUILTINS}")
 # These replace the folder's options, and so leave out the sanitizers.

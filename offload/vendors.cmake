@@ -4,12 +4,10 @@
 #   OMPTENSOR_FOUND_CUDA, OMPTENSOR_FOUND_ROCM    the toolkits that build them
 #   OMPTENSOR_OFFLOAD_FLAGS                       flags to compile and link target regions with
 #   OMPTENSOR_KERNEL_FLAGS                        further flags for the library's own kernels,
-#   OMPTENSOR_KERNEL_LINK_FLAGS                   for their device link,
-#   OMPTENSOR_kernels_<file>_FLAGS                and for one file of them
+#   OMPTENSOR_KERNEL_LINK_FLAGS                   and for their device link
 
 set(OMPTENSOR_CUDA "$ENV{OMPTENSOR_CUDA}" CACHE PATH "A CUDA 11.8 to 12.x root")
 set(OMPTENSOR_ROCM_LIBS "$ENV{OMPTENSOR_ROCM_LIBS}" CACHE PATH "The folder of ROCm's ocml.bc")
-option(OMPTENSOR_EXPERIMENTAL_NVIDIA "Allow Clang 20 and later, or CUDA 12.9, for NVIDIA" OFF)
 option(OMPTENSOR_REQUIRE_VENDORS "Fail, not warn, when a vendor's toolkit is missing"
        "$ENV{OMPTENSOR_REQUIRE_VENDORS}")
 
@@ -69,12 +67,7 @@ if(OMPTENSOR_NVIDIA_ARCHS)
       message(FATAL_ERROR "${arch} needs Clang 20 and CUDA 12.8: see toolchains/newest.cmake.")
     endif()
   endforeach()
-  if(NOT OMPTENSOR_EXPERIMENTAL_NVIDIA AND (OMPTENSOR_LLVM_MAJOR GREATER 19 OR
-      (sm_90a IN_LIST OMPTENSOR_NVIDIA_ARCHS AND cuda_version VERSION_GREATER 12.8)))
-    message(FATAL_ERROR "Kernels from Clang 22 with CUDA 12.9 have ended in an illegal instruction on an "
-      "H100, and the cause is not known. Build for NVIDIA with Clang 19 and CUDA 12.6, whose PTX also "
-      "serves newer cards, or set OMPTENSOR_EXPERIMENTAL_NVIDIA=ON.")
-  elseif(sm_90a IN_LIST OMPTENSOR_NVIDIA_ARCHS AND cuda_version VERSION_EQUAL 12.8)
+  if(sm_90a IN_LIST OMPTENSOR_NVIDIA_ARCHS AND cuda_version VERSION_EQUAL 12.8)
     message(FATAL_ERROR "CUDA 12.8's linker refuses the shared memory of the sm_90a kernels. Use "
       "12.6, or name sm_90 in OMPTENSOR_ARCHS, which is slower.")
   elseif(sm_90a IN_LIST OMPTENSOR_NVIDIA_ARCHS AND cuda_version VERSION_GREATER 12.8)

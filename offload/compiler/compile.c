@@ -188,9 +188,8 @@ compiled compile(const kernel_options *options, LLVMMemoryBufferRef bitcode, con
   compiled result = {0};
   if (options->wants_assembly)
     result.assembly = emit(LLVMCloneModule(module), machine, LLVMAssemblyFile);
-  result.code = emit(module, machine, t->link ? LLVMObjectFile : LLVMAssemblyFile);
-  if (t->link)
-    result.code = t->link(result.code);
+  result.code =
+      t->finish(emit(module, machine, t->loads_assembly ? LLVMAssemblyFile : LLVMObjectFile));
   LLVMDisposeTargetMachine(machine);
   LLVMContextDispose(context);
   return result;

@@ -21,8 +21,9 @@ typedef struct {
   void (*adapt)(LLVMModuleRef module);
   /* Works on the optimised module. May be NULL. */
   void (*refine)(LLVMModuleRef module);
-  /* Turns an object into what can be loaded. NULL where that is the assembly. */
-  LLVMMemoryBufferRef (*link)(LLVMMemoryBufferRef object);
+  bool loads_assembly; /* and else an object */
+  /* Turns that into what can be loaded, and takes it over. */
+  LLVMMemoryBufferRef (*finish)(LLVMMemoryBufferRef emitted);
 } target;
 
 /* Starts LLVM's back end for it too. */
@@ -37,5 +38,6 @@ compiled compile(const kernel_options *options, LLVMMemoryBufferRef bitcode, con
 
 void pool_double_literals(LLVMModuleRef module);
 
+LLVMMemoryBufferRef narrow_stores(LLVMMemoryBufferRef ptx);
 LLVMMemoryBufferRef link_code_object(LLVMMemoryBufferRef object);
 LLVMMemoryBufferRef link_shared_object(LLVMMemoryBufferRef object);

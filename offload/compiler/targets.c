@@ -151,19 +151,21 @@ const target *target_of(const char *arch) {
                                .features = "+ptx78",
                                .is_gpu = true,
                                .print_entry = print_nvptx_entry,
-                               .refine = pool_double_literals};
+                               .refine = pool_double_literals,
+                               .loads_assembly = true,
+                               .finish = narrow_stores};
   static const target amdgcn = {.pipeline = amdgcn_pipeline,
                                 .llvm_options = amdgcn_options,
                                 .features = "",
                                 .is_gpu = true,
                                 .print_entry = print_amdgcn_entry,
                                 .adapt = give_address_spaces,
-                                .link = link_code_object};
+                                .finish = link_code_object};
   static const target cpu = {.pipeline = cpu_pipeline,
                              .llvm_options = cpu_options,
                              .features = "",
                              .print_entry = print_cpu_entry,
-                             .link = link_shared_object};
+                             .finish = link_shared_object};
   if (!strncmp(arch, "sm_", 3)) {
     START_BACK_END(NVPTX);
     return &nvptx;

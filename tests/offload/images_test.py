@@ -11,6 +11,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from omptensor_ctypes import BUILD, ROOT
+from ptx import NARROWING_STORE
 
 ARCHS = [arch for arch in os.environ["TEST_ARCHS"].split(",") if arch]
 AMD_ARCHS = [arch for arch in ARCHS if arch.startswith("gfx")]
@@ -156,6 +157,17 @@ class Images(unittest.TestCase):
         expected = {arch.removesuffix("a"): REGIONS for arch in ARCHS if arch.startswith("sm_")}
         self.assertEqual(found, expected)
 
+    @unittest.skipUnless(os.environ.get("TEST_NVDISASM"), "no NVIDIA disassembler")
+    def test_nvidia_copies_have_aligned_descriptors(self):
+        """A pair of registers that starts at an odd one is an illegal instruction."""
+        found = set()
+        for image in images(EM_CUDA):
+            if re.search(rb"omptensor_(reduce|scan|convolve)", image):
+                code = tool(image, os.environ["TEST_NVDISASM"], "-c")
+                self.assertIn("LDG", code)
+                found.update(re.findall(r"desc\[UR(\d+)\]", code))
+        self.assertEqual([register for register in found if int(register) % 2], [])
+
     @unittest.skipUnless("sm_80" in ARCHS, "no PTX")
     def test_the_ptx_has_every_kernel_and_needs_nothing_else(self):
         library, found = (BUILD / "libomptensor.so").read_bytes(), set()
@@ -164,6 +176,7 @@ class Images(unittest.TestCase):
             ptx = stem.with_suffix(".ptx").read_text()
             self.assertIn(".target sm_80\n", ptx)
             self.assertNotIn(".extern", ptx)
+            self.assertFalse(re.search(NARROWING_STORE, ptx), source)
             self.assertTrue(stem.with_suffix(".fatbin").read_bytes() in library, source)
             found.update(re.findall(rf"\.entry {KERNEL}", ptx))
         self.assertEqual(found, REGIONS)
@@ -198,7 +211,9 @@ class UsersRegions(unittest.TestCase):
     @unittest.skipUnless(os.environ.get("TEST_NVDISASM"), "no NVIDIA disassembler")
     @unittest.skipUnless("sm_" in os.environ["TEST_REGION_ARCHS"], "no regions for NVIDIA")
     def test_on_nvidia_all_is_in_registers(self):
-        for image in images(EM_CUDA, self.BINARY):
+        found = list(images(EM_CUDA, self.BINARY))
+        self.assertEqual(len(found), os.environ["TEST_REGION_ARCHS"].count("sm_"))
+        for image in found:
             code = read_nvidia(image)
             small = [text for name, text in code.items() if name and name.startswith("check_")]
             self.assertEqual(len(small), 12)

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from make_operations import IN_TABLE
 from omptensor_ctypes import CONSTANTS, Error, counted, lib, scope
+from ptx import NARROWING_STORE
 
 CALLS = {op.name: op.operands for op in IN_TABLE}
 ARCHS = [arch for arch in os.environ["TEST_ARCHS"].split(",") if arch]
@@ -125,6 +126,7 @@ class Specialised(unittest.TestCase):
         output_of(os.environ["TEST_COMPILE"], arch, ir, "-o", ptx)
         ptxas = Path(os.environ["TEST_CUDA"], "bin/ptxas")
         report = output_of(ptxas, "-v", f"-arch={arch}", ptx, "-o", self.folder / "cubin")
+        self.assertFalse(re.search(NARROWING_STORE, ptx.read_text()), ir)
         return ptx.read_text(), report
 
     def test_formulas_use_wide_accesses_and_no_scratch(self):
