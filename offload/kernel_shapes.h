@@ -4,6 +4,9 @@
 
 #include <omptensor/offload/primitives.h>
 
+/* Of shared memory. */
+enum { BANKS = 32, BANK_ROW_BYTES = 4 * BANKS };
+
 enum {
   /* Strided copy: 4 chunks in flight a thread. */
   STRIDED_THREADS = 256,

@@ -37,6 +37,17 @@ OT_INLINE wide_divisor make_wide_divisor(uint64_t value) {
 /* By pointer: Clang reads a struct that is passed by value from device memory a byte at a time. */
 OT_INLINE uint32_t divide(uint32_t n, const OT_CONSTANT divisor *d) { return DIVIDE(n, d); }
 
+/* A copy in registers, for a loop whose stores would make it read the plan again. */
+OT_INLINE divisor hold_divisor(const OT_CONSTANT divisor *d) {
+  return (divisor){d->value, d->multiplier, d->shift};
+}
+
+OT_INLINE uint32_t divmod_held(uint32_t *n, const divisor *d) {
+  uint32_t quotient = DIVIDE(*n, d), remainder = *n - quotient * d->value;
+  *n = quotient;
+  return remainder;
+}
+
 /* Returns the remainder, and leaves the quotient in `n`. */
 OT_INLINE uint32_t divmod(uint32_t *n, const OT_CONSTANT divisor *d) {
   uint32_t quotient = divide(*n, d), remainder = *n - quotient * d->value;

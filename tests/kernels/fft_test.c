@@ -1,7 +1,6 @@
 /* Transforms, against the sums that define them. */
 #include "harness/lines.h"
 #include "harness/number.h"
-#include "harness/products.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -102,6 +102,21 @@ OT_INLINE void transform_odd(pair *x, uint32_t radix) {
   }
 }
 
+/* Twice an odd radix needs no twiddles, by Good's and Thomas's order. */
+OT_INLINE void transform_twice_odd(pair *x, uint32_t radix) {
+  uint32_t odd = radix / 2;
+  pair sums[MAX_RADIX], differences[MAX_RADIX];
+  EACH_POINT (j, odd) {
+    sums[j] = x[2 * j % radix];
+    differences[j] = x[(2 * j + odd) % radix];
+    transform_2(&sums[j], &differences[j]);
+  }
+  transform_odd(sums, odd);
+  transform_odd(differences, odd);
+  EACH_POINT (k, radix)
+    x[k] = k % 2 ? differences[k % odd] : sums[k % odd];
+}
+
 /* `radix` is a constant. */
 OT_INLINE void transform(pair *x, uint32_t radix) {
   if (radix == 2)
@@ -110,6 +125,8 @@ OT_INLINE void transform(pair *x, uint32_t radix) {
     transform_4(x, 1);
   else if (radix % 2)
     transform_odd(x, radix);
+  else if (radix % 4)
+    transform_twice_odd(x, radix);
   else
     transform_8_or_16(x, radix);
 }

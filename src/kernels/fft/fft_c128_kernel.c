@@ -1,3 +1,4 @@
+#define OT_LONG_PLAN
 #define REAL double
 #include "kernels/fft/fft_tile.h"
 

@@ -12,7 +12,7 @@
 #include "kernels/chunk.h"
 
 /* Three teams fit an H100's multiprocessor. */
-#define FFT_TILE_BYTES(shared_bytes) ((shared_bytes) >= 128 << 10 ? 68 << 10 : 40 << 10)
+#define FFT_TILE_BYTES(shared_bytes) ((shared_bytes) >= 128 << 10 ? 67 << 10 : 40 << 10)
 /* A butterfly's inputs take so many bytes of registers at most. */
 enum { FFT_THREADS = 256, MAX_TILE_LINES = 256, MAX_FFT_STAGES = 10, BUTTERFLY_BYTES = 128 };
 
@@ -47,12 +47,13 @@ typedef struct {
   uint64_t low_turns,
       high_turns; /* the roots to the powers pk, in two factors; 0 in the last pass */
   uint32_t low_bits, stage_count;
-  /* In the tile, a line has a row for each output of the first stage. Both pitches are odd. */
+  /* In the tile, a line has a row for each output of the first stage. The pitches keep
+     neighbouring threads in different banks. */
   uint32_t line_pitch, row_pitch;
   divisor tile_lines;
   fft_stage stages[MAX_FFT_STAGES];
   index_group lines;
-} fft_plan;
+} __attribute__((aligned(CHUNK_BYTES))) fft_plan;
 
 /* Entry i of a table is exp(-2 pi i e / order), with this for e. */
 typedef enum {

@@ -1,159 +1,156 @@
 /* A team's share of a pass: see fft_plan.h. The including file defines REAL. */
 #pragma once
 
-#include "kernels/fft/butterflies.h"
+#include "kernels/fft/points.h"
+#include "kernels/long_plan.h"
 
 enum { FFT_TEAM = OT_TEAM_SIZE(FFT_THREADS) };
-
-typedef const OT_CONSTANT fft_plan *fft_plan_pointer;
-
-typedef struct {
-  uint64_t from, to; /* the addresses of its first elements */
-  uint32_t p, q;
-} fft_line;
 
 typedef struct {
   pair points[FFT_TILE_BYTES(OT_SHARED_BYTES) / sizeof(pair)];
   fft_line lines[MAX_TILE_LINES];
+  uint32_t line_count;
 } fft_memory;
-
-#define TABLE_ENTRY(table, i) (((const OT_GLOBAL pair *)(uintptr_t)(table))[i])
 
 #pragma omp begin declare target
 
-/* A butterfly's points are `apart` in this pass's line, from `first` on. */
-OT_INLINE void load_points(uint32_t radix, const OT_CONSTANT fft_side *side,
-                           const OT_LOCAL fft_line *line, uint32_t first, uint32_t apart, pair *x) {
-  const int64_t stride = side->stride, step = side->step, stored = side->stored,
-                mirrored = side->mirrored;
-  const REAL sign = side->conjugates ? -1 : 1;
-  if (side->is_plain) {
-    uint64_t address = line->from + (uint64_t)(first * step * stride),
-             jump = (uint64_t)(apart * step * stride);
-    EACH_POINT (j, radix)
-      x[j] = side->is_real ? (pair){AT(REAL, address + j * jump), 0} : AT(pair, address + j * jump);
-    EACH_POINT (j, radix)
-      x[j].y *= sign;
-    return;
-  }
-  const uint64_t origin = line->from - (uint64_t)(line->p * stride);
-  const int64_t start = line->p + first * step;
-  EACH_POINT (j, radix) {
-    int64_t index = start + (int64_t)(j * apart) * step;
-    bool is_mirrored = mirrored && 2 * index > mirrored;
-    int64_t own = is_mirrored ? mirrored - index : index;
-    x[j] = 0;
-    if (own < (is_mirrored ? 1 : 0) || own >= stored)
+/* The same plan, for an `item` below 2^31. The compilers cannot tell, and so read it where it is
+   needed. Read early, it would be kept through the code of every radix, and spill. */
+OT_INLINE fft_plan_pointer plan_for(fft_plan_pointer plan, uint32_t item) {
+#ifdef OT_PLAN_IN_SHARED
+  return IN_PLAN(fft_plan, plan, ot_pin(item) >> 31 << 4);
+#else
+  (void)item;
+  return plan;
+#endif
+}
+
+/* The distances are pinned, since their multiples would otherwise be kept, and spill. */
+OT_INLINE void put_back(uint32_t radix, const pair *x, OT_LOCAL pair *points, uint32_t apart,
+                        uint64_t twiddles, uint32_t twiddle, uint32_t twiddle_step) {
+  apart = ot_pin(apart);
+  twiddle_step = ot_pin(twiddle_step);
+  EACH_POINT (j, radix)
+    points[(size_t)(j * apart)] =
+        j ? times(x[j], TABLE_ENTRY(twiddles, twiddle + j * twiddle_step)) : x[j];
+}
+
+OT_INLINE uint32_t count_items(fft_plan_pointer plan, uint32_t number) {
+  return plan->stages[number].butterflies.value * plan->tile_lines.value;
+}
+
+/* For a stage that meets device memory: returns the item's butterfly in its line. */
+OT_INLINE uint32_t find_butterfly(fft_plan_pointer plan, uint32_t number, bool lines_first,
+                                  uint32_t item, uint32_t *line) {
+  uint32_t inner =
+      divmod(&item, lines_first ? &plan->tile_lines : &plan->stages[number].butterflies);
+  *line = lines_first ? inner : item;
+  return lines_first ? item : inner;
+}
+
+OT_INLINE void run_first_stage(uint32_t radix, fft_plan_pointer plan, uint32_t number,
+                               OT_LOCAL fft_memory *m) {
+  const uint32_t butterflies = plan->stages[number].butterflies.value,
+                 items = count_items(plan, number);
+  OT_NO_UNROLL
+  for (uint32_t item = ot_thread(); item < items; item += FFT_TEAM) {
+    uint32_t line, own = find_butterfly(plan, number, plan->from.lines_first, item, &line);
+    if (line >= m->line_count)
       continue;
-    uint64_t address = origin + (uint64_t)(own * stride);
-    x[j] = side->is_real ? (pair){AT(REAL, address), 0} : AT(pair, address);
-    x[j].y = mirrored && (!own || 2 * own == mirrored) ? 0 : x[j].y * (is_mirrored ? -sign : sign);
-    if (side->factors)
-      x[j] = times(x[j], TABLE_ENTRY(side->factors, index));
+    pair x[MAX_RADIX];
+    load_points(radix, &plan_for(plan, item)->from, &m->lines[line], own, ot_pin(butterflies), x);
+    transform(x, radix);
+    put_back(radix, x, m->points + (line * plan->line_pitch + own), plan->row_pitch,
+             plan->first_twiddles, own, butterflies);
   }
 }
 
-OT_INLINE pair root_to_the(fft_plan_pointer plan, uint64_t power) {
-  return times(TABLE_ENTRY(plan->high_turns, power >> plan->low_bits),
-               TABLE_ENTRY(plan->low_turns, (uint32_t)power & ((1U << plan->low_bits) - 1)));
-}
-
-OT_INLINE void store_points(uint32_t radix, fft_plan_pointer plan, const OT_LOCAL fft_line *line,
-                            uint32_t first, uint32_t apart, pair *x) {
-  const OT_CONSTANT fft_side *side = &plan->to;
-  const int64_t step = side->step, jump = apart * step, start = line->q + first * step,
-                stored = side->stored;
-  const uint64_t address = line->to + (uint64_t)(first * step * side->stride),
-                 bytes = (uint64_t)(jump * side->stride);
-  const pair scale = {(REAL)plan->scale, (REAL)(side->conjugates ? -plan->scale : plan->scale)};
-  const bool is_real = side->is_real;
-  if (plan->low_turns) {
-    /* The second factor is the same for a whole line, and so is quick to load. */
-    pair own = root_to_the(plan, (uint64_t)line->p * first);
-    EACH_POINT (j, radix)
-      x[j] = times(
-          x[j], j ? times(own, root_to_the(plan, (uint64_t)line->p * (uint32_t)(j * apart))) : own);
-  } else if (side->factors) {
-    EACH_POINT (j, radix)
-      x[j] =
-          times(x[j], conjugate(TABLE_ENTRY(side->factors, min_i64(start + j * jump, stored - 1))));
-  }
-  if (side->is_plain) {
-    EACH_POINT (j, radix)
-      AT(pair, address + j * bytes) = x[j] * scale;
-    return;
-  }
-  EACH_POINT (j, radix) {
-    if (start + j * jump >= stored)
+/* Neighbouring threads take neighbouring rows, which lie in different banks and share twiddles. */
+OT_INLINE void run_middle_stage(uint32_t radix, fft_plan_pointer plan, uint32_t number,
+                                OT_LOCAL fft_memory *m) {
+  const OT_CONSTANT fft_stage *stage = &plan->stages[number];
+  const divisor rows = hold_divisor(&plan->stages[0].radix),
+                tile_lines = hold_divisor(&plan->tile_lines), span = hold_divisor(&stage->span);
+  const uint32_t items = count_items(plan, number), row_pitch = plan->row_pitch,
+                 line_pitch = plan->line_pitch, twiddle_step = stage->twiddle_step;
+  const uint64_t twiddles = plan->later_twiddles;
+  OT_NO_UNROLL
+  for (uint32_t item = ot_thread(); item < items; item += FFT_TEAM) {
+    uint32_t block = item, row = divmod_held(&block, &rows),
+             line = divmod_held(&block, &tile_lines), position = divmod_held(&block, &span),
+             apart = ot_pin(span.value);
+    if (line >= m->line_count)
       continue;
-    if (is_real)
-      AT(REAL, address + j * bytes) = x[j].x * scale.x;
-    else
-      AT(pair, address + j * bytes) = x[j] * scale;
+    OT_LOCAL pair *points =
+        m->points + (line * line_pitch + row * row_pitch + block * apart * radix + position);
+    pair x[MAX_RADIX];
+    EACH_POINT (j, radix)
+      x[j] = points[(size_t)(j * apart)];
+    transform(x, radix);
+    put_back(radix, x, points, apart, twiddles, 0, position * twiddle_step);
   }
 }
 
 /* Where the last stage has the inputs of outputs `k` and on: its digits, in reverse. */
-OT_INLINE uint32_t place_of_output(fft_plan_pointer plan, uint32_t k) {
+OT_INLINE uint32_t place_of_output(uint32_t radix, fft_plan_pointer plan, uint32_t k) {
   uint32_t place = divmod(&k, &plan->stages[0].radix) * plan->row_pitch;
   OT_NO_UNROLL
-  for (uint32_t i = 1; i + 1 < plan->stage_count; i++)
+  for (uint32_t i = 1; i + 2 < plan->stage_count; i++)
     place += divmod(&k, &plan->stages[i].radix) * plan->stages[i].span.value;
-  return place;
+  return place + k * radix;
 }
 
-OT_INLINE void run_stage(uint32_t radix, fft_plan_pointer plan, uint32_t number, uint32_t lines,
-                         OT_LOCAL fft_memory *m) {
-  const OT_CONSTANT fft_stage *stage = &plan->stages[number];
-  const bool is_first = !number, is_last = number + 1 == plan->stage_count;
-  const bool lines_first = is_first ? plan->from.lines_first : plan->to.lines_first;
-  const uint32_t butterflies = stage->butterflies.value, span = stage->span.value;
-  const uint64_t twiddles = is_first ? plan->first_twiddles : plan->later_twiddles;
+OT_INLINE void run_last_stage(uint32_t radix, fft_plan_pointer plan, uint32_t number,
+                              OT_LOCAL fft_memory *m) {
+  const uint32_t items = count_items(plan, number);
   OT_NO_UNROLL
-  for (uint32_t item = ot_thread(); item < butterflies * plan->tile_lines.value; item += FFT_TEAM) {
-    uint32_t own = item, line = item, place, twiddle = 0, twiddle_step = span;
-    if (is_first || is_last) {
-      if (lines_first)
-        line = divmod(&own, &plan->tile_lines);
-      else
-        own = divmod(&line, &stage->butterflies);
-      place = twiddle = is_first ? own : place_of_output(plan, own);
-    } else {
-      /* Neighbouring threads take neighbouring rows, which lie in different banks and share
-       * twiddles. */
-      place = divmod(&own, &plan->stages[0].radix) * plan->row_pitch;
-      line = divmod(&own, &plan->tile_lines);
-      uint32_t position = divmod(&own, &stage->span);
-      place += own * span * radix + position;
-      twiddle_step = position * stage->twiddle_step;
-    }
-    if (line >= lines)
+  for (uint32_t item = ot_thread(); item < items; item += FFT_TEAM) {
+    fft_plan_pointer late = plan_for(plan, item), early = 4 * radix > 3 * MAX_RADIX ? late : plan;
+    uint32_t line, own = find_butterfly(early, number, early->to.lines_first, item, &line);
+    const OT_LOCAL pair *points =
+        m->points + (line * early->line_pitch + place_of_output(radix, early, own));
+    if (line >= m->line_count)
       continue;
-    OT_LOCAL pair *points = m->points + (line * plan->line_pitch + place);
-    /* Their multiples would otherwise be kept across the loop, and spill. */
-    const uint32_t apart = ot_pin(is_first ? plan->row_pitch : span);
-    twiddle_step = ot_pin(twiddle_step);
     pair x[MAX_RADIX];
-    if (is_first)
-      load_points(radix, &plan->from, &m->lines[line], own, ot_pin(butterflies), x);
-    else
-      EACH_POINT (j, radix)
-        x[j] = points[(size_t)(j * apart)];
+    EACH_POINT (j, radix)
+      x[j] = points[j];
     transform(x, radix);
-    if (is_last)
-      store_points(radix, plan, &m->lines[line], own, ot_pin(butterflies), x);
-    else
-      EACH_POINT (j, radix)
-        points[(size_t)(j * apart)] =
-            j ? times(x[j], TABLE_ENTRY(twiddles, twiddle + j * twiddle_step)) : x[j];
+    const uint32_t apart = late->stages[number].butterflies.value;
+    if (late->low_turns | late->to.factors)
+      multiply_points(radix, late, &m->lines[line], own, apart, x);
+    store_points(radix, late, &m->lines[line], own, apart, x);
   }
 }
 
+#define RUN_RADIX(radix, function, plan, ...)                                                      \
+  function(radix, plan_for(plan, ot_thread() + (radix)), __VA_ARGS__)
+
+/* Calls a function with the stage's radix as a constant. */
+#define RUN_STAGE(function, plan, number, m)                                                       \
+  switch ((plan)->stages[number].radix.value) {                                                    \
+  case 1: RUN_RADIX(1, function, plan, number, m); break;                                          \
+  case 2: RUN_RADIX(2, function, plan, number, m); break;                                          \
+  case 3: RUN_RADIX(3, function, plan, number, m); break;                                          \
+  case 4: RUN_RADIX(4, function, plan, number, m); break;                                          \
+  case 5: RUN_RADIX(5, function, plan, number, m); break;                                          \
+  case 6: RUN_RADIX(6, function, plan, number, m); break;                                          \
+  case 7: RUN_RADIX(7, function, plan, number, m); break;                                          \
+  default:                                                                                         \
+    if (MAX_RADIX == 8 || (plan)->stages[number].radix.value == 8)                                 \
+      RUN_RADIX(8, function, plan, number, m);                                                     \
+    else if ((plan)->stages[number].radix.value == 10)                                             \
+      RUN_RADIX(10, function, plan, number, m);                                                    \
+    else                                                                                           \
+      RUN_RADIX(MAX_RADIX, function, plan, number, m);                                             \
+  }
+
 OT_INLINE void transform_tile(const void *argument, uint32_t tile) {
   OT_SHARED fft_memory memory;
-  fft_plan_pointer plan = IN_PLAN(fft_plan, argument, 0);
+  fft_plan_pointer plan = FETCH_PLAN(fft_plan, argument, FFT_TEAM);
   const int64_t first = (int64_t)tile * plan->tile_lines.value;
   const uint32_t lines = (uint32_t)min_i64(plan->lines.count - first, plan->tile_lines.value);
+  if (!ot_thread())
+    memory.line_count = lines;
   for (uint32_t i = ot_thread(); i < lines; i += FFT_TEAM) {
     offsets at = locate(&plan->lines, (uint64_t)first + i, 0, GROUP_TENSORS);
     memory.lines[i].from = plan->from.address + at.of[LINE_FROM];
@@ -161,23 +158,15 @@ OT_INLINE void transform_tile(const void *argument, uint32_t tile) {
     memory.lines[i].p = (uint32_t)at.of[LINE_P];
     memory.lines[i].q = (uint32_t)at.of[LINE_Q];
   }
+  ot_barrier();
+  RUN_STAGE(run_first_stage, plan, 0, &memory)
+  ot_barrier();
   OT_NO_UNROLL
-  for (uint32_t i = 0; i < plan->stage_count; i++) {
+  for (uint32_t i = 1; i + 1 < plan->stage_count; i++) {
+    RUN_STAGE(run_middle_stage, plan, i, &memory)
     ot_barrier();
-    switch (plan->stages[i].radix.value) {
-    case 1: run_stage(1, plan, i, lines, &memory); break;
-    case 2: run_stage(2, plan, i, lines, &memory); break;
-    case 3: run_stage(3, plan, i, lines, &memory); break;
-    case 4: run_stage(4, plan, i, lines, &memory); break;
-    case 5: run_stage(5, plan, i, lines, &memory); break;
-    case 7: run_stage(7, plan, i, lines, &memory); break;
-    default:
-      if (MAX_RADIX == 8 || plan->stages[i].radix.value == 8)
-        run_stage(8, plan, i, lines, &memory);
-      else
-        run_stage(MAX_RADIX, plan, i, lines, &memory);
-    }
   }
+  RUN_STAGE(run_last_stage, plan, plan->stage_count - 1, &memory)
 }
 
 #pragma omp end declare target

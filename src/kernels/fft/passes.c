@@ -45,19 +45,26 @@ static bool split_length(const fft_passes *p, int64_t *lengths) {
 
 static int descending(const void *a, const void *b) { return *(const int *)b - *(const int *)a; }
 
-/* The twos are shared evenly. A line of one butterfly would be read a point for each thread. */
+/* Twos join fives and threes if that saves a stage, and the others are shared evenly. A line of one
+   butterfly would be read a point for each thread. There is always a first stage and a last. */
 static int choose_radices(int64_t length, ot_dtype dtype, int *radices) {
-  int twos = __builtin_ctzll((uint64_t)length),
-      most = __builtin_ctz(BUTTERFLY_BYTES / dtype_size(dtype)), count = 0;
+  int twos = __builtin_ctzll((uint64_t)length), largest = BUTTERFLY_BYTES / (int)dtype_size(dtype),
+      most = __builtin_ctz((unsigned)largest), count = 0, joinable = 0;
+  int64_t odd = length >> twos;
+  EACH_PRIME (prime)
+    for (; odd % *prime == 0; odd /= *prime) {
+      radices[count++] = *prime;
+      joinable += *prime <= 5 && 2 * *prime <= largest;
+    }
+  int joined = (twos - 1) % most + 1;
+  if (joined <= joinable && length > 10)
+    for (int i = count - 1; joined; i--, joined--, twos--)
+      radices[i] *= 2;
   int stages = (twos + most - 1) / most;
-  stages += stages == 1 && twos > 1 && length == 1 << twos;
+  stages += stages == 1 && twos > 1 && !count;
   for (int i = 0; i < stages; i++)
     radices[count++] = 1 << (twos + i) / stages;
-  length >>= twos;
-  EACH_PRIME (prime)
-    for (; length % *prime == 0; length /= *prime)
-      radices[count++] = *prime;
-  if (!count)
+  while (count < 2)
     radices[count++] = 1;
   qsort(radices, (size_t)count, sizeof *radices, descending);
   return count;
@@ -73,9 +80,8 @@ static void plan_stages(fft_plan *plan, int64_t length, ot_dtype dtype) {
   uint64_t row = (uint64_t)(length / radices[0]), span = (uint64_t)length;
   for (uint32_t i = 0; i < plan->stage_count; i++) {
     uint64_t radix = (uint64_t)radices[i];
-    plan->stages[i] =
-        (fft_stage){make_divisor(radix), make_divisor(span / radix),
-                    make_divisor((uint64_t)length / radix), (uint32_t)(span ? row / span : 0)};
+    plan->stages[i] = (fft_stage){make_divisor(radix), make_divisor(span / radix),
+                                  make_divisor((uint64_t)length / radix), (uint32_t)(row / span)};
     span /= radix;
   }
   plan->row_pitch = (uint32_t)row | 1;
@@ -95,17 +101,15 @@ bool launch_roots(const fft_passes *p, roots_plan *roots) {
 static bool make_tables(fft_passes *p, int pass, uint64_t left) {
   fft_plan *plan = &p->plans[pass];
   uint64_t length = (uint64_t)length_of(plan), row = plan->stages[0].span.value, count = 0;
-  bool turns = left > length, has_twiddles = plan->stage_count > 1;
+  bool turns = left > length;
   plan->low_bits = (uint32_t)(65 - __builtin_clzll(left)) / 2;
   uint64_t low = (uint64_t)1 << plan->low_bits;
-  roots_plan roots = {.tables = {{0, has_twiddles ? length : 0, length, row, PRODUCTS},
+  roots_plan roots = {.tables = {{0, length, length, row, PRODUCTS},
                                  {0, plan->stage_count > 2 ? row : 0, row, 1, MULTIPLES},
                                  {0, turns ? low : 0, left, 1, MULTIPLES},
                                  {0, turns ? (left + low - 1) / low : 0, left, low, MULTIPLES}}};
   for (int i = 0; i < MAX_ROOT_TABLES; i++)
     count += roots.tables[i].count;
-  if (!count)
-    return true;
   if (!(p->tables[pass] = pool_acquire(p->stream, count * dtype_size(p->dtype), p->error)))
     return false;
   roots.tables[0].address = (uintptr_t)p->tables[pass]->data;
@@ -189,6 +193,17 @@ static uint64_t choose_tile_lines(const fft_passes *p, const fft_plan *plan) {
   return (uint64_t)min_i64(lines, plan->lines.count);
 }
 
+/* Where neighbouring threads take a few lines, each line needs banks for several butterflies. */
+static uint32_t spread_lines(const fft_passes *p, const fft_plan *plan) {
+  uint32_t size = dtype_size(p->dtype), lines = plan->tile_lines.value,
+           apart = BANK_ROW_BYTES / size / lines, pitch = plan->line_pitch;
+  if (!(plan->from.lines_first || plan->to.lines_first) || apart < 2)
+    return pitch;
+  while (pitch % (2 * apart) != apart)
+    pitch++;
+  return (int64_t)pitch * lines * size <= tile_bytes(p) ? pitch : plan->line_pitch;
+}
+
 /* `done` is the length that the earlier passes transformed. */
 static bool launch_pass(const fft_passes *p, int pass, int64_t done, const fft_operand *from,
                         const fft_operand *to, double scale) {
@@ -213,6 +228,7 @@ static bool launch_pass(const fft_passes *p, int pass, int64_t done, const fft_o
   plan.from.lines_first = has_near_lines(&plan, &plan.from, LINE_FROM);
   plan.to.lines_first = has_near_lines(&plan, &plan.to, LINE_TO);
   plan.tile_lines = make_divisor(choose_tile_lines(p, &plan));
+  plan.line_pitch = spread_lines(p, &plan);
   char detail[64] = "";
   if (wants_detail(p->stream))
     snprintf(detail, sizeof detail, "%u lines of %lld a tile", plan.tile_lines.value,
