@@ -228,14 +228,20 @@ OT_INLINE void fill_row_table(ot_mma_type type, uint32_t tile_side,
   }
 }
 
-/* Fills the block of the ring that starts `k` into the split. */
+/* Fills the block of the ring that starts `k` into the split. Along one axis it follows from the
+   two before it, which spares the loop a wait for the plan. */
 OT_INLINE void fill_k_table(ot_mma_type type, uint32_t tile_side,
                             const OT_CONSTANT tiled_plan *plan, const tile_origin *o, uint32_t k,
                             OT_LOCAL uint64_t *tables) {
   for (uint32_t i = ot_thread(); i < 2 * K_BLOCK; i += tile_team(tile_side)) {
-    uint32_t side = i / K_BLOCK, pairs = plan->pair_shift;
-    uint32_t own = k + i % K_BLOCK;
-    (table_of(tile_side, tables, side) + tile_side)[own % (2 * K_BLOCK)] =
+    uint32_t side = i / K_BLOCK, own = k + i % K_BLOCK, entry = own % (2 * K_BLOCK);
+    OT_LOCAL uint64_t *ring = table_of(tile_side, tables, side) + tile_side;
+    if (k > K_BLOCK && o->k_is_one_axis) {
+      ring[entry] = 2 * ring[entry ^ K_BLOCK] - ring[entry];
+      continue;
+    }
+    uint32_t pairs = plan->pair_shift;
+    ring[entry] =
         locate(&plan->p.groups[K_AXES], ((uint64_t)o->first_k + own) >> pairs, side, 1).of[0] +
         (uint32_t)(has_parts_along_k(type, plan, side) ? (own & pairs) * ot_mma_size(type) : 0);
   }

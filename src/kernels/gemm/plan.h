@@ -47,7 +47,7 @@ typedef struct {
   operand_access access[2];
   k_split split;
   product p;
-} tiled_plan;
+} __attribute__((aligned(CHUNK_BYTES))) tiled_plan;
 
 /* The batch holds all the result's axes. Without a right operand, it sums the left one. */
 typedef struct {

@@ -1,3 +1,4 @@
+#define OT_LONG_PLAN
 #include "kernels/gemm/tile.h"
 
 CAP_REGISTERS(128);

@@ -4,6 +4,7 @@
 
 #include "kernels/gemm/epilogue.h"
 #include "kernels/gemm/operand_tile.h"
+#include "kernels/long_plan.h"
 
 enum {
   /* Of a wave's share. */
@@ -232,9 +233,12 @@ OT_INLINE void sum_tile(ot_mma_type type, uint32_t tile_side, const OT_CONSTANT 
                      describe_source(type, tile_side, plan, o, RIGHT, memory->tables)};
   fill_row_table(type, tile_side, plan, o, memory->tables);
   fill_k_table(type, tile_side, plan, o, 0, memory->tables);
-  if (PRODUCT_STAGES(tile_side) == 2 || ot_is_half_mma(type) ||
-      !suits_inner_tile(type, tile_side, &x[LEFT], o) ||
-      !suits_inner_tile(type, tile_side, &x[RIGHT], o))
+  if (HAS_ROOMY_TEAMS && PRODUCT_STAGES(tile_side) == 2 && !w->is_twisted) {
+    w->is_twisted = 0; /* as a constant, which leaves the real loop its registers */
+    take_turns(type, tile_side, false, plan, o, x, memory, w);
+  } else if (PRODUCT_STAGES(tile_side) == 2 || ot_is_half_mma(type) ||
+             !suits_inner_tile(type, tile_side, &x[LEFT], o) ||
+             !suits_inner_tile(type, tile_side, &x[RIGHT], o))
     take_turns(type, tile_side, false, plan, o, x, memory, w);
   else if (w->is_twisted && x[RIGHT].is_k_major) /* only a left one along k goes in chunks */
     take_inner_turns(type, tile_side, true, true, true, plan, o, memory, w);
@@ -252,7 +256,7 @@ OT_INLINE void sum_tile(ot_mma_type type, uint32_t tile_side, const OT_CONSTANT 
 
 OT_INLINE void multiply_tile(ot_mma_type type, uint32_t tile_side, const void *argument,
                              uint32_t tile, const tile_memory *memory) {
-  const OT_CONSTANT tiled_plan *plan = IN_PLAN(tiled_plan, argument, 0);
+  const OT_CONSTANT tiled_plan *plan = FETCH_PLAN(tiled_plan, argument, tile_team(tile_side));
   tile_origin o = find_tile(plan, tile);
   uint32_t wave = ot_thread() / OT_WAVE,
            held = fragments_down(tile_side) * fragments_across(tile_side);

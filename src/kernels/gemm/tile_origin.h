@@ -8,6 +8,7 @@ typedef struct {
   uint32_t batch, split, k;
   int64_t first[2]; /* row and column */
   int64_t first_k;  /* of this split */
+  bool k_is_one_axis;
 } tile_origin;
 
 #pragma omp begin declare target
@@ -28,7 +29,7 @@ OT_INLINE tile_origin find_tile(const OT_CONSTANT tiled_plan *plan, uint32_t til
     column = tile / height;
     row += tile - column * height;
   }
-  tile_origin o = {.batch = matrix};
+  tile_origin o = {.batch = matrix, .k_is_one_axis = plan->p.groups[K_AXES].rank == 1};
   if (matrix >= plan->batches) {
     o.split = matrix / plan->batches;
     o.batch -= o.split * plan->batches;
