@@ -13,6 +13,12 @@ typedef struct {
   REAL pp, pq, qp, qq;
 } block_2x2;
 
+/* What each round would otherwise read from the plan again. */
+typedef struct {
+  divisor pairs;
+  bool is_symmetric, wants_first, wants_second;
+} tournament;
+
 #pragma omp begin declare target
 
 OT_INLINE index_pair pair_in_round(uint32_t side, uint32_t round, uint32_t pair) {
@@ -67,16 +73,16 @@ OT_INLINE void prepare_planes(const team_work *w, bool is_symmetric) {
 }
 
 /* Also finishes the blocks on the diagonal. */
-OT_INLINE void choose_rotations(const team_work *w, bool is_symmetric, uint32_t sweep,
+OT_INLINE void choose_rotations(const team_work *w, const tournament *t, uint32_t sweep,
                                 uint32_t round) {
   EACH_OF_TEAM (item, w->lines / 2) {
     uint32_t matrix = item;
-    index_pair at = pair_in_round(w->side, round, divmod(&matrix, &w->batch.plan->pairs));
+    index_pair at = pair_in_round(w->side, round, divmod_held(&matrix, &t->pairs));
     block_2x2 b = read_block(w->a, matrix, at, at);
     jacobi_step step = {{0, 0}, {0, 0}, 0, 0};
     if (ot_jacobi_is_needed(b.pp, ot_real_larger(b.pq, b.qp), b.qq)) {
-      step = is_symmetric ? ot_jacobi_symmetric(b.pp, b.pq, b.qq)
-                          : ot_jacobi_general(b.pp, b.pq, b.qp, b.qq);
+      step = t->is_symmetric ? ot_jacobi_symmetric(b.pp, b.pq, b.qq)
+                             : ot_jacobi_general(b.pp, b.pq, b.qp, b.qq);
       write_block(w->a, matrix, at, at, (block_2x2){step.first, 0, 0, step.second});
       w->memory->last_busy_sweeps[sweep % 2] = sweep;
     }
@@ -89,26 +95,24 @@ OT_INLINE void choose_rotations(const team_work *w, bool is_symmetric, uint32_t 
   ot_barrier();
 }
 
-OT_INLINE void rotate_blocks(const team_work *w, bool is_symmetric, uint32_t round) {
-  const OT_CONSTANT matrix_plan *plan = w->batch.plan;
-  bool wants_first = plan->tensors[FIRST].address, wants_second = plan->tensors[SECOND].address;
-  EACH_OF_TEAM (item, w->lines / 2 * plan->pairs.value) {
-    uint32_t of_rows = item, j = divmod(&of_rows, &plan->pairs);
-    uint32_t matrix = of_rows, i = divmod(&matrix, &plan->pairs);
+OT_INLINE void rotate_blocks(const team_work *w, const tournament *t, uint32_t round) {
+  EACH_OF_TEAM (item, w->lines / 2 * t->pairs.value) {
+    uint32_t of_rows = item, j = divmod_held(&of_rows, &t->pairs);
+    uint32_t matrix = of_rows, i = divmod_held(&matrix, &t->pairs);
     index_pair rows = pair_in_round(w->side, round, i), columns = pair_in_round(w->side, round, j);
     const OT_LOCAL REAL *r = w->memory->rotations[of_rows - i + j];
-    if (wants_first)
+    if (t->wants_first)
       write_block(w->b, matrix, rows, columns,
                   with_columns_rotated(read_block(w->b, matrix, rows, columns), r));
-    if (wants_second)
+    if (t->wants_second)
       write_block(w->c, matrix, rows, columns,
                   with_columns_rotated(read_block(w->c, matrix, rows, columns), r + 2));
-    if (i == j || (is_symmetric && i > j))
+    if (i == j || (t->is_symmetric && i > j))
       continue;
     block_2x2 b = with_columns_rotated(read_block(w->a, matrix, rows, columns), r + 2);
     b = with_columns_rotated(transposed(b), w->memory->rotations[of_rows]);
     write_block(w->a, matrix, rows, columns, transposed(b));
-    if (is_symmetric)
+    if (t->is_symmetric)
       write_block(w->a, matrix, columns, rows, b);
   }
   ot_barrier();
@@ -159,10 +163,13 @@ OT_INLINE void sort_vectors(const team_work *w) {
 OT_INLINE void diagonalise(const team_work *w, bool is_symmetric) {
   find_largest(w, is_symmetric);
   prepare_planes(w, is_symmetric);
+  const OT_CONSTANT matrix_plan *plan = w->batch.plan;
+  const tournament t = {hold_divisor(&plan->pairs), is_symmetric, plan->tensors[FIRST].address,
+                        plan->tensors[SECOND].address};
   for (uint32_t sweep = 1; sweep <= OT_MAX_SWEEPS; sweep++) {
     for (uint32_t round = 0; round < w->side - 1; round++) {
-      choose_rotations(w, is_symmetric, sweep, round);
-      rotate_blocks(w, is_symmetric, round);
+      choose_rotations(w, &t, sweep, round);
+      rotate_blocks(w, &t, round);
     }
     if (w->memory->last_busy_sweeps[sweep % 2] != sweep)
       break;
