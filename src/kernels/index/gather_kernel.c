@@ -46,20 +46,51 @@ OT_INLINE void follow_indices(uint32_t size, const OT_CONSTANT gather_plan *plan
     ot_publish(plan->bad_index, bad);
 }
 
+OT_INLINE void advance_items(const OT_CONSTANT group_axis *axis, const uint64_t *positions,
+                             items *at) {
+  OT_UNROLL
+  for (uint32_t t = 0; t < GATHER_TENSORS; t++) {
+    OT_UNROLL
+    for (uint32_t i = 0; i < IN_FLIGHT; i++)
+      at->of[t][i] += positions[i] * (uint64_t)axis->strides[t];
+  }
+}
+
+/* As `locate`, but it reads each axis once: loads of the plan queue behind those of the items. */
+OT_INLINE void locate_items(const OT_CONSTANT gather_plan *plan, uint64_t *indices, items *at) {
+  OT_UNROLL
+  for (uint32_t t = 0; t < GATHER_TENSORS; t++) {
+    OT_UNROLL
+    for (uint32_t i = 0; i < IN_FLIGHT; i++)
+      at->of[t][i] = plan->addresses[t];
+  }
+  const OT_CONSTANT group_axis *axis = plan->items.axes;
+  OT_NO_UNROLL
+  for (uint32_t left = (uint32_t)plan->items.rank; --left; axis++) {
+    uint64_t positions[IN_FLIGHT];
+    OT_UNROLL
+    for (uint32_t i = 0; i < IN_FLIGHT; i++)
+      positions[i] = divmod_wide(&indices[i], &axis->size);
+    advance_items(axis, positions, at);
+  }
+  advance_items(axis, indices, at);
+}
+
 OT_INLINE void gather(const void *argument, uint32_t tile) {
   const OT_CONSTANT gather_plan *plan = IN_PLAN(gather_plan, argument, 0);
   uint64_t base = (uint64_t)tile * GATHER_TILE_ITEMS;
   uint32_t count = (uint32_t)min_i64(plan->items.count - (int64_t)base, GATHER_TILE_ITEMS);
   for (uint32_t turn = 0; turn < GATHER_THREADS / GATHER_TEAM; turn++) {
-    items at;
+    uint32_t first = ot_thread() + turn * IN_FLIGHT * GATHER_TEAM;
+    uint64_t indices[IN_FLIGHT];
     OT_UNROLL
-    for (uint32_t i = 0; i < IN_FLIGHT; i++) {
-      uint32_t item = ot_thread() + (turn * IN_FLIGHT + i) * GATHER_TEAM;
-      offsets found = locate(&plan->items, base + min_u32(item, count - 1), 0, GATHER_TENSORS);
-      at.of[SOURCE][i] = plan->addresses[SOURCE] + found.of[SOURCE];
-      at.of[INDICES][i] = plan->addresses[INDICES] + found.of[INDICES];
-      at.of[TAKEN][i] = item < count ? plan->addresses[TAKEN] + found.of[TAKEN] : 0;
-    }
+    for (uint32_t i = 0; i < IN_FLIGHT; i++)
+      indices[i] = base + min_u32(first + i * GATHER_TEAM, count - 1);
+    items at;
+    locate_items(plan, indices, &at);
+    OT_UNROLL
+    for (uint32_t i = 0; i < IN_FLIGHT; i++)
+      at.of[TAKEN][i] = first + i * GATHER_TEAM < count ? at.of[TAKEN][i] : 0;
     FOR_WORD_SIZE(dtype_size(plan->index_dtype), follow_indices, plan, &at);
     FOR_SIZE(plan->unit, move_items, &at);
   }

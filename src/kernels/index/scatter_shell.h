@@ -70,6 +70,19 @@ OT_INLINE void empty_table(const scatter_work *w) {
   }
 }
 
+OT_INLINE int64_t read_slot(const OT_LOCAL char *slots, uint32_t item, uint32_t size) {
+  return (int64_t)as_integer(size == 4 ? OT_I32 : OT_I64, read_local(slots, item, size));
+}
+
+/* Whether many neighbours share a slot, by a sample of this wave's items from `first` on. */
+OT_INLINE bool come_in_runs(const OT_LOCAL char *slots, uint32_t size, uint32_t first,
+                            uint32_t count) {
+  uint32_t item = first + ot_thread() % OT_WAVE;
+  return __builtin_popcountll(ot_ballot(item + 1 < count &&
+                                        read_slot(slots, item, size) ==
+                                            read_slot(slots, item + 1, size))) >= (int)OT_WAVE / 4;
+}
+
 OT_INLINE void run_scatter(const OT_CONSTANT scatter_plan *plan, uint32_t team,
                            const tile_formula *c, ot_combine how, ot_dtype dtype,
                            uint32_t slot_size) {
@@ -93,10 +106,20 @@ OT_INLINE void run_scatter(const OT_CONSTANT scatter_plan *plan, uint32_t team,
     uint32_t count = min_u32(end - first, items);
     fill_runs(c, slots, one_run(first, count));
     ot_barrier();
+    /* Lanes take neighbouring items, for the memory's sake, unless they would meet in one slot.
+       Then each takes a run, starting where it has a bank to itself. */
+    const uint32_t share = items / MAP_TEAM, lane = ot_thread() % OT_WAVE,
+                   wave_first = (ot_thread() - lane) * share;
+    const bool takes_run = merges && come_in_runs(slots, slot_size, wave_first, count);
+    const uint32_t own_first = wave_first + lane * (takes_run ? share : 1),
+                   step = takes_run ? 1 : OT_WAVE, mask = step * share - 1;
+    uint32_t at = takes_run ? lane * share / BANKS : 0;
     OT_NO_UNROLL
-    for (uint32_t item = ot_thread(); item < count; item += MAP_TEAM) {
-      int64_t slot =
-          (int64_t)as_integer(slot_size == 4 ? OT_I32 : OT_I64, read_local(slots, item, slot_size));
+    for (uint32_t left = min_u32(share, count); left; left--, at += step) {
+      uint32_t item = own_first + (at & mask);
+      if (item >= count)
+        continue;
+      int64_t slot = read_slot(slots, item, slot_size);
       element x = read_local(values, item, size);
       if (!merges) {
         if (slot >= 0)

@@ -36,6 +36,7 @@ typedef struct {
   ot_dtype dtype;
   segment_stage stage;
   uint32_t level_first, level_rows; /* that are raised */
+  uint32_t raised_tiles;            /* in a row that this makes */
 } __attribute__((aligned(16))) segment_plan;
 
 extern const kernel segment_stages_kernel;

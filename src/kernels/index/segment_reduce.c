@@ -33,8 +33,10 @@ static bool launch_with_carries(stream *s, formula *f, segment_plan *plan, failu
   uint32_t width = plan->width.value;
   if (!launch_stage(s, plan, FIND_TILES, plan->tiles, error) || !launch_tiles(s, f, plan, error))
     return false;
+  plan->raised_tiles = 1;
   for (plan->level_rows = plan->tiles; plan->level_rows >= CARRY_RADIX;
        plan->level_rows /= CARRY_RADIX) {
+    plan->raised_tiles *= CARRY_RADIX;
     if (!launch_stage(s, plan, RAISE_CARRIES, (int64_t)(plan->level_rows / CARRY_RADIX) * width,
                       error))
       return false;

@@ -15,6 +15,12 @@ OT_INLINE void find_tile(segment_plan_pointer plan, uint32_t tile) {
   ELEMENT_OF(int64_t, plan->starts, tile) = low;
 }
 
+/* A raised row is read only if one segment has the carries of all its tiles. */
+OT_INLINE bool is_in_one_segment(segment_plan_pointer plan, uint32_t row) {
+  return segments_before(plan, row * plan->raised_tiles + 1) ==
+         segments_before(plan, (row + 1) * plan->raised_tiles);
+}
+
 /* To the first segment that ends in the tile. */
 OT_INLINE void add_carries(segment_plan_pointer plan, const pyramid *p, uint32_t tile,
                            uint32_t column) {
@@ -40,7 +46,8 @@ OT_INLINE void run_stage(const void *argument, uint32_t team) {
              column = divmod(&row, &plan->width);
     if (plan->stage == FIND_TILES && item < tiles)
       find_tile(plan, item);
-    else if (plan->stage == RAISE_CARRIES && row < plan->level_rows / CARRY_RADIX)
+    else if (plan->stage == RAISE_CARRIES && row < plan->level_rows / CARRY_RADIX &&
+             is_in_one_segment(plan, row))
       write_global(plan->carries, plan->level_first + plan->level_rows * width + item,
                    dtype_size(p.dtype), raise_rows(&p, plan->level_first, row, column));
     else if (plan->stage == ADD_CARRIES && row < tiles)
