@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 import torch
-from measure import DTYPES, Handles, Row, Tensors, random
+from measure import Handles, Row, Tensors, close_in_norm, name_of, random
 from omptensor_ctypes import Scope, counted
 
 F16, BF16, F32, F64 = torch.float16, torch.bfloat16, torch.float32, torch.float64
@@ -25,22 +25,8 @@ class ContractOptions(ctypes.Structure):
     _fields_ = (("size", ctypes.c_int64), ("dtype", ctypes.c_int32), ("allow_tf32", ctypes.c_int32))
 
 
-def close_in_norm(ours: torch.Tensor, theirs: torch.Tensor, tolerance: float = 0) -> bool:
-    """Within a rounding of the result, or the error of some thousand sums, on the whole."""
-    if not (ours.is_floating_point() or ours.is_complex()):
-        return bool(torch.equal(ours, theirs))
-    eps = torch.finfo(ours.dtype).eps
-    tolerance = tolerance or eps * (1 if ours.element_size() == 2 else 100)
-    wide = torch.promote_types(ours.dtype, F32)
-    return bool((ours.to(wide) - theirs.to(wide)).norm() <= tolerance * theirs.to(wide).norm())
-
-
 def widened(x: torch.Tensor) -> torch.Tensor:
     return x.to(torch.promote_types(x.dtype, F64))
-
-
-def name_of(dtype: torch.dtype) -> str:
-    return DTYPES[dtype].lower()
 
 
 def matmul_row(sizes: Sequence[int], dtype: torch.dtype, target: float, order: str = "NN") -> Row:

@@ -5,9 +5,8 @@ import math
 from collections.abc import Iterator
 
 import torch
-from contract_rows import close_in_norm, name_of
 from custom_library import OPS
-from measure import Handles, Row, Tensors, random
+from measure import Handles, Row, Tensors, close_in_norm, name_of, random
 from omptensor_ctypes import Scope, counted
 
 PLANE = (8192, 16384)

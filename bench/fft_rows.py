@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import torch
-from contract_rows import close_in_norm, name_of
-from measure import Row, random
+from measure import Row, close_in_norm, name_of, random
 from omptensor_ctypes import counted
 
 C64, C128 = torch.complex64, torch.complex128

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import torch
-from contract_rows import close_in_norm, name_of
-from measure import Handles, Row, Tensors, new_parts, random
+from measure import Handles, Row, Tensors, close_in_norm, name_of, new_parts, random
 from omptensor_ctypes import Scope, counted
 
 # cuSOLVER refuses much longer batches of eigenproblems.

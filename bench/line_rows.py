@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import torch
-from measure import DTYPES, Handles, Row, Tensors, random
+from measure import Handles, Row, Tensors, name_of, random
 from omptensor_ctypes import CONSTANTS, Scope, counted
 
 Along = Callable[[torch.Tensor, list[int]], torch.Tensor]
@@ -89,7 +89,7 @@ def plain(
     dtype: torch.dtype = torch.float32,
 ) -> Row:
     where = "all" if len(axes) == len(shape) else f"axis {axes[0]}"
-    work = f"{where} of {tuple(shape)} {DTYPES[dtype].lower()}".replace(",)", ")")
+    work = f"{where} of {tuple(shape)} {name_of(dtype)}".replace(",)", ")")
     return along(name, axes, lambda: [random(shape, dtype)], work, target)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import torch
-from measure import DTYPES, Handles, Row, Tensors, dtype_of, random
+from measure import Handles, Row, Tensors, dtype_of, name_of, random
 from omptensor_ctypes import Scope, counted
 
 SHAPE = [8192, 16384]
@@ -59,7 +59,7 @@ def chain(dtype: torch.dtype, target: float) -> Row:
 
     return Row(
         "map",
-        f"tanh((a*b + 0.5)*a - b)*a + 0.5, {DTYPES[dtype].lower()}",
+        f"tanh((a*b + 0.5)*a - b)*a + 0.5, {name_of(dtype)}",
         lambda: [random([SIZE], dtype), random([SIZE], dtype)],
         ours,
         lambda x: [torch.tanh((x[0] * x[1] + 0.5) * x[0] - x[1]) * x[0] + 0.5],
@@ -100,7 +100,7 @@ def pair(dtype: torch.dtype) -> Tensors:
 
 def rows() -> Iterator[Row]:
     for dtype, target in [(torch.float32, 95), (torch.float16, 95), (torch.uint8, 0)]:
-        yield add(f", {DTYPES[dtype].lower()}", partial(pair, dtype), target)
+        yield add(f", {name_of(dtype)}", partial(pair, dtype), target)
     yield add(", b a broadcast row", lambda: [random(SHAPE), random(SHAPE[1:])], 90)
     yield add(", b transposed", lambda: [random(SHAPE), random(SHAPE[::-1]).T], 75)
     yield add(", b a row of 8191", lambda: [random([16384, 8191]), random([8191])], 0)

@@ -40,6 +40,16 @@ def identical(ours: torch.Tensor, theirs: torch.Tensor) -> bool:
     return bool(torch.equal(ours, theirs))
 
 
+def close_in_norm(ours: torch.Tensor, theirs: torch.Tensor, tolerance: float = 0) -> bool:
+    """Within a rounding of the result, or the error of some thousand sums, on the whole."""
+    if not (ours.is_floating_point() or ours.is_complex()):
+        return bool(torch.equal(ours, theirs))
+    eps = torch.finfo(ours.dtype).eps
+    tolerance = tolerance or eps * (1 if ours.element_size() == 2 else 100)
+    wide = torch.promote_types(ours.dtype, torch.float32)
+    return bool((ours.to(wide) - theirs.to(wide)).norm() <= tolerance * theirs.to(wide).norm())
+
+
 @dataclass
 class Row:
     family: str
@@ -82,6 +92,10 @@ class Speed:
 
 def dtype_of(dtype: torch.dtype) -> int:
     return CONSTANTS[DTYPES[dtype]]
+
+
+def name_of(dtype: torch.dtype) -> str:
+    return DTYPES[dtype].lower()
 
 
 def random(shape: Sequence[int], dtype: torch.dtype = torch.float32) -> torch.Tensor:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 import torch
-from measure import DTYPES, Handles, Row, dtype_of, new_parts, random
+from measure import DTYPES, Handles, Row, dtype_of, name_of, new_parts, random
 from omptensor_ctypes import CONSTANTS, Scope, counted
 
 COPY = CONSTANTS["COPY"]
@@ -68,7 +68,7 @@ def pack_and_unpack(
 def permute(shape: Sequence[int], axes: Sequence[int], dtype: torch.dtype, target: float) -> Row:
     return Row(
         "move",
-        f"permute {tuple(shape)} {DTYPES[dtype].lower()} to {tuple(axes)}",
+        f"permute {tuple(shape)} {name_of(dtype)} to {tuple(axes)}",
         lambda: [random(shape, dtype)],
         lambda s, x: counted([s.copy(s.permute_dims(x[0][0], *counted(axes)))]),
         lambda x: [x[0].permute(*axes).contiguous()],
@@ -98,7 +98,7 @@ def rows() -> Iterator[Row]:
         (5, 100003, 301, torch.uint8, 0, 0),
         (37, 100003, 9, torch.float64, 0, 0),
     ]:
-        name = f"{count} x ({height}, {width}) {DTYPES[dtype].lower()}"
+        name = f"{count} x ({height}, {width}) {name_of(dtype)}"
         yield from concat_and_split(name, height, [width] * count, dtype, concat_target)
         yield from pack_and_unpack(name, count, [height, width], dtype, pack_target)
     ragged = Random(0).choices(range(1, 14), k=1000)

@@ -1,11 +1,11 @@
 """Sorts, selections and scatters."""
 
 import ctypes
+import math
 from collections.abc import Callable, Iterator, Sequence
 
 import torch
-from contract_rows import name_of
-from measure import Handles, Row, Tensors, new_parts, random
+from measure import Handles, Row, Tensors, name_of, new_parts, random
 from omptensor_ctypes import CONSTANTS, Scope, counted
 
 N = 1 << 26
@@ -82,6 +82,7 @@ def scatter_row(
     target: float,
     draw: Callable[..., torch.Tensor] = below,
     width: int = 1,
+    count: int = N,
 ) -> Row:
     shape = [bins, width][: 1 + (width > 1)]
 
@@ -98,10 +99,10 @@ def scatter_row(
 
     return Row(
         "scatter",
-        f"scatter-add 2^26 f32 into {' x '.join(map(str, shape))}, "
+        f"scatter-add 2^{math.log2(count):.3g} f32 into {' x '.join(map(str, shape))}, "
         + ("any order" if any_order else "repeatable")
         + f", {draw.__name__}" * (draw is not below),
-        lambda: [draw(bins, N // width), random([N // width, *shape[1:]])],
+        lambda: [draw(bins, count // width), random([count // width, *shape[1:]])],
         ours,
         theirs,
         times_pytorch=target,

@@ -7,7 +7,7 @@ from random import Random
 
 import line_rows
 import torch
-from measure import DTYPES, Handles, Row, Tensors, new_parts, random
+from measure import Handles, Row, Tensors, name_of, new_parts, random
 from omptensor_ctypes import CONSTANTS, Scope, counted
 
 MIN_BYTES, MAX_BYTES = 64 << 20, 512 << 20
@@ -50,7 +50,7 @@ class Case:
         return [random(self.shape, self.dtype)]
 
     def __str__(self) -> str:
-        return f"{tuple(self.shape)} {DTYPES[self.dtype].lower()}".replace(",)", ")")
+        return f"{tuple(self.shape)} {name_of(self.dtype)}".replace(",)", ")")
 
     def move(
         self,

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import torch
-from contract_rows import close_in_norm, name_of
-from measure import Row, Tensors, random
+from measure import Row, Tensors, close_in_norm, name_of, random
 from omptensor_ctypes import counted
 
 CONVOLUTIONS = {1: torch.conv1d, 2: torch.conv2d, 3: torch.conv3d}
