@@ -149,6 +149,8 @@ if(NOT OMPTENSOR_SANITIZE)
              TEST_MPIEXEC=$<$<BOOL:${MPI_FOUND}>:${MPIEXEC_EXECUTABLE}> ${mpi_settings})
   add_script(consumer/checkpoints python/checkpoints_test.py cpu ${build})
   add_script(install consumer/install_test.py cpu ${build} OPENBLAS_NUM_THREADS=1 ${mpi_settings})
+  # The longest starts first.
+  set_tests_properties(install PROPERTIES COST 100)
   add_script(released consumer/released_test.py cpu ${build} OMPTENSOR_DEVICE=cpu)
   add_script(docs consumer/docs_test.py cpu ${build} OMPTENSOR_DEVICE=cpu)
   add_subdirectory(bindings)

@@ -31,7 +31,7 @@ ot_tensor *ot_tensordot(ot_scope *s, ot_tensor *a, ot_tensor *b, const int64_t *
 
 /* As numpy.einsum, such as "bij,bjk->bik", "ii" or "...i,...i". Labels are ASCII letters, and axes
    of size 1 broadcast. Operands are multiplied two at a time, in a cheap order, and each step's
-   result has the result's dtype or the operands', whichever is wider. */
+   result has the widest of the result's dtype, the operands' and, for floats, f32. */
 ot_tensor *ot_einsum(ot_scope *s, const char *spec, ot_tensor *const *tensors, int64_t count,
                      const ot_contract_options *options);
 

@@ -11,7 +11,7 @@ OT_BEGIN_C
 ot_tensor *ot_lgamma(ot_scope *s, ot_tensor *x);
 ot_tensor *ot_digamma(ot_scope *s, ot_tensor *x);
 
-/* The nth derivative of digamma. `n` is a float tensor of whole numbers up to 170. */
+/* The nth derivative of digamma. `n` is a float tensor of whole numbers. */
 ot_tensor *ot_polygamma(ot_scope *s, ot_tensor *n, ot_tensor *x);
 
 /* Hurwitz's: the sum of (q + k)^-x over k >= 0. */

@@ -41,6 +41,8 @@ OT_INLINE uint32_t dtype_size(ot_dtype t) {
 #undef NIBBLE
 }
 
+OT_INLINE uint64_t sign_bit(ot_dtype t) { return (uint64_t)1 << (8 * dtype_size(t) - 1); }
+
 #pragma omp end declare target
 
 static inline const char *dtype_name(ot_dtype t) {

@@ -45,6 +45,13 @@ class Transforms(unittest.TestCase):
 
 
 class Factorisations(unittest.TestCase):
+    def test_a_bad_rtol(self):
+        x = ot.zeros((2, 2))
+        for rtol in -1, float("nan"):
+            self.assertRaises(ValueError, ot.linalg.lstsq, x, x, rtol=rtol)
+            self.assertRaises(ValueError, ot.linalg.pinv, x, rtol=rtol)
+            self.assertRaises(ValueError, ot.linalg.matrix_rank, x, rtol=rtol)
+
     def test_rectangles(self):
         for (rows, side), is_complex in itertools.product(((7, 4), (100, 40)), (False, True)):
             a, b = sample((rows, side), is_complex), sample(rows, is_complex)

@@ -184,3 +184,8 @@ void expect_values(ot_tensor *x, array expected) {
                 cimagl(a), creall(b), cimagl(b), take_trace());
   }
 }
+
+int64_t index_at(array indices, int64_t position, int64_t dim) {
+  int64_t index = (int64_t)creall(get_number(indices, position));
+  return index < 0 ? index + dim : index;
+}

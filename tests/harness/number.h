@@ -12,6 +12,8 @@ bool dtype_is_complex(ot_dtype dtype);
 bool dtype_is_signed(ot_dtype dtype); /* an integer */
 
 number get_number(array a, int64_t position);
+/* An element of `indices`, of which a negative one counts back from `dim`. */
+int64_t index_at(array indices, int64_t position, int64_t dim);
 /* Rounds to nearest even; to an integer, truncates and saturates. */
 void set_number(array a, int64_t position, number x);
 /* Keeps the low bits. */

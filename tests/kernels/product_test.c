@@ -3,7 +3,6 @@
 #include "harness/products.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {

@@ -2,7 +2,6 @@
 #include "harness/number.h"
 
 #include <math.h>
-#include <string.h>
 
 /* A dtype that the combination takes. */
 static ot_dtype dtype_for(ot_combine how) {
@@ -68,11 +67,6 @@ static array random_indices(shape dims, int64_t dim) {
     set_number(indices, i,
                random_between(0, 99) < hot_percent ? hot : random_between(-dim, dim - 1));
   return indices;
-}
-
-static int64_t index_at(array indices, int64_t position, int64_t dim) {
-  int64_t index = (int64_t)creall(get_number(indices, position));
-  return index < 0 ? index + dim : index;
 }
 
 /* With `is_along`, the indices have the rank of `dims`. */

@@ -1,5 +1,4 @@
 /* take, take_along_axis and inflate, and errors that the device finds. */
-#include "harness/lines.h"
 #include "harness/number.h"
 
 #include <string.h>
@@ -9,11 +8,6 @@ static array random_indices(shape dims, int64_t dim) {
   for (int64_t i = 0; i < indices.count; i++)
     set_number(indices, i, random_between(-dim, dim - 1));
   return indices;
-}
-
-static int64_t index_at(array indices, int64_t position, int64_t dim) {
-  int64_t index = (int64_t)creall(get_number(indices, position));
-  return index < 0 ? index + dim : index;
 }
 
 static void expect_taken(ot_tensor *found, array expected) {

@@ -123,8 +123,14 @@ def solve_triangular(
     return _core.solve_triangular((floating(a), floating(b)), upper, unit_diagonal)
 
 
+def _check_rtol(rtol: Operand | None) -> None:
+    if isinstance(rtol, int | float) and not rtol >= 0:
+        raise ValueError(f"rtol is {rtol}, but must be at least 0")
+
+
 def lstsq(a: Array, b: Array, /, *, rtol: float | None = None) -> Array:
     """The shortest x for which a @ x is nearest to b. `rtol` is as for matrix_rank."""
+    _check_rtol(rtol)
     return _core.lstsq((floating(a), floating(b)), -1 if rtol is None else rtol)
 
 
@@ -135,6 +141,7 @@ def cholesky(x: Array, /, *, upper: bool = False) -> Array:
 
 def _counts(values: Array, side: int, rtol: Operand | None) -> Array:
     """Which singular values are not taken for zeros."""
+    _check_rtol(rtol)
     tolerance = side * finfo(values).eps if rtol is None else rtol
     relative = asarray(tolerance, dtype=values.dtype, device=values.device)[..., None]
     return ~(values <= relative * values[..., :1])

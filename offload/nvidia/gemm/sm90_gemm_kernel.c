@@ -50,20 +50,20 @@ OT_INLINE uint32_t coordinate_of(const OT_CONSTANT tma_coordinate *c, uint32_t b
 OT_INLINE void fetch_tiles(ot_mma_type type, const OT_CONSTANT sm90_plan *plan, uint32_t team,
                            uint32_t tma_tile, ring *r) {
   uint32_t side = tma_tile >= r->left_tiles;
-  const OT_CONSTANT tma_operand *tma_tiles = &plan->operands[side];
+  const OT_CONSTANT tma_operand *operand = &plan->operands[side];
   uint64_t map = (uintptr_t)&plan->maps[side];
-  uint32_t inner_axis = tma_tiles->inner_k_axis, outer_axis = tma_tiles->outer_k_axis,
-           inner_size = tma_tiles->inner_k.value;
+  uint32_t inner_axis = operand->inner_k_axis, outer_axis = operand->outer_k_axis,
+           inner_size = operand->inner_k.value;
   acquire_tensor_map(map);
   for (uint32_t tile = team; tile < plan->tiled.tiles; tile += plan->teams) {
     tile_origin o = find_tile(&plan->tiled, tile);
     uint32_t row = (uint32_t)(side ? o.first[RIGHT] : o.first[LEFT]) +
                    (tma_tile - side * r->left_tiles) * TMA_SIDE;
-    uint32_t outer = (uint32_t)o.first_k, inner = divmod(&outer, &tma_tiles->inner_k);
-    uint32_t carry = tma_tiles->carry, at[TMA_AXES];
+    uint32_t outer = (uint32_t)o.first_k, inner = divmod(&outer, &operand->inner_k);
+    uint32_t carry = operand->carry, at[TMA_AXES];
     OT_UNROLL
     for (uint32_t i = 0; i < TMA_AXES; i++)
-      at[i] = coordinate_of(&tma_tiles->coordinates[i], o.batch, row);
+      at[i] = coordinate_of(&operand->coordinates[i], o.batch, row);
     OT_NO_UNROLL
     for (uint32_t k = 0; k < o.k; k += tile_k(type), advance(r)) {
       OT_UNROLL
@@ -165,12 +165,10 @@ OT_INLINE void run_sm90_gemm(ot_mma_type type, const void *argument, uint32_t te
   }
   ot_barrier();
   if (thread >= 2 * WARPGROUP_THREADS) {
-
     uint32_t tma_tile = thread % OT_WAVE * 4 + thread / OT_WAVE % 4;
     if (tma_tile < tma_tiles)
       fetch_tiles(type, plan, team, tma_tile, &r);
   } else {
-
     multiply_tiles(type, plan, team, &r, memory.strips[thread / OT_WAVE]);
   }
 }

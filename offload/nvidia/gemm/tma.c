@@ -114,15 +114,15 @@ void arrange_for_tma(product *p) {
     p->groups[ROWS] = old;
 }
 
-static void find_k_axes(tma_operand *tma_tiles, int64_t tile_k) {
+static void find_k_axes(tma_operand *operand, int64_t tile_k) {
   uint32_t inner = 0;
-  while (tma_tiles->coordinates[inner].group != K_AXES)
+  while (operand->coordinates[inner].group != K_AXES)
     inner++;
-  bool has_outer = inner + 1 < TMA_AXES && tma_tiles->coordinates[inner + 1].group == K_AXES;
-  tma_tiles->inner_k = tma_tiles->coordinates[inner].size;
-  tma_tiles->inner_k_axis = inner;
-  tma_tiles->outer_k_axis = has_outer ? inner + 1 : TMA_AXES;
-  tma_tiles->carry = (uint32_t)ceil_div(tile_k, tma_tiles->inner_k.value);
+  bool has_outer = inner + 1 < TMA_AXES && operand->coordinates[inner + 1].group == K_AXES;
+  operand->inner_k = operand->coordinates[inner].size;
+  operand->inner_k_axis = inner;
+  operand->outer_k_axis = has_outer ? inner + 1 : TMA_AXES;
+  operand->carry = (uint32_t)ceil_div(tile_k, operand->inner_k.value);
 }
 
 bool make_tensor_maps(const product_work *w, sm90_plan *plan) {

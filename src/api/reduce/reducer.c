@@ -6,8 +6,6 @@ static ot_dtype signed_of_size(uint32_t size) {
   return size == 16 ? OT_C128 : OT_I8 + __builtin_ctz(size);
 }
 
-static uint64_t sign_bit(ot_dtype dtype) { return (uint64_t)1 << (8 * dtype_size(dtype) - 1); }
-
 reducer make_reducer(reducer_kind kind, input_kind input, ot_dtype dtype, bool inverts) {
   ot_dtype wide = accumulator_dtype(kind, input, dtype);
   reducer r = {

@@ -1,9 +1,8 @@
 /* median and quantile, from a sort of each line. */
-#include "api/sort/sort.h"
+#include "api/composite.h"
 #include "cpu/float_mode.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* A matrix with a line in each row. */
 static ot_tensor *as_lines(ot_scope *s, ot_tensor *x, uint32_t axes) {

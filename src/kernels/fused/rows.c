@@ -87,9 +87,7 @@ static bool choose_groups(const stream *s, const formula *f, row_plan *plan) {
 static bool plan_rows(const stream *s, formula *f, row_plan *plan) {
   const expression *e = &f->e;
   lay_out(e, &f->space);
-  int64_t length = 1;
-  for (int axis = 0; axis < e->shape.rank; axis++)
-    length *= e->row_axes >> axis & 1 ? e->shape.dims[axis] : 1;
+  int64_t length = count_along(&e->shape, e->row_axes);
   *plan = (row_plan){.length = (uint32_t)length,
                      .count = (uint32_t)(space_count(&f->space) / length),
                      .rows_a_tile = (uint32_t)ceil_div(CPU_ROW_TILE, length)};

@@ -26,7 +26,7 @@ OT_INLINE element combine_complex(ot_combine how, ot_dtype t, element a, element
   element other = combine_reals(how, part, imaginary_part(t, a), imaginary_part(t, b));
   if (how == OT_COMBINE_ADD)
     return make_complex(t, real, other);
-  other.low ^= (uint64_t)1 << (8 * dtype_size(part) - 1);
+  other.low ^= sign_bit(part);
   return make_complex(t, combine_reals(OT_COMBINE_ADD, part, real, other),
                       combine_reals(OT_COMBINE_ADD, part,
                                     combine_reals(how, part, real_part(a), imaginary_part(t, b)),

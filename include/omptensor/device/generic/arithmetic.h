@@ -109,7 +109,3 @@ OT_INLINE OT_DIVISION OT_F(divmod)(OT_REAL a, OT_REAL b, bool floors, bool neede
   quotient = is_small ? OT_COPYSIGN(quotient, ratio) : b == 0 ? ratio : ratio + (a - a);
   return (OT_DIVISION){quotient, OT_COPYSIGN(remainder, side)};
 }
-
-OT_INLINE OT_DIVISION OT_F(divide_whole)(OT_REAL a, OT_REAL b, bool floors) {
-  return OT_F(divmod)(a, b, floors, true);
-}

@@ -19,8 +19,6 @@ OT_INLINE bool is_arithmetic(operation op, ot_dtype t) {
   return op <= OP_SQRT || !is_floating(t);
 }
 
-OT_INLINE uint64_t sign_bit(ot_dtype t) { return (uint64_t)1 << (8 * dtype_size(t) - 1); }
-
 /* Neighbouring floats of one sign have neighbouring bits. */
 OT_INLINE element next_after(ot_dtype t, element from, element toward) {
   bool rises = t == OT_F64 ? as_f64(from) < as_f64(toward) : as_f32(t, from) < as_f32(t, toward);
