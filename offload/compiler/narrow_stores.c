@@ -9,7 +9,7 @@
 /* Returns false, having printed nothing, unless the line stores part of a register. */
 static bool print_narrowed(FILE *to, const char *line) {
   char kind[32], address[256], name[32];
-  if (strncmp(line, "\tst.", 4) ||
+  if (strncmp(line, "\tst.", 4) != 0 ||
       sscanf(line, " %31s %255s %31[%rd0-9]", kind, address, name) != 3)
     return false;
   const char *type = strrchr(kind, '.');

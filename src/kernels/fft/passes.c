@@ -77,12 +77,13 @@ static int64_t length_of(const fft_plan *plan) {
 static void plan_stages(fft_plan *plan, int64_t length, ot_dtype dtype) {
   int radices[MAX_FFT_STAGES];
   *plan = (fft_plan){.stage_count = (uint32_t)choose_radices(length, dtype, radices)};
-  uint64_t row = (uint64_t)(length / radices[0]), span = (uint64_t)length;
+  uint64_t row = (uint64_t)(length / radices[0]), span = (uint64_t)length, step = 0;
   for (uint32_t i = 0; i < plan->stage_count; i++) {
     uint64_t radix = (uint64_t)radices[i];
     plan->stages[i] = (fft_stage){make_divisor(radix), make_divisor(span / radix),
-                                  make_divisor((uint64_t)length / radix), (uint32_t)(row / span)};
+                                  make_divisor((uint64_t)length / radix), (uint32_t)step};
     span /= radix;
+    step = i ? step * radix : 1;
   }
   plan->row_pitch = (uint32_t)row | 1;
   plan->line_pitch = (uint32_t)radices[0] * plan->row_pitch | 1;

@@ -158,7 +158,7 @@ OT_INLINE void distribute(const void *argument, uint32_t team) {
   /* The payload arrives while the keys leave. */
   if (to.payload && !from.payload)
     EACH_OF_SHARE (i)
-      words[i] = (uint64_t)first + own_item(0) + i * OT_WAVE;
+      words[i] = (uint64_t)first + own_item(0) + (uint32_t)(i * OT_WAVE);
   else if (to.payload && carried_size == 4)
     load_share(4, from.payload, w.line_start + first, count, words);
   else if (to.payload)

@@ -64,7 +64,7 @@ OT_INLINE void load_share(uint32_t size, uint64_t from, int64_t first, uint32_t 
   from += (uint64_t)first * size;
   if (count == SORT_TILE)
     EACH_OF_SHARE (i)
-      words[i] = load_word(from + (uint64_t)own_item(0) * size, i * OT_WAVE, size);
+      words[i] = load_word(from + (uint64_t)own_item(0) * size, (int64_t)i * OT_WAVE, size);
   else
     EACH_OF_SHARE (i)
       words[i] = load_word(from, min_u32(own_item(i), count - 1), size);
