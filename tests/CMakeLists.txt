@@ -97,7 +97,7 @@ if(OMPTENSOR_NVIDIA_ARCHS)
   list(APPEND gpu_vendors nvidia)
   add_product_suites(nvidia-portable omptensor-tests nvidia TEST_VENDOR=NVIDIA TEST_SIZE=huge
                      OMPTENSOR_PRODUCTS=portable)
-  find_program(OMPTENSOR_NVDISASM nvdisasm HINTS ${OMPTENSOR_CUDA}/bin ${root}/.toolkits/cuda/bin)
+  find_program(OMPTENSOR_NVDISASM nvdisasm HINTS ${OMPTENSOR_CUDA_ROOT}/bin)
 endif()
 if(NOT OMPTENSOR_PTX_ARCH STREQUAL none)
   # One process, so that the driver compiles each file once. It skips its cache under this variable.
