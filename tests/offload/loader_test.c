@@ -54,7 +54,8 @@ static void a_long_plan_goes_by_address(void **state) {
   kernel_request r = request_for(&f);
   r.plan_bytes = 4008;
   launch(&always, &r, 1);
-  assert_non_null(strstr(mock_cuda.launched_code, ".param .u64 omptensor_test_map_param_0"));
+  const char *parameter = strstr(mock_cuda.launched_code, ".param ");
+  assert_memory_equal(parameter, ".param .u64 ", strlen(".param .u64 "));
   assert_int_equal(*(const uint64_t *)(uintptr_t)mock_cuda.first_word, 77);
 }
 

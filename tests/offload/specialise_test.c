@@ -315,7 +315,7 @@ IN_OWN_PROCESS(a_compiler_inherits_nothing_and_ends_when_idle) {
 
 IN_OWN_PROCESS(a_missing_compiler_is_noticed_once) {
   char folder[] = "/tmp/omptensor-llvm-XXXXXX", library[64], report[2048];
-  snprintf(library, sizeof library, "%s/libLLVM.so.19.1", mkdtemp(folder));
+  snprintf(library, sizeof library, "%s/" OMPTENSOR_LIBLLVM, mkdtemp(folder));
   close(creat(library, 0600));
   setenv("OMPTENSOR_LLVM", folder, 1);
   setenv("OMPTENSOR_COMPILE", "auto", 1);
@@ -328,7 +328,7 @@ IN_OWN_PROCESS(a_missing_compiler_is_noticed_once) {
   assert_holds(report, "fused kernels on cpu: prebuilt (no compiler)");
   int printed = printed_count;
   assert_string_equal(use_new(&automatic), "no compiler");
-  assert_holds(use_new(&always), "libLLVM.so.19.1");
+  assert_holds(use_new(&always), OMPTENSOR_LIBLLVM);
   assert_holds(use_new(&always), "name its folder in OMPTENSOR_LLVM");
   assert_int_equal(printed_count, printed);
 }

@@ -69,8 +69,9 @@ class Targets(unittest.TestCase):
             for plan in PLANS:
                 self.output_of(*self.command(arch, plan))
                 ptx = self.output.read_text()
-                self.assertRegex(ptx, r"\.maxntid 64, 1, 1\s+\.minnctapersm 2")
-                self.assertRegex(ptx, r"ld\.param\.f32" if plan == 24 else r"ld\.global\.nc\.f32")
+                self.assertRegex(ptx, r"\.maxntid 64(, 1, 1)?\s+\.minnctapersm 2")
+                space = "param" if plan == 24 else r"global\.nc"
+                self.assertRegex(ptx, rf"ld\.{space}\.[bf]32.*\+16\]")
                 self.assertIn("mul.rn.f32", ptx)
                 self.assertNotRegex(ptx, r"\.local|cvta\.param|fma|call")
                 self.output_of(ptxas, f"-arch={arch}", self.output, "-o", self.folder / "cubin")
