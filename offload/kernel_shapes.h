@@ -37,7 +37,7 @@ enum {
 
 /* The portable product. A step is so many bytes of k, and a ring holds a few. */
 #define HAS_ROOMY_TEAMS (OT_SHARED_BYTES >= 128 << 10)
-#define PRODUCT_STAGES(side) (HAS_ROOMY_TEAMS && (side) > 64 ? 3U : 2U)
+#define PRODUCT_STAGES(side) (HAS_ROOMY_TEAMS && (side) > 64 ? 4U : 2U)
 
 enum {
   STEP_BYTES = HAS_ROOMY_TEAMS ? 128 : 64,

@@ -33,6 +33,7 @@ typedef struct {
   uint32_t row, column;   /* of the first, in the tile */
   uint32_t rows, columns; /* that exist */
   uint32_t is_twisted;
+  bool awaits; /* the next step, inside its products */
 } wave_share;
 
 #pragma omp begin declare target
@@ -89,10 +90,24 @@ OT_INLINE void load_right_at(ot_mma_type type, ot_shared_tile tile, uint32_t row
   }
 }
 
+/* In a long ring it is the step after the one that this turn multiplies. */
+OT_INLINE void await_step(uint32_t tile_side) {
+  if (COPIES_ARE_ASYNC) {
+    ot_native_close_batch();
+    if (PRODUCT_STAGES(tile_side) == 2)
+      OT_NATIVE_AWAIT_BATCHES(0);
+    else
+      OT_NATIVE_AWAIT_BATCHES(1);
+  }
+  ot_barrier();
+}
+
 /* Lanes multiply `across` columns of fragments, a constant; a test between them would stall the
-   matrix unit. A CPU thread skips each empty fragment. */
+   matrix unit. A CPU thread skips each empty fragment. A wave that `awaits` does so with its first
+   fragments loaded. */
 OT_INLINE void multiply_at(ot_mma_type type, uint32_t tile_side, const ot_shared_tile *tiles,
-                           uint32_t k, uint32_t across, uint32_t is_twisted, wave_share *w) {
+                           uint32_t k, uint32_t across, uint32_t is_twisted, bool awaits,
+                           wave_share *w) {
   uint32_t down = OT_SIMT ? fragments_down(tile_side) : (w->rows + OT_TILE - 1) / OT_TILE;
   ot_fragment left[MAX_FRAGMENTS_DOWN];
   OT_EACH_BELOW (i, down, MAX_FRAGMENTS_DOWN)
@@ -100,6 +115,8 @@ OT_INLINE void multiply_at(ot_mma_type type, uint32_t tile_side, const ot_shared
   OT_EACH_BELOW (j, OT_SIMT ? across : (w->columns + OT_TILE - 1) / OT_TILE, MAX_FRAGMENTS_ACROSS) {
     ot_fragment right;
     load_right_at(type, tiles[RIGHT], w->column + j * OT_TILE, k, is_twisted, &right);
+    if (awaits && !j)
+      await_step(tile_side);
     OT_EACH_BELOW (i, down, MAX_FRAGMENTS_DOWN)
       ot_multiply_fragments(type, &left[i], &right, &w->sums[i * fragments_across(tile_side) + j]);
   }
@@ -122,7 +139,8 @@ OT_INLINE void multiply_step_as(ot_mma_type type, uint32_t tile_side, bool left_
   OT_NO_UNROLL
   for (uint32_t k = 0; k < min_u32(ks, step_k(type)); k += turn * each)
     OT_EACH_BELOW (i, turn, MAX_PRODUCTS_A_TURN)
-      multiply_at(type, tile_side, tiles, k + i * each, across, is_twisted, w);
+      multiply_at(type, tile_side, tiles, k + i * each, across, is_twisted, w->awaits && !k && !i,
+                  w);
 }
 
 /* With constant directions, the offsets of all fragments are constants. */
@@ -149,17 +167,6 @@ OT_INLINE void multiply_step(ot_mma_type type, uint32_t tile_side, const tile_so
     multiply_step_as(type, tile_side, true, true, step, ks, across, 0, w);
 }
 
-OT_INLINE void await_oldest_step(uint32_t tile_side) {
-  if (COPIES_ARE_ASYNC) {
-    ot_native_close_batch();
-    if (PRODUCT_STAGES(tile_side) == 2)
-      OT_NATIVE_AWAIT_BATCHES(0);
-    else
-      OT_NATIVE_AWAIT_BATCHES(1);
-  }
-  ot_barrier();
-}
-
 OT_INLINE uint32_t next_stage(uint32_t tile_side, uint32_t stage) {
   return stage == PRODUCT_STAGES(tile_side) - 1 ? 0 : stage + 1;
 }
@@ -177,7 +184,7 @@ OT_INLINE void take_turns(ot_mma_type type, uint32_t tile_side, bool is_inner,
   OT_NO_UNROLL
   for (uint32_t k = 0; k < o->k + lead; k += step) {
     if (!is_behind) {
-      await_oldest_step(tile_side);
+      await_step(tile_side);
       if (k % K_BLOCK == 0 && k + K_BLOCK < o->k)
         fill_k_table(type, tile_side, plan, o, k + K_BLOCK, memory->tables);
     }
@@ -196,8 +203,9 @@ OT_INLINE void take_turns(ot_mma_type type, uint32_t tile_side, bool is_inner,
           begin_chunks(type, tile_side, &x[side], &next[side], &held[side]);
         else
           load_elements(type, tile_side, &x[side], &next[side]);
-    if (is_behind)
-      await_oldest_step(tile_side);
+    w->awaits = is_behind && is_inner && k >= lead;
+    if (is_behind && !w->awaits)
+      await_step(tile_side);
     if (k >= lead && has_work)
       multiply_step(type, tile_side, x, step_at(tile_side, memory, oldest, LEFT),
                     is_inner ? step : o->k + lead - k, w);
