@@ -4,9 +4,12 @@
    TEST_NAME    only the tests whose name holds this */
 #include "harness/harness.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 enum { MAX_TESTS = 512, SKIPPED = 77 };
 
@@ -166,13 +169,29 @@ static int tear_down(void **state) {
   return failed;
 }
 
+/* Two huge cases may not fit a card, so processes take turns, by a lock on their program. */
+static int turn = -1;
+
+static int set_up_huge(void **state) {
+  turn = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
+  flock(turn, LOCK_EX);
+  return set_up(state);
+}
+
+static int tear_down_huge(void **state) {
+  int failed = tear_down(state);
+  close(turn);
+  return failed;
+}
+
 void register_test(const char *file, const char *name, CMUnitTestFunction test, test_size size) {
   if (registered_count == MAX_TESTS)
     abort();
   registered[registered_count].file = file;
   registered[registered_count].size = size;
   registered[registered_count++].test =
-      (struct CMUnitTest){name, test, set_up, tear_down, (void *)name};
+      (struct CMUnitTest){name, test, size == HUGE ? set_up_huge : set_up,
+                          size == HUGE ? tear_down_huge : tear_down, (void *)name};
 }
 
 /* Points OMPTENSOR_DEVICE at a GPU of the vendor. One that is present and unusable is a failure. */
