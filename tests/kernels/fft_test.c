@@ -123,7 +123,7 @@ static void check_length(kind how, ot_dtype dtype, int64_t n, int64_t lines) {
 }
 
 TEST(SMALL, each_radix) {
-  const int64_t lengths[] = {1, 2, 11, 24, 105, 256};
+  const int64_t lengths[] = {1, 2, 11, 24, 31, 59, 105, 127, 256};
   EACH(n, lengths)
   for (ot_dtype dtype = OT_C64; dtype <= OT_C128; dtype++)
     check_length((kind)(*n % 3 ? FORWARD : TO_REAL), dtype, *n, 3);
@@ -156,8 +156,9 @@ TEST(SMALL, two_passes) { check(FORWARD, OT_C128, SHAPE(2560), OT_LIST(0), NULL)
 
 TEST(NORMAL, long_lines) {
   /* On both sides of what a tile holds, and with a prime for Bluestein's method. */
-  const int64_t lengths[] = {1000, 1009, 1080, 2048, 2160, 2401, 2560, 4096,  4320,
-                             4374, 5040, 5120, 6561, 8192, 8640, 8748, 10403, 15625};
+  const int64_t lengths[] = {509,  521,  1000, 1009, 1031, 1080,  2039, 2048,
+                             2053, 2160, 2401, 2560, 4096, 4320,  4374, 5040,
+                             5120, 6561, 8192, 8640, 8748, 10403, 15625};
   EACH(n, lengths)
   for (kind how = (kind)(*n % 2); how < KINDS; how += 2)
     check_length(how, dtype_for(how), *n, random_between(1, 3));
@@ -190,7 +191,15 @@ static void check_wave(ot_dtype dtype, int64_t n, int64_t lines, double toleranc
 TEST(NORMAL, three_passes_and_batches_that_share_their_room) {
   check_wave(OT_C128, 400000, 1, 4e-15);
   if (!is_emulated())
-    check_wave(OT_C128, 1009, 1100, 4e-15);
+    check_wave(OT_C128, 4099, 1700, 4e-15);
+}
+
+TEST(SMALL, a_short_prime_length_needs_no_room) {
+  ot_tensor *x = place(uniform_array(OT_C64, SHAPE(8, 127), -1, 1), ROW_MAJOR);
+  int64_t bytes = ot_queue_counter(q, OT_BYTES_IN_USE), tables = 8 * 3 * 256;
+  ot_queue_trim(q);
+  ot_eval(s, OT_TENSORS(ot_fft(s, x, OT_LIST(1), NULL)));
+  assert_in_range(ot_queue_counter(q, OT_PEAK_BYTES_IN_USE), 0, 2 * bytes + tables);
 }
 
 TEST(HUGE, the_longest_lines) {

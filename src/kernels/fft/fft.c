@@ -20,7 +20,7 @@ bool is_fft_length(int64_t length) {
   return length > 0 && length <= (is_smooth(length) ? MAX_FFT_LENGTH : MAX_CHIRP_LENGTH);
 }
 
-/* Twos are the quickest factors, so it is a small odd one times a power of two. */
+/* Twos are the quickest factors, so it is a small odd one times a power of two, 4 at least. */
 static int64_t convolved_length(int64_t length) {
   int64_t best = INT64_MAX;
   for (int64_t odd = 1; odd <= 7; odd += 2) {
@@ -33,16 +33,10 @@ static int64_t convolved_length(int64_t length) {
 }
 
 static bool convolve_with_chirp(const transform *t) {
-  const fft_passes *p = &t->passes;
-  fft_operand from = t->from, to = t->to,
-              spectrum = {.factors = t->chirp_spectrum, .conjugates = true};
+  fft_operand from = t->from, to = t->to;
   from.factors = to.factors = t->chirp;
   to.conjugates = !to.conjugates;
-  block *room = new_lines(p, &to.v, &spectrum.v);
-  bool done = room && run_passes(p, &from, &spectrum, 1 / (double)p->length) &&
-              run_passes(p, &(fft_operand){.v = spectrum.v}, &to, t->scale);
-  pool_release(p->stream, room);
-  return done;
+  return run_convolution(&t->passes, &from, t->chirp_spectrum, &to, t->scale);
 }
 
 static void advance_batch(void *work, int64_t steps) {
@@ -58,7 +52,7 @@ static bool run_batch(void *work) {
   batch.dims[p->axis] = 1;
   int order[OT_MAX_RANK], rank = order_by_strides(&batch, batch.strides, order), outer = t->halved;
   /* Columns stay side by side. */
-  if (!rank || (!t->chirp && needs_no_room(p, &t->from, &t->to)) ||
+  if (!rank || (t->chirp ? p->convolves : needs_no_room(p, &t->from, &t->to)) ||
       (double)element_count(&batch) * (double)p->length * dtype_size(p->dtype) <=
           (int)MAX_BATCH_BYTES ||
       batch.dims[order[rank - 1]] * llabs(batch.strides[order[rank - 1]]) <= 32)
@@ -82,7 +76,7 @@ static bool run_with_chirp(transform *t, int64_t length) {
     wrapped.v.layout.dims[axis] = axis == p->axis ? p->length : 1;
     wrapped.v.layout.strides[axis] = 1;
   }
-  bool done = launch_roots(p, &roots) && run_passes(p, &wrapped, &wrapped, 1);
+  bool done = launch_roots(p, &roots) && run_passes(p, &wrapped, &wrapped, 1 / (double)padded);
   t->chirp_spectrum = roots.tables[0].address;
   t->chirp = roots.tables[1].address;
   done = done && run_batch(t);
@@ -98,7 +92,7 @@ static bool is_in_columns(const view *v, int axis) {
 bool launch_fft(stream *s, const fft_work *w, failure *error) {
   bool gives_real = !is_complex(w->to.dtype), smooth = is_smooth(w->length);
   transform t = {{s, error, gives_real ? w->from.dtype : w->to.dtype, w->axis,
-                  .length = smooth ? w->length : convolved_length(w->length)},
+                  .length = smooth ? w->length : convolved_length(w->length), !smooth},
                  {w->from, 0, gives_real ? w->length : 0, w->is_inverse},
                  {w->to, 0, 0, w->is_inverse},
                  .scale = w->scale};

@@ -4,7 +4,11 @@
 
    A longer line takes several passes, in Stockham's order. In each it is seen as [j][p][q] and
    becomes [p][k][q], where the transform takes j to k, and is then turned by the root of unity to
-   the pk. */
+   the pk.
+
+   A pass may convolve instead: it transforms, multiplies the conjugate by a spectrum, and
+   transforms again, in the tile's other half. Its first and last radix are the same power of two,
+   so one butterfly's outputs are the next one's inputs. */
 #pragma once
 
 #include "base/index_group.h"
@@ -43,6 +47,7 @@ typedef struct {
 typedef struct {
   fft_side from, to;
   double scale;
+  uint64_t spectrum; /* 0 unless it convolves */
   uint64_t first_twiddles, later_twiddles;
   uint64_t low_turns,
       high_turns; /* the roots to the powers pk, in two factors; 0 in the last pass */

@@ -4,10 +4,13 @@
 #include "kernels/fft/points.h"
 #include "kernels/long_plan.h"
 
-enum { FFT_TEAM = OT_TEAM_SIZE(FFT_THREADS) };
+enum {
+  FFT_TEAM = OT_TEAM_SIZE(FFT_THREADS),
+  HALF_TILE = FFT_TILE_BYTES(OT_SHARED_BYTES) / sizeof(pair) / 2
+};
 
 typedef struct {
-  pair points[FFT_TILE_BYTES(OT_SHARED_BYTES) / sizeof(pair)];
+  pair points[2 * HALF_TILE];
   fft_line lines[MAX_TILE_LINES];
   uint32_t line_count;
 } fft_memory;
@@ -67,7 +70,7 @@ OT_INLINE void run_first_stage(uint32_t radix, fft_plan_pointer plan, uint32_t n
 
 /* Neighbouring threads take neighbouring rows, which lie in different banks and share twiddles. */
 OT_INLINE void run_middle_stage(uint32_t radix, fft_plan_pointer plan, uint32_t number,
-                                OT_LOCAL fft_memory *m) {
+                                OT_LOCAL fft_memory *m, uint32_t origin) {
   const OT_CONSTANT fft_stage *stage = &plan->stages[number];
   const divisor rows = hold_divisor(&plan->stages[0].radix),
                 tile_lines = hold_divisor(&plan->tile_lines), span = hold_divisor(&stage->span);
@@ -81,8 +84,8 @@ OT_INLINE void run_middle_stage(uint32_t radix, fft_plan_pointer plan, uint32_t 
              apart = ot_pin(span.value);
     if (line >= m->line_count)
       continue;
-    OT_LOCAL pair *points =
-        m->points + (line * line_pitch + row * row_pitch + block * apart * radix + position);
+    OT_LOCAL pair *points = m->points + (origin + line * line_pitch + row * row_pitch +
+                                         block * apart * radix + position);
     pair x[MAX_RADIX];
     EACH_POINT (j, radix)
       x[j] = points[(size_t)(j * apart)];
@@ -100,6 +103,30 @@ OT_INLINE uint32_t place_of_output(uint32_t radix, fft_plan_pointer plan, uint32
   return place + k * radix;
 }
 
+/* The last stage of a convolution's first transform, and the first of its second. */
+OT_INLINE void run_joining_stage(uint32_t radix, fft_plan_pointer plan, OT_LOCAL fft_memory *m) {
+  const uint32_t items = count_items(plan, 0);
+  OT_NO_UNROLL
+  for (uint32_t item = ot_thread(); item < items; item += FFT_TEAM) {
+    fft_plan_pointer late = plan_for(plan, item);
+    uint32_t line, own = find_butterfly(late, 0, false, item, &line);
+    if (line >= m->line_count)
+      continue;
+    OT_LOCAL pair *points = m->points + line * late->line_pitch;
+    const uint32_t place = place_of_output(radix, late, own);
+    pair x[MAX_RADIX];
+    EACH_POINT (j, radix)
+      x[j] = points[place + j];
+    transform(x, radix);
+    const uint32_t apart = late->stages[0].butterflies.value;
+    EACH_POINT (j, radix)
+      x[j] = times(conjugate(x[j]), TABLE_ENTRY(late->spectrum, own + j * apart));
+    transform(x, radix);
+    put_back(radix, x, points + (HALF_TILE + own), late->row_pitch, late->first_twiddles, own,
+             apart);
+  }
+}
+
 OT_INLINE void run_last_stage(uint32_t radix, fft_plan_pointer plan, uint32_t number,
                               OT_LOCAL fft_memory *m) {
   const uint32_t items = count_items(plan, number);
@@ -108,7 +135,8 @@ OT_INLINE void run_last_stage(uint32_t radix, fft_plan_pointer plan, uint32_t nu
     fft_plan_pointer late = plan_for(plan, item), early = 4 * radix > 3 * MAX_RADIX ? late : plan;
     uint32_t line, own = find_butterfly(early, number, early->to.lines_first, item, &line);
     const OT_LOCAL pair *points =
-        m->points + (line * early->line_pitch + place_of_output(radix, early, own));
+        m->points + ((early->spectrum ? HALF_TILE : 0) + line * early->line_pitch +
+                     place_of_output(radix, early, own));
     if (line >= m->line_count)
       continue;
     pair x[MAX_RADIX];
@@ -126,23 +154,35 @@ OT_INLINE void run_last_stage(uint32_t radix, fft_plan_pointer plan, uint32_t nu
   function(radix, plan_for(plan, ot_thread() + (radix)), __VA_ARGS__)
 
 /* Calls a function with the stage's radix as a constant. */
-#define RUN_STAGE(function, plan, number, m)                                                       \
+#define RUN_STAGE(function, plan, number, ...)                                                     \
   switch ((plan)->stages[number].radix.value) {                                                    \
-  case 1: RUN_RADIX(1, function, plan, number, m); break;                                          \
-  case 2: RUN_RADIX(2, function, plan, number, m); break;                                          \
-  case 3: RUN_RADIX(3, function, plan, number, m); break;                                          \
-  case 4: RUN_RADIX(4, function, plan, number, m); break;                                          \
-  case 5: RUN_RADIX(5, function, plan, number, m); break;                                          \
-  case 6: RUN_RADIX(6, function, plan, number, m); break;                                          \
-  case 7: RUN_RADIX(7, function, plan, number, m); break;                                          \
+  case 1: RUN_RADIX(1, function, plan, number, __VA_ARGS__); break;                                \
+  case 2: RUN_RADIX(2, function, plan, number, __VA_ARGS__); break;                                \
+  case 3: RUN_RADIX(3, function, plan, number, __VA_ARGS__); break;                                \
+  case 4: RUN_RADIX(4, function, plan, number, __VA_ARGS__); break;                                \
+  case 5: RUN_RADIX(5, function, plan, number, __VA_ARGS__); break;                                \
+  case 6: RUN_RADIX(6, function, plan, number, __VA_ARGS__); break;                                \
+  case 7: RUN_RADIX(7, function, plan, number, __VA_ARGS__); break;                                \
   default:                                                                                         \
     if (MAX_RADIX == 8 || (plan)->stages[number].radix.value == 8)                                 \
-      RUN_RADIX(8, function, plan, number, m);                                                     \
+      RUN_RADIX(8, function, plan, number, __VA_ARGS__);                                           \
     else if ((plan)->stages[number].radix.value == 10)                                             \
-      RUN_RADIX(10, function, plan, number, m);                                                    \
+      RUN_RADIX(10, function, plan, number, __VA_ARGS__);                                          \
     else                                                                                           \
-      RUN_RADIX(MAX_RADIX, function, plan, number, m);                                             \
+      RUN_RADIX(MAX_RADIX, function, plan, number, __VA_ARGS__);                                   \
   }
+
+OT_INLINE void join_transforms(fft_plan_pointer plan, OT_LOCAL fft_memory *m) {
+  const uint32_t radix = plan->stages[0].radix.value;
+  if (radix == 2)
+    RUN_RADIX(2, run_joining_stage, plan, m);
+  else if (radix == 4)
+    RUN_RADIX(4, run_joining_stage, plan, m);
+  else if (MAX_RADIX == 8 || radix == 8)
+    RUN_RADIX(8, run_joining_stage, plan, m);
+  else
+    RUN_RADIX(MAX_RADIX, run_joining_stage, plan, m);
+}
 
 OT_INLINE void transform_tile(const void *argument, uint32_t tile) {
   OT_SHARED fft_memory memory;
@@ -162,8 +202,15 @@ OT_INLINE void transform_tile(const void *argument, uint32_t tile) {
   RUN_STAGE(run_first_stage, plan, 0, &memory)
   ot_barrier();
   OT_NO_UNROLL
-  for (uint32_t i = 1; i + 1 < plan->stage_count; i++) {
-    RUN_STAGE(run_middle_stage, plan, i, &memory)
+  for (uint32_t origin = 0;; origin = HALF_TILE) {
+    OT_NO_UNROLL
+    for (uint32_t i = 1; i + 1 < plan->stage_count; i++) {
+      RUN_STAGE(run_middle_stage, plan, i, &memory, origin)
+      ot_barrier();
+    }
+    if (origin || !plan->spectrum)
+      break;
+    join_transforms(plan, &memory);
     ot_barrier();
   }
   RUN_STAGE(run_last_stage, plan, plan->stage_count - 1, &memory)

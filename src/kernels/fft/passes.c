@@ -20,7 +20,7 @@ bool is_smooth(int64_t length) {
 }
 
 static int64_t tile_bytes(const fft_passes *p) {
-  return FFT_TILE_BYTES(p->stream->team_shared_bytes);
+  return FFT_TILE_BYTES(p->stream->team_shared_bytes) >> p->convolves;
 }
 
 static int64_t longest_line(const fft_passes *p, int64_t run_bytes) {
@@ -70,13 +70,27 @@ static int choose_radices(int64_t length, ot_dtype dtype, int *radices) {
   return count;
 }
 
+/* With the same power of two at both ends. The length is a multiple of 4. */
+static int choose_joined_radices(int64_t length, ot_dtype dtype, int *radices) {
+  int largest = BUTTERFLY_BYTES / (int)dtype_size(dtype), count = 1,
+      end = (int)min_i64(1 << __builtin_ctzll((uint64_t)length) / 2, largest);
+  int64_t middle = length / end / end;
+  if (middle > 8 && !(largest == 16 && (middle == 10 || middle == 16)))
+    count += choose_radices(middle, dtype, radices + 1);
+  else if (middle > 1)
+    radices[count++] = (int)middle;
+  radices[0] = radices[count] = end;
+  return count + 1;
+}
+
 static int64_t length_of(const fft_plan *plan) {
   return (int64_t)plan->stages[0].radix.value * plan->stages[0].span.value;
 }
 
-static void plan_stages(fft_plan *plan, int64_t length, ot_dtype dtype) {
-  int radices[MAX_FFT_STAGES];
-  *plan = (fft_plan){.stage_count = (uint32_t)choose_radices(length, dtype, radices)};
+static void plan_stages(const fft_passes *p, fft_plan *plan, int64_t length) {
+  int radices[MAX_FFT_STAGES],
+      count = (p->convolves ? choose_joined_radices : choose_radices)(length, p->dtype, radices);
+  *plan = (fft_plan){.stage_count = (uint32_t)count};
   uint64_t row = (uint64_t)(length / radices[0]), span = (uint64_t)length, step = 0;
   for (uint32_t i = 0; i < plan->stage_count; i++) {
     uint64_t radix = (uint64_t)radices[i];
@@ -124,13 +138,15 @@ static bool make_tables(fft_passes *p, int pass, uint64_t left) {
 
 bool begin_passes(fft_passes *p, bool in_columns) {
   int64_t lengths[MAX_PASSES] = {p->length}, left = p->length;
+  int64_t run_bytes = in_columns ? MIN_ONLY_RUN : 0;
   p->count = 1;
-  if (p->length > longest_line(p, in_columns ? MIN_ONLY_RUN : 0))
+  p->convolves = p->convolves && p->length <= longest_line(p, run_bytes);
+  if (p->length > longest_line(p, run_bytes))
     for (p->count = 2; !split_length(p, lengths);)
       p->count++;
   bool done = true;
   for (int i = 0; i < p->count; left /= max_i64(lengths[i++], 1)) {
-    plan_stages(&p->plans[i], lengths[i], p->dtype);
+    plan_stages(p, &p->plans[i], lengths[i]);
     p->tables[i] = NULL;
     done = done && make_tables(p, i, (uint64_t)left);
   }
@@ -142,7 +158,8 @@ void end_passes(fft_passes *p) {
     pool_release(p->stream, p->tables[i]);
 }
 
-block *new_lines(const fft_passes *p, const view *like, view *lines) {
+/* New memory for whole lines, with the other dims and the order of `like`. NULL on failure. */
+static block *new_lines(const fft_passes *p, const view *like, view *lines) {
   *lines = (view){NULL, p->dtype, like->layout};
   layout *l = &lines->layout;
   l->offset = 0;
@@ -206,9 +223,8 @@ static uint32_t spread_lines(const fft_passes *p, const fft_plan *plan) {
 }
 
 /* `done` is the length that the earlier passes transformed. */
-static bool launch_pass(const fft_passes *p, int pass, int64_t done, const fft_operand *from,
+static bool launch_pass(const fft_passes *p, fft_plan plan, int64_t done, const fft_operand *from,
                         const fft_operand *to, double scale) {
-  fft_plan plan = p->plans[pass];
   int64_t length = length_of(&plan), later = p->length / done / length;
   plan.from = side_of(p, from, later * done, true);
   plan.to = side_of(p, to, done, false);
@@ -260,10 +276,25 @@ bool run_passes(const fft_passes *p, const fft_operand *from, const fft_operand 
   for (int i = 0; i < p->count && done; transformed *= length_of(&p->plans[i++])) {
     bool is_last = i == p->count - 1;
     const fft_operand *next = is_last ? to : &between[(p->count - i) % 2];
-    done = launch_pass(p, i, transformed, from, next, is_last ? scale : 1);
+    done = launch_pass(p, p->plans[i], transformed, from, next, is_last ? scale : 1);
     from = next;
   }
   pool_release(p->stream, blocks[0]);
   pool_release(p->stream, blocks[1]);
+  return done;
+}
+
+bool run_convolution(const fft_passes *p, const fft_operand *from, uint64_t spectrum,
+                     const fft_operand *to, double scale) {
+  if (p->convolves) {
+    fft_plan plan = p->plans[0];
+    plan.spectrum = spectrum;
+    return launch_pass(p, plan, 1, from, to, scale);
+  }
+  fft_operand product = {.factors = spectrum, .conjugates = true};
+  block *room = new_lines(p, &to->v, &product.v);
+  bool done = room && run_passes(p, from, &product, 1) &&
+              run_passes(p, &(fft_operand){.v = product.v}, to, scale);
+  pool_release(p->stream, room);
   return done;
 }
