@@ -112,7 +112,7 @@ OT_INLINE void run_joining_stage(uint32_t radix, fft_plan_pointer plan, OT_LOCAL
     uint32_t line, own = find_butterfly(late, 0, false, item, &line);
     if (line >= m->line_count)
       continue;
-    OT_LOCAL pair *points = m->points + line * late->line_pitch;
+    OT_LOCAL pair *points = m->points + (size_t)(line * late->line_pitch);
     const uint32_t place = place_of_output(radix, late, own);
     pair x[MAX_RADIX];
     EACH_POINT (j, radix)
