@@ -156,9 +156,8 @@ TEST(SMALL, two_passes) { check(FORWARD, OT_C128, SHAPE(2560), OT_LIST(0), NULL)
 
 TEST(NORMAL, long_lines) {
   /* On both sides of what a tile holds, and with a prime for Bluestein's method. */
-  const int64_t lengths[] = {509,  521,  1000, 1009, 1031, 1080,  2039, 2048,
-                             2053, 2160, 2401, 2560, 4096, 4320,  4374, 5040,
-                             5120, 6561, 8192, 8640, 8748, 10403, 15625};
+  const int64_t lengths[] = {1000, 1009, 1080, 2048, 2160, 2401, 2560, 4096,  4320,
+                             4374, 5040, 5120, 6561, 8192, 8640, 8748, 10403, 15625};
   EACH(n, lengths)
   for (kind how = (kind)(*n % 2); how < KINDS; how += 2)
     check_length(how, dtype_for(how), *n, random_between(1, 3));
@@ -167,6 +166,14 @@ TEST(NORMAL, long_lines) {
                  random_between(18, 90) * random_between(18, 90), 1);
   check(INVERSE, OT_C64, SHAPE(2400, 3, 6), OT_LIST(2, 0), NULL);
   check(FORWARD, OT_C128, SHAPE(300, 300), OT_LIST(1), NULL);
+}
+
+/* A prime for each length that it is padded to, until no tile holds two such lines. */
+TEST(NORMAL, convolutions_in_a_tile) {
+  const int64_t primes[] = {379, 443, 509, 521, 761, 887, 1021, 1031, 1531, 1789, 2039, 2053};
+  EACH(n, primes)
+  for (ot_dtype dtype = OT_C64; dtype <= OT_C128; dtype++)
+    check(FORWARD, dtype, SHAPE(*n < 1000 ? 3 : 1, *n), OT_LIST(1), NULL);
 }
 
 /* The transform of a shifted impulse is a wave, whose values are known. */
