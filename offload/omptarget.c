@@ -114,14 +114,14 @@ int find_omp_device(card *c, failure *error) {
 }
 
 bool prepare_stock_launches(stream *s, failure *error) {
-  if (!OMPTENSOR_HAS_OMPTARGET)
-    return fail(error, OT_NO_DEVICE,
-                "stock launches need a library that was built with LLVM 19's libomptarget; unset "
-                "OMPTENSOR_LAUNCH");
   if (s->card->image == PTX_IMAGE)
     return fail(error, OT_NO_DEVICE,
                 "%s runs from PTX, which libomptarget cannot load; unset OMPTENSOR_LAUNCH",
                 s->card->name);
+  if (!OMPTENSOR_HAS_OMPTARGET)
+    return fail(error, OT_NO_DEVICE,
+                "stock launches need a library that was built with LLVM 19's libomptarget; unset "
+                "OMPTENSOR_LAUNCH");
   /* libomp goes first, so that libomptarget takes the one that our search finds. */
   void *library =
       open_llvm_library(OMPTENSOR_LIBOMP) ? open_llvm_library(OMPTENSOR_LIBOMPTARGET) : NULL;
