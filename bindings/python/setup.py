@@ -14,16 +14,26 @@ from setuptools.command.build_ext import build_ext
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-ARCHIVE = Path(os.environ.get("OMPTENSOR_BUILD", ROOT / "build"), "libomptensor.a").resolve()
+
+
+def build_library() -> Path:
+    """Returns the build's folder. An LLVM that set-up fetched goes with the checkout, which pip may
+    delete, so the library then carries its compiler and libomp."""
+    subprocess.run(["make", "-C", ROOT, "setup"], check=True)
+    fetched = (
+        os.environ.get("OMPTENSOR_CONDA_LLVM") or (ROOT / ".toolkits/tools/bin/clang").exists()
+    )
+    subprocess.run(["make", "-C", ROOT, f"PRESET={'dist' if fetched else 'fat'}"], check=True)
+    return ROOT / ("build/dist" if fetched else "build")
 
 
 class BuildWithLibrary(build_ext):  # type: ignore[misc]
     def run(self) -> None:
-        if "OMPTENSOR_BUILD" not in os.environ:
-            subprocess.run(["make", "-C", ROOT], check=True)
+        build = Path(os.environ.get("OMPTENSOR_BUILD") or build_library()).resolve()
+        core.extra_objects = [str(build / "libomptensor.a")]
         super().run()
         shutil.copytree(
-            ARCHIVE.with_name("licences"),
+            build / "licences",
             Path(self.build_lib, "omptensor/licences"),
             dirs_exist_ok=True,
         )
@@ -39,7 +49,6 @@ core = Extension(
     sorted(os.path.relpath(source) for source in HERE.glob("core/*.c")),
     include_dirs=[str(ROOT / "include"), str(ROOT / "src")],
     extra_compile_args=["-std=c11", "-O2", "-g0", "-fvisibility=hidden"],
-    extra_objects=[str(ARCHIVE)],
     # libomptarget keeps pointers to the library's images.
     extra_link_args=["-Wl,-z,nodelete,-Bsymbolic"],
     libraries=["m", "dl", "pthread"],
