@@ -1,9 +1,13 @@
 """What the build leaves behind, and what it refuses."""
 
+import os
+import runpy
+import shutil
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 import make_fortran
 import make_fortran_elementwise
@@ -66,6 +70,21 @@ class Build(unittest.TestCase):
 
     def test_info_tests_the_default_device(self):
         self.assertIn("default device: cpu: a test op passed", run(BUILD / "omptensor-info").stdout)
+
+    def test_pip_carries_an_llvm_that_would_go_with_the_checkout(self):
+        script = self.folder / "bindings/python/setup.py"
+        script.parent.mkdir(parents=True)
+        shutil.copy(ROOT / "setup.py", script)
+        self.enterContext(mock.patch.dict(os.environ, OMPTENSOR_CONDA_LLVM=""))
+        with mock.patch("setuptools.setup"):
+            build_library = runpy.run_path(script)["build_library"]
+        make = self.enterContext(mock.patch("subprocess.run"))
+        self.assertEqual(build_library().name, "build")
+        self.assertIn("PRESET=fat", make.call_args.args[0])
+        (self.folder / ".toolkits/tools/bin").mkdir(parents=True)
+        (self.folder / ".toolkits/tools/bin/clang").touch()
+        self.assertEqual(build_library().name, "dist")
+        self.assertIn("PRESET=dist", make.call_args.args[0])
 
     def refusal(self, *options):
         result = run("cmake", "-S", ROOT, "-B", self.folder / "build", "-G", "Ninja", *options)
