@@ -1,7 +1,7 @@
 # Inside another project, whose compiler and flags may be any, the library is built apart by Clang.
 # This gives the targets that find_package does.
 include(ExternalProject)
-find_program(OMPTENSOR_CLANG NAMES clang-19 clang-22 clang-21 clang-20
+find_program(OMPTENSOR_CLANG NAMES clang-19 clang-22 clang-21 clang-20 NAMES_PER_DIR
              PATHS ${PROJECT_SOURCE_DIR}/.toolkits/tools/bin REQUIRED)
 include(${PROJECT_SOURCE_DIR}/toolchains/every_arch.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/llvm.cmake)

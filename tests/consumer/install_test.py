@@ -47,9 +47,8 @@ class Install(unittest.TestCase):
 
     def test_find_package(self):
         for names in ("gcc", "g++", "gfortran"), ("clang-19", "clang++-19", "flang-new-19"):
-            c, fortran = shutil.which(names[0]), shutil.which(names[2])
-            if not (c and fortran) or Path(c).parent != Path(fortran).parent:
-                self.skipTest(f"no {names[2]} beside {names[0]}")
+            if not shutil.which(names[2], path=Path(shutil.which("gcc")).parent):
+                self.skipTest(f"no {names[2]} beside gcc")
             compilers = map("-DCMAKE_{}_COMPILER={}".format, ("C", "CXX", "Fortran"), names)
             self.build_and_run(names[0], f"-DCMAKE_PREFIX_PATH={self.prefix}", *compilers)
 

@@ -36,5 +36,6 @@ if(OMPTENSOR_MPIFORT)
   add_mpi_test(mpi/fortran 2 cpu "" ./mpi-fortran)
 endif()
 
-add_mpi_test(mpi/python 2 cpu "PYTHONPATH=${build}/tests/bindings/site;XDG_CACHE_HOME=${build}/tests/cache"
+# The machine may have another MPI than the one that was found.
+add_mpi_test(mpi/python 2 cpu "PYTHONPATH=${build}/tests/bindings/site;XDG_CACHE_HOME=${build}/tests/cache;MPI4PY_LIBMPI=${MPI_mpi_LIBRARY}"
              ${OMPTENSOR_PYTHON} -B -m mpi4py ${CMAKE_CURRENT_SOURCE_DIR}/python_test.py)
