@@ -45,6 +45,7 @@ MMA = {"f16": r"HMMA\.16816\.F32 ", "bf16": r"HMMA\S*BF16", "tf32": r"HMMA\S*TF3
 KERNEL = r"(?:omptensor|__omp_offloading_[0-9a-f]+_[0-9a-f]+)_(\w+?)(?:_l\d+)?\b"
 EM_CUDA, EM_AMDGPU = 190, 224
 LLVM = Path(os.environ["TEST_LLVM"])
+IS_LATER_LLVM = not subprocess.check_output([LLVM / "llvm-config", "--version"]).startswith(b"19.")
 
 
 def capability(image):
@@ -111,7 +112,7 @@ class Images(unittest.TestCase):
                     wide = re.search(rf"global_{access}_(dwordx4|b128)", self.code[arch][name])
                     self.assertTrue(wide, (arch, name, access))
                 # Later releases of LLVM spill a little in these, as the manual says.
-                may_spill = "gfx950" in ARCHS and re.fullmatch(r"product_\w+64", name)
+                may_spill = IS_LATER_LLVM and re.fullmatch(r"product_\w+64", name)
                 self.assertLessEqual(
                     int(self.scratch[arch][name]), 512 if may_spill else 0, (arch, name)
                 )
