@@ -97,7 +97,7 @@ if(OMPTENSOR_NVIDIA_ARCHS)
   list(APPEND gpu_vendors nvidia)
   add_product_suites(nvidia-portable omptensor-tests nvidia TEST_VENDOR=NVIDIA TEST_SIZE=huge
                      OMPTENSOR_PRODUCTS=portable)
-  find_program(OMPTENSOR_NVDISASM nvdisasm HINTS ${OMPTENSOR_CUDA_ROOT}/bin)
+  find_program(OMPTENSOR_NVDISASM nvdisasm HINTS ${OMPTENSOR_FOUND_CUDA}/bin)
 endif()
 if(NOT OMPTENSOR_PTX_ARCH STREQUAL none)
   # One process, so that the driver compiles each file once. It skips its cache under this variable.
@@ -137,6 +137,7 @@ add_subdirectory(offload)
 
 list(JOIN OMPTENSOR_REGION_ARCHS "," region_archs)
 add_script(images offload/images_test.py cpu ${build} TEST_ARCHS=${archs} TEST_REGION_ARCHS=${region_archs}
+           TEST_LLVM_MAJOR=${OMPTENSOR_LLVM_MAJOR}
            TEST_NVDISASM=$<$<BOOL:${OMPTENSOR_NVDISASM}>:${OMPTENSOR_NVDISASM}>)
 add_script(numpy python/io_test.py cpu ${build} OMPTENSOR_DEVICE=cpu)
 add_script(cblas python/cblas_test.py cpu ${build})

@@ -45,7 +45,7 @@ MMA = {"f16": r"HMMA\.16816\.F32 ", "bf16": r"HMMA\S*BF16", "tf32": r"HMMA\S*TF3
 KERNEL = r"(?:omptensor|__omp_offloading_[0-9a-f]+_[0-9a-f]+)_(\w+?)(?:_l\d+)?\b"
 EM_CUDA, EM_AMDGPU = 190, 224
 LLVM = Path(os.environ["TEST_LLVM"])
-IS_LATER_LLVM = not subprocess.check_output([LLVM / "llvm-config", "--version"]).startswith(b"19.")
+IS_LATER_LLVM = int(os.environ["TEST_LLVM_MAJOR"]) > 19
 
 
 def capability(image):
