@@ -197,8 +197,10 @@ static void check_wave(ot_dtype dtype, int64_t n, int64_t lines, double toleranc
 
 TEST(NORMAL, three_passes_and_batches_that_share_their_room) {
   check_wave(OT_C128, 400000, 1, 4e-15);
-  if (!is_emulated())
+  if (!is_emulated()) {
+    check_wave(OT_C128, 1009, 1100, 4e-15);
     check_wave(OT_C128, 4099, 1700, 4e-15);
+  }
 }
 
 TEST(SMALL, a_short_prime_length_needs_no_room) {

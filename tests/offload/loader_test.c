@@ -56,6 +56,7 @@ static void a_long_plan_goes_by_address(void **state) {
   launch(&always, &r, 1);
   const char *parameter = strstr(mock_cuda.launched_code, ".param ");
   assert_memory_equal(parameter, ".param .u64 ", strlen(".param .u64 "));
+  assert_non_null(strstr(parameter, " omptensor_test_map_param_0"));
   assert_int_equal(*(const uint64_t *)(uintptr_t)mock_cuda.first_word, 77);
 }
 
