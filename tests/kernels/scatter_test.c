@@ -205,6 +205,27 @@ TEST(SMALL, a_bad_index_writes_nothing_and_is_reported) {
                "ot_bincount was given index -1,");
 }
 
+TEST(SMALL, counting_takes_no_memory_but_the_result) {
+  enum { BINS = 1024 };
+  ot_tensor *indices = place(array_of(OT_I32, SHAPE(3), (int32_t[]){1023, 5, 1023}), ROW_MAJOR);
+  ot_queue_trim(q);
+  int64_t before = ot_queue_counter(q, OT_BYTES_IN_USE);
+  ot_tensor *counts = ot_bincount(s, indices, NULL, BINS, 0);
+  assert_int_equal(ot_eval(s, &counts, 1), OT_OK);
+  assert_in_range(ot_queue_counter(q, OT_PEAK_BYTES_IN_USE) - before, BINS * 8, BINS * 9);
+  int64_t expected[BINS] = {[5] = 1, [1023] = 2};
+  expect_bits(counts, array_of(OT_I64, SHAPE(BINS), expected));
+}
+
+TEST(SMALL, counts_are_assigned_to_any_view) {
+  ot_tensor *indices = place(array_of(OT_I32, SHAPE(3), (int32_t[]){2, 0, 2}), ROW_MAJOR);
+  ot_tensor *all =
+      place(array_of(OT_I64, SHAPE(6), (int64_t[]){-1, -1, -1, -1, -1, -1}), ROW_MAJOR);
+  ot_assign(s, ot_flip(s, ot_slice(s, all, 0, 1, OT_END, 2), OT_ALL_AXES),
+            ot_bincount(s, indices, NULL, 3, 0));
+  expect_bits(all, array_of(OT_I64, SHAPE(6), (int64_t[]){-1, 2, -1, 0, -1, 1}));
+}
+
 TEST(SMALL, bincount) {
   for (int round = 0; round < rounds(4, 40); round++) {
     int64_t bins = random_between(1, 1 << round % 14);

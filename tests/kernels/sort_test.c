@@ -176,6 +176,29 @@ TEST(NORMAL, top_k_of_long_lines) {
   check_top(OT_F32, SHAPE(300000), 0, 60, 1);
 }
 
+TEST(SMALL, top_k_of_a_line_that_is_narrowed) { check_top(OT_F32, SHAPE(TILE + 77), 0, 3, 1); }
+
+TEST(NORMAL, top_k_in_several_rounds) {
+  for (int distribution = 0; distribution < DISTRIBUTIONS; distribution++) {
+    check_top(any_ordered_dtype(), SHAPE(random_between(70000, 200000)), 0,
+              distribution % 2 ? 200 : 1, distribution);
+    check_top(any_ordered_dtype(), SHAPE(4096, random_between(64, 99)), 1, 1 + distribution,
+              distribution);
+  }
+}
+
+TEST(NORMAL, top_k_takes_little_memory) {
+  enum { LINES = 256, LENGTH = 20011 };
+  ot_tensor *x = place(random_array(OT_F32, SHAPE(LINES, LENGTH)), ROW_MAJOR), *found[2];
+  for (uint32_t flags = 0; flags <= OT_REVERSE; flags += OT_REVERSE) {
+    ot_queue_trim(q);
+    int64_t before = ot_queue_counter(q, OT_BYTES_IN_USE);
+    ot_top_k(s, x, 10, 1, flags, found, found + 1);
+    assert_int_equal(ot_eval(s, found, 2), OT_OK);
+    assert_in_range(ot_queue_counter(q, OT_PEAK_BYTES_IN_USE) - before, 0, 1 << 20);
+  }
+}
+
 TEST(NORMAL, the_smallest_come_before_groups_of_nan) {
   array x = zero_array(OT_F32, SHAPE(3 * TILE));
   for (int64_t i = 0; i < x.count; i++)

@@ -18,22 +18,14 @@ static bool check_counting(ot_scope *s, const ot_tensor *x, const ot_tensor *wei
          refuse(s, "there cannot be %lld bins", (long long)bins);
 }
 
-/* Counts have 32 bits where those hold them, which shared memory adds natively. */
 static ot_tensor *count_positions(ot_scope *s, ot_tensor *positions, ot_tensor *weights,
                                   int64_t bins, uint32_t flags) {
-  if (!positions)
-    return NULL;
-  ot_dtype result = weights ? total_dtype(weights->dtype) : OT_I64,
-           dtype = weights ? result : position_dtype(ot_size(positions));
-  ot_tensor *updates = weights ? as_dtype(s, weights, dtype) : integer_constant(s, 1, dtype);
-  scatter c = {ot_broadcast_to(s, real_constant(s, 0, dtype), &bins, 1),
-               positions,
-               stretch_to(s, updates, &positions->layout),
-               0,
-               false,
-               OT_COMBINE_ADD,
-               flags & OT_ANY_ORDER};
-  return as_dtype(s, scattered(s, c), result);
+  if (!positions || !weights)
+    return counted(s, positions, bins);
+  ot_dtype dtype = total_dtype(weights->dtype);
+  return scattered(s, (scatter){ot_broadcast_to(s, real_constant(s, 0, dtype), &bins, 1), positions,
+                                stretch_to(s, as_dtype(s, weights, dtype), &positions->layout), 0,
+                                false, OT_COMBINE_ADD, flags & OT_ANY_ORDER});
 }
 
 ot_tensor *ot_bincount(ot_scope *s, ot_tensor *indices, ot_tensor *weights, int64_t bins,

@@ -37,13 +37,25 @@ static ot_dtype accumulator_dtype(const scatter *c) {
   return rounds(c) && part_dtype(t) == OT_F32 ? t + 1 : combined_dtype(t);
 }
 
+static view low_parts(const view *v, ot_dtype dtype) {
+  view low = *v;
+  int64_t parts = dtype_size(v->dtype) / dtype_size(dtype);
+  low.dtype = dtype;
+  low.layout.offset *= parts;
+  for (int axis = 0; axis < low.layout.rank; axis++)
+    low.layout.strides[axis] *= parts;
+  return low;
+}
+
+/* Values that are narrower than the result go to its elements' low bytes. */
 static bool run_scatter(const node *n, formula *f, const view *destination, deferred_errors *errors,
                         failure *error) {
   (void)errors;
   stream *s = &n->queue->stream;
   view initial = view_of(n->inputs[2]);
+  view slots = low_parts(destination, n->inputs[1]->dtype);
   return (is_same_view(&initial, destination) || copy_view(s, &initial, destination, error)) &&
-         launch_scatter(s, f, *(const ot_combine *)n->parameters, destination, error);
+         launch_scatter(s, f, *(const ot_combine *)n->parameters, &slots, error);
 }
 
 /* Each update's row-major position in the destination, or -1. */
@@ -87,7 +99,7 @@ static sorted_lines sort_updates(ot_scope *s, const scatter *c) {
   bool moves_along = c->initial->layout.rank == 1 && (size == 4 || size == 8);
   sorted_lines sorted =
       sort_lines(s, c->positions, moves_along ? c->updates : NULL,
-                 (sort_options){SORTS_BOTH, false, 64 - (uint32_t)__builtin_clzll(dim)});
+                 (sort_options){SORTS_BOTH, .range_bits = 64 - (uint32_t)__builtin_clzll(dim)});
   if (!moves_along)
     sorted.payload = ot_take(s, c->updates, sorted.payload, c->axis);
   return sorted;
@@ -184,4 +196,13 @@ ot_tensor *scattered(ot_scope *s, scatter c) {
                   scatter_slots(s, as_dtype(s, c.initial, wide), slots_of(s, &c),
                                 as_dtype(s, c.updates, wide), c.combine),
                   dtype);
+}
+
+/* Counts are added in 32 bits where those hold them, which shared memory does natively. */
+ot_tensor *counted(ot_scope *s, ot_tensor *positions, int64_t bins) {
+  ot_tensor *zeros = ot_broadcast_to(s, integer_constant(s, 0, OT_I64), &bins, 1);
+  if (!positions || !ot_size(positions))
+    return positions ? zeros : NULL;
+  ot_tensor *one = integer_constant(s, 1, position_dtype(ot_size(positions)));
+  return scatter_slots(s, zeros, positions, stretch_to(s, one, &positions->layout), OT_COMBINE_ADD);
 }

@@ -18,6 +18,8 @@ typedef struct {
 /* `initial` with the updates combined into it. Assigned to `initial`, it writes only where they go.
    It takes NULL tensors, from an earlier failure. */
 ot_tensor *scattered(ot_scope *s, scatter c);
+/* How many of the positions name each bin, as i64. */
+ot_tensor *counted(ot_scope *s, ot_tensor *positions, int64_t bins);
 bool check_combine(ot_scope *s, ot_combine combine, ot_dtype dtype);
 /* The elementwise op of any but OT_COMBINE_SET. */
 operation operation_of(ot_combine combine);

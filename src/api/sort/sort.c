@@ -19,6 +19,7 @@ static bool run_sort(const node *n, const view *destination, failure *error) {
                  options->range_bits,
                  ot_size(keys) / length,
                  length,
+                 options->kept,
                  {address_of(keys), payload ? address_of(payload) : 0},
                  {options->wanted & SORTS_KEYS && first ? (uintptr_t)first->data : 0,
                   options->wanted & SORTS_PAYLOAD && last ? (uintptr_t)last->data : 0}};
@@ -32,15 +33,20 @@ sorted_lines sort_lines(ot_scope *s, ot_tensor *keys, ot_tensor *payload, sort_o
   int count = 0;
   if (!keys || s->error.status != OT_OK)
     return result;
+  layout shape = keys->layout;
+  int last = shape.rank - 1;
+  int64_t kept = options.kept ? options.kept : shape.dims[last];
+  options.kept = shape.dims[last] = sorted_length(shape.dims[last], kept);
   if (options.wanted & SORTS_KEYS)
-    made[count++] = result.keys = new_tensor(s, keys->dtype, &keys->layout);
+    made[count++] = result.keys = new_tensor(s, keys->dtype, &shape);
   if (options.wanted & SORTS_PAYLOAD)
-    made[count++] = result.payload =
-        new_tensor(s, payload ? payload->dtype : OT_I64, &keys->layout);
+    made[count++] = result.payload = new_tensor(s, payload ? payload->dtype : OT_I64, &shape);
   node_request request = {&kind, inputs, payload ? 2 : 1, &options, sizeof options};
-  return count && s->error.status == OT_OK && add_node(s, &request, made, count)
-             ? result
-             : (sorted_lines){0};
+  if (!count || s->error.status != OT_OK || !add_node(s, &request, made, count))
+    return (sorted_lines){0};
+  return kept == options.kept ? result
+                              : (sorted_lines){first_along(s, result.keys, last, kept),
+                                               first_along(s, result.payload, last, kept)};
 }
 
 static ot_tensor *sort_axis(ot_scope *s, const char *function, ot_tensor *x, int64_t axis,
@@ -51,7 +57,7 @@ static ot_tensor *sort_axis(ot_scope *s, const char *function, ot_tensor *x, int
     return NULL;
   int last = x->layout.rank - 1;
   sorted_lines sorted = sort_lines(s, move_axis(s, x, along, last), NULL,
-                                   (sort_options){wanted, flags & OT_REVERSE, 0});
+                                   (sort_options){wanted, .descends = flags & OT_REVERSE});
   return end_parts(s,
                    move_axis(s, wanted == SORTS_KEYS ? sorted.keys : sorted.payload, last, along));
 }

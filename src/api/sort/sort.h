@@ -13,6 +13,7 @@ typedef struct {
   uint32_t wanted; /* the others are NULL */
   bool descends;
   uint32_t range_bits; /* see sort_work */
+  int64_t kept;        /* of each sorted line; 0 for all */
 } sort_options;
 
 /* Along the last axis. `payload` has the shape of `keys` and elements of 4 or 8 bytes, or is NULL

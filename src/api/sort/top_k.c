@@ -1,18 +1,69 @@
 /* The first k of a line lie in the k groups of it whose own extremes come first. So a reduction
-   reads the line once, and only those groups are sorted. */
+   reads the line once, and those groups are then split, round by round, down to their elements. */
+#include "api/move/take.h"
 #include "api/sort/sort.h"
 #include "kernels/sort/sort_plan.h"
 
-enum { MIN_GROUP = 4, MAX_GROUP = 128, MIN_NARROWED_ELEMENTS = 1 << 18 };
+/* Sorting FEW_KEYS takes no longer than a round's launches do. */
+enum { MIN_GROUP_BITS = 2, SPLIT_BITS = 4, FEW_KEYS = 1 << 18 };
 
-/* About the root of n / k, which balances the two sorts. 0 if one sort is quicker. */
-static int64_t group_size(const ot_tensor *lines, int64_t k) {
-  int64_t n = ot_dim(lines, 1), size = MAX_GROUP;
-  if (!k || !ot_size(lines) || (n <= SORT_TILE && ot_size(lines) < MIN_NARROWED_ELEMENTS))
-    return 0;
-  while (size >= MIN_GROUP && size * size > n / k * 2)
-    size /= 2;
-  return size >= MIN_GROUP ? size : 0;
+/* The groups that a round sorts, in their order in the line, so that ties keep theirs. They are the
+   parts of those that the round before chose, and of what lay past its last whole group. */
+typedef struct {
+  ot_tensor *chosen; /* their first positions; NULL in the first round */
+  int64_t chosen_size, size;
+  int64_t length; /* of the line */
+} candidates;
+
+static int64_t floor_log2(int64_t x) { return 63 - __builtin_clzll((uint64_t)x | 1); }
+
+/* For the round after one with groups of `size`. The rounds share the narrowing evenly, and two
+   that sort within a tile cost about as much as one radix sort. */
+static int64_t next_size(int64_t size, int64_t lines, int64_t k) {
+  int64_t bits = max_i64(floor_log2(size), 1), tile_bits = floor_log2(SORT_TILE / (k + 1));
+  int64_t rounds = ceil_div(bits, max_i64(floor_log2(FEW_KEYS / lines / k), SPLIT_BITS));
+  if (tile_bits >= MIN_GROUP_BITS && ceil_div(bits, tile_bits) <= 2 * rounds)
+    rounds = max_i64(rounds, ceil_div(bits, tile_bits));
+  return size >> ceil_div(bits, rounds);
+}
+
+/* 1 if one sort is quicker. */
+static int64_t first_size(int64_t lines, int64_t n, int64_t k) {
+  if (!k || !lines || (n <= SORT_TILE && lines * n < FEW_KEYS) || n / k < 2 << MIN_GROUP_BITS)
+    return 1;
+  return max_i64(next_size((int64_t)1 << floor_log2(n / k * 3 / 2), lines, k), 1 << MIN_GROUP_BITS);
+}
+
+/* Each element is its index on the last axis. */
+static ot_tensor *last_indices(ot_scope *s, const int64_t *dims, int64_t rank) {
+  ot_tensor *line = new_positions(s, &(layout){.rank = 1, .dims = {dims[rank - 1]}});
+  return ot_broadcast_to(s, line, dims, rank);
+}
+
+/* The first positions of the groups with these numbers. */
+static ot_tensor *starts_of(ot_scope *s, const candidates *c, ot_tensor *numbers) {
+  ot_tensor *offsets =
+      ot_multiply(s, ot_cast(s, numbers, position_dtype(c->length)), INTEGER(s, c->size));
+  if (!c->chosen)
+    return offsets;
+  int64_t k = ot_dim(c->chosen, 1), whole = c->length / c->chosen_size;
+  ot_tensor *group = ot_bitwise_right_shift(s, offsets, INTEGER(s, floor_log2(c->chosen_size)));
+  ot_tensor *start = ot_take_along_axis(s, c->chosen, ot_minimum(s, group, INTEGER(s, k - 1)), 1);
+  start = ot_where(s, ot_less(s, group, INTEGER(s, k)), start, INTEGER(s, whole * c->chosen_size));
+  return ot_add(s, start, ot_bitwise_and(s, offsets, INTEGER(s, c->chosen_size - 1)));
+}
+
+/* By line, group and element. */
+static ot_tensor *elements_of(ot_scope *s, const candidates *c, ot_tensor *x) {
+  if (!c->chosen)
+    return ot_reshape(s, first_along(s, x, 1, c->length / c->size * c->size),
+                      OT_LIST(ot_dim(x, 0), c->length / c->size, c->size));
+  int64_t lines = ot_dim(x, 0),
+          count = (ot_dim(c->chosen, 1) * c->chosen_size + c->length % c->chosen_size) / c->size;
+  ot_tensor *starts = ot_expand_dims(s, starts_of(s, c, last_indices(s, OT_LIST(lines, count))), 2);
+  ot_tensor *positions = ot_add(
+      s, starts, ot_cast(s, last_indices(s, OT_LIST(lines, count, c->size)), ot_dtype_of(starts)));
+  return ot_take_along_axis(s, ot_expand_dims(s, x, 1), positions, 2);
 }
 
 /* NaN wins in a minimum, but comes last in a sort. */
@@ -26,28 +77,24 @@ static ot_tensor *first_of_groups(ot_scope *s, ot_tensor *groups, bool descends)
   return ot_where(s, ot_cast(s, has_number, OT_BOOL), least, ot_scalar(s, __builtin_nan("")));
 }
 
-static sorted_lines top_of_lines(ot_scope *s, ot_tensor *x, int64_t k, sort_options options) {
-  int64_t size = x ? group_size(x, k) : 0, lines = ot_dim(x, 0), n = ot_dim(x, 1);
-  ot_tensor *positions = NULL;
-  if (size) {
-    int64_t whole = n / size * size;
-    ot_tensor *groups = ot_reshape(s, first_along(s, x, 1, whole), OT_LIST(lines, n / size, size));
-    ot_tensor *chosen = top_of_lines(s, first_of_groups(s, groups, options.descends), k,
-                                     (sort_options){SORTS_PAYLOAD, options.descends, 0})
-                            .payload;
-    /* In their own order, so that ties keep theirs. */
-    ot_tensor *starts = ot_multiply(s, ot_sort(s, chosen, 1, 0), INTEGER(s, size));
-    positions = ot_add(s, ot_expand_dims(s, starts, 2), ot_arange_int(s, 0, size, 1, OT_I64));
-    positions = ot_reshape(s, positions, OT_LIST(lines, k * size));
-    if (whole < n) {
-      ot_tensor *rest =
-          ot_broadcast_to(s, ot_arange_int(s, whole, n, 1, OT_I64), OT_LIST(lines, n - whole));
-      positions = ot_concat(s, OT_TENSORS(positions, rest), 1);
-    }
-    x = ot_take_along_axis(s, x, positions, 1);
+static sorted_lines top_of_lines(ot_scope *s, ot_tensor *x, sort_options options) {
+  int64_t lines = ot_dim(x, 0), n = ot_dim(x, 1), k = options.kept;
+  candidates c = {.size = x ? first_size(lines, n, k) : 1, .length = n};
+  if (c.size == 1)
+    return sort_lines(s, x, NULL, options);
+  while (c.size > 1) {
+    ot_tensor *extremes = first_of_groups(s, elements_of(s, &c, x), options.descends);
+    sorted_lines best =
+        sort_lines(s, extremes, NULL, (sort_options){SORTS_PAYLOAD, options.descends, .kept = k});
+    c = (candidates){ot_sort(s, starts_of(s, &c, best.payload), 1, 0), c.size,
+                     next_size(c.size, lines, k), n};
+    if (!c.chosen)
+      return (sorted_lines){0};
   }
-  sorted_lines all = sort_lines(s, x, options.wanted & SORTS_PAYLOAD ? positions : NULL, options);
-  return (sorted_lines){first_along(s, all.keys, 1, k), first_along(s, all.payload, 1, k)};
+  sorted_lines top = sort_lines(s, ot_chip(s, elements_of(s, &c, x), 2, 0), NULL, options);
+  if (top.payload)
+    top.payload = ot_cast(s, starts_of(s, &c, top.payload), OT_I64);
+  return top;
 }
 
 ot_status ot_top_k(ot_scope *s, ot_tensor *x, int64_t k, int64_t axis, uint32_t flags,
@@ -71,10 +118,9 @@ ot_status ot_top_k(ot_scope *s, ot_tensor *x, int64_t k, int64_t axis, uint32_t 
   int last = shape.rank;
   ot_tensor *lines =
       ot_reshape(parts, move_axis(parts, x, along, last), OT_LIST(element_count(&shape), n));
-  sorted_lines top =
-      top_of_lines(parts, lines, k,
-                   (sort_options){(values ? SORTS_KEYS : 0U) | (indices ? SORTS_PAYLOAD : 0U),
-                                  !(flags & OT_REVERSE), 0});
+  uint32_t wanted = (values ? SORTS_KEYS : 0U) | (indices ? SORTS_PAYLOAD : 0U);
+  sorted_lines top = top_of_lines(parts, k ? lines : first_along(parts, lines, 1, 0),
+                                  (sort_options){wanted, !(flags & OT_REVERSE), .kept = k});
   insert_axis(&shape, last, k, 0);
   ot_tensor *results[] = {move_axis(parts, with_dims(parts, top.keys, &shape), last, along),
                           move_axis(parts, with_dims(parts, top.payload, &shape), last, along)};

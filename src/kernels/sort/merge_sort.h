@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
   OT_LOCAL KEY *keys;
   OT_LOCAL uint16_t *positions;
-  int64_t first; /* element */
+  int64_t line; /* the first */
   uint32_t used, length, pitch_bits;
 } line_tile;
 
@@ -51,7 +51,7 @@ OT_INLINE uint32_t slot_in_batch(uint32_t role, uint32_t i) {
 }
 
 OT_INLINE void load_lines(uint32_t size, const line_tile *t, uint64_t from, ordering order) {
-  from += (uint64_t)t->first * size;
+  from += (uint64_t)t->line * t->length * size;
   for (uint32_t role = 0; role < ROLES && role * THREAD_KEYS < t->used; role++) {
     KEY bits[THREAD_KEYS];
     EACH_KEY (i) {
@@ -121,22 +121,27 @@ OT_INLINE void merge_run(const line_tile *t, uint32_t start, uint32_t half, key_
   }
 }
 
-/* Writes the elements of `from` in sorted order, or with no address their positions. */
-OT_INLINE void store_lines(uint32_t size, const line_tile *t, uint64_t from, uint64_t to) {
-  to += (uint64_t)t->first * size;
+/* Writes the first `kept` elements of each line of `from` in sorted order, or with no address their
+   positions. */
+OT_INLINE void store_lines(uint32_t size, const line_tile *t, uint32_t kept, uint64_t from,
+                           uint64_t to) {
+  line_tile cut = *t;
+  cut.length = kept;
+  to += (uint64_t)t->line * kept * size;
   for (uint32_t role = 0; role < ROLES && role * THREAD_KEYS < t->used; role++) {
     uint64_t words[THREAD_KEYS];
     EACH_KEY (i) {
       uint32_t slot = slot_in_batch(role, i);
-      uint32_t position = holds_element(t, slot) ? t->positions[padded(slot)] : 0;
-      uint32_t start = holds_element(t, slot) ? start_of_line(t, slot) : 0;
+      uint32_t position = holds_element(&cut, slot) ? t->positions[padded(slot)] : 0;
+      uint32_t start = holds_element(&cut, slot) ? start_of_line(t, slot) : 0;
       words[i] =
-          from ? load_word(from + (uint64_t)t->first * size, start + position, size) : position;
+          from ? load_word(from + (uint64_t)t->line * t->length * size, start + position, size)
+               : position;
     }
     EACH_KEY (i) {
       uint32_t slot = slot_in_batch(role, i);
-      if (holds_element(t, slot))
-        store_word(to, start_of_line(t, slot) + position_in_line(t, slot), size, words[i]);
+      if (holds_element(&cut, slot))
+        store_word(to, start_of_line(&cut, slot) + position_in_line(t, slot), size, words[i]);
     }
   }
 }
@@ -149,7 +154,7 @@ OT_INLINE void sort_in_tile(const void *argument, uint32_t tile) {
   int64_t line = (int64_t)tile * (SORT_TILE >> bits);
   const line_tile t = {keys,
                        positions,
-                       line * plan->length,
+                       line,
                        (uint32_t)min_i64((plan->lines - line) << bits, SORT_TILE),
                        (uint32_t)plan->length,
                        bits};
@@ -178,12 +183,13 @@ OT_INLINE void sort_in_tile(const void *argument, uint32_t tile) {
       merge_run(&t, start, half, &runs[role]);
     ot_barrier();
   }
+  uint32_t kept = (uint32_t)plan->kept;
   if (plan->to.keys)
-    FOR_KEY_SIZE(plan->order.size, store_lines, &t, plan->from.keys, plan->to.keys);
+    FOR_KEY_SIZE(plan->order.size, store_lines, &t, kept, plan->from.keys, plan->to.keys);
   if (plan->to.payload && plan->payload_size == 4)
-    store_lines(4, &t, plan->from.payload, plan->to.payload);
+    store_lines(4, &t, kept, plan->from.payload, plan->to.payload);
   else if (plan->to.payload)
-    store_lines(8, &t, plan->from.payload, plan->to.payload);
+    store_lines(8, &t, kept, plan->from.payload, plan->to.payload);
 }
 
 #pragma omp end declare target

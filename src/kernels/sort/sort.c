@@ -79,8 +79,14 @@ static bool run_passes(stream *s, const sort_work *w, radix_plan plan, block **b
 }
 
 bool launch_sort(stream *s, const sort_work *w, failure *error) {
-  sort_plan plan = {
-      order_of(w->dtype, w->descends), w->from, w->to, w->payload_size, 0, w->lines, w->length};
+  sort_plan plan = {order_of(w->dtype, w->descends),
+                    w->from,
+                    w->to,
+                    w->payload_size,
+                    0,
+                    w->lines,
+                    w->length,
+                    w->kept};
   if (w->length <= SORT_TILE) {
     while (1 << plan.pitch_bits < w->length)
       plan.pitch_bits++;

@@ -37,6 +37,7 @@ typedef struct {
   uint32_t payload_size;
   uint32_t pitch_bits; /* of a line in a tile that has whole ones */
   int64_t lines, length;
+  int64_t kept; /* the length of a line in `to` */
 } sort_plan;
 
 /* A pass of a radix sort. Each team takes a strip of a line, tile by tile. The first count also
