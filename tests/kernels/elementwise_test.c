@@ -278,6 +278,19 @@ TEST(SMALL, half_fma_rounds_once) {
               array_of(OT_BF16, SHAPE(2), (uint16_t[]){0x3f91, 0x3f90}));
 }
 
+TEST(SMALL, a_shift_sees_all_64_bits_of_its_count) {
+  int64_t counts[] = {0, 3, 63, 64, (int64_t)1 << 32, ((int64_t)1 << 32) + 3, INT64_MIN, -1};
+  int64_t left[COUNT(counts)] = {25, 200, INT64_MIN}, right[COUNT(counts)] = {25, 3};
+  const ot_dtype dtypes[] = {OT_I64, OT_U64};
+  EACH(dtype, dtypes) {
+    shape dims = SHAPE(COUNT(counts));
+    ot_tensor *x = place(uniform_array(*dtype, dims, 25, 25), ROW_MAJOR),
+              *by = place(array_of(*dtype, dims, counts), ROW_MAJOR);
+    expect_bits(ot_bitwise_left_shift(s, x, by), array_of(*dtype, dims, left));
+    expect_bits(ot_bitwise_right_shift(s, x, by), array_of(*dtype, dims, right));
+  }
+}
+
 TEST(SMALL, where_in_every_dtype) {
   for (ot_dtype dtype = OT_BOOL; dtype <= OT_C128; dtype++) {
     shape dims = SHAPE(3, 37);

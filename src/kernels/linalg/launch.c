@@ -19,6 +19,7 @@ static void lay_out_planes(matrix_plan *plan, bool by_thread) {
   plan->side = make_divisor(side);
   plan->pairs = make_divisor(side / 2);
   plan->system_columns = make_divisor(side + plan->right_sides);
+  plan->cleared_columns = make_divisor(side + plan->right_sides - 1);
   plan->pitch = by_thread ? side : (is_jacobi ? side : plan->columns + plan->right_sides) | 1;
   plan->slot = (by_thread || is_jacobi ? side : plan->rows + 1) * plan->pitch | 1;
   plan->second_plane = is_jacobi ? TEAM_ELEMENTS / 3 : plan->columns;

@@ -48,7 +48,8 @@ typedef struct {
   uint32_t slot, pitch;
   uint32_t second_plane, third_plane; /* where they start */
   divisor side, pairs, system_columns;
-  uint32_t phase_shift; /* 2^this threads share each column in an elimination */
+  divisor cleared_columns; /* all but the first, so that a wave holds those of 32 x 33 */
+  uint32_t phase_shift;    /* 2^this threads share each column in an elimination */
   matrix_tensor tensors[MATRIX_TENSORS];
   index_group batch;
 } matrix_plan;

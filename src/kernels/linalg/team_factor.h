@@ -108,10 +108,10 @@ OT_INLINE void choose_pivots(const team_work *w, uint32_t k) {
 
 /* Threads take the rows of each column in turn, and read a few before they write any. */
 OT_INLINE void clear_below(const team_work *w, uint32_t k) {
-  const OT_CONSTANT divisor *columns = &w->batch.plan->system_columns;
+  const OT_CONSTANT divisor *columns = &w->batch.plan->cleared_columns;
   uint32_t shift = OT_SIMT ? w->batch.plan->phase_shift : 0, pitch = w->a.pitch;
   EACH_OF_TEAM (item, w->batch.count * columns->value << shift) {
-    uint32_t turn = item, j = divmod(&turn, columns), matrix = turn >> shift;
+    uint32_t turn = item, j = 1 + divmod(&turn, columns), matrix = turn >> shift;
     if (j <= k)
       continue;
     OT_LOCAL REAL *column = system_column(w, matrix, j);

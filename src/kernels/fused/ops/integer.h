@@ -52,17 +52,21 @@ OT_INLINE uint64_t integer_power(ot_dtype t, uint64_t a, uint64_t b) {
   return dtype_size(t) == 8 ? power_u64(a, b) : power_u32((uint32_t)a, (uint32_t)b);
 }
 
+/* A word of 64 bits is shifted in two steps. Given a select, LLVM 22 leaves the range of the count
+   to PTX, which sees only its low 32 bits. */
+OT_INLINE uint64_t shift_unsigned(uint32_t bits, uint64_t a, uint64_t count, bool to_left) {
+  if (bits < 64)
+    return count >= bits ? 0 : to_left ? (uint32_t)a << count : (uint32_t)a >> count;
+  uint32_t all = count < 64 ? (uint32_t)count : 64, half = all / 2;
+  return to_left ? a << half << (all - half) : a >> half >> (all - half);
+}
+
 OT_INLINE uint64_t shift_right(ot_dtype t, uint64_t a, uint64_t count) {
   uint32_t bits = 8 * dtype_size(t);
   if (!is_signed(t))
-    return count >= bits ? 0 : bits == 64 ? a >> count : (uint32_t)a >> count;
+    return shift_unsigned(bits, a, count, false);
   count = count >= bits ? bits - 1 : count;
   return (uint64_t)(bits == 64 ? (int64_t)a >> count : (int32_t)a >> count);
-}
-
-OT_INLINE uint64_t shift_left(ot_dtype t, uint64_t a, uint64_t count) {
-  uint32_t bits = 8 * dtype_size(t);
-  return count >= bits ? 0 : bits == 64 ? a << count : (uint32_t)a << count;
 }
 
 OT_INLINE uint64_t integer_op(operation op, ot_dtype t, uint64_t a, uint64_t b, uint64_t c) {
@@ -85,7 +89,7 @@ OT_INLINE uint64_t integer_op(operation op, ot_dtype t, uint64_t a, uint64_t b, 
   case OP_BITWISE_OR: return a | b;
   case OP_BITWISE_XOR: return a ^ b;
   case OP_BITWISE_INVERT: return t == OT_BOOL ? !a : ~a;
-  case OP_BITWISE_LEFT_SHIFT: return shift_left(t, a, b);
+  case OP_BITWISE_LEFT_SHIFT: return shift_unsigned(8 * dtype_size(t), a, b, true);
   case OP_BITWISE_RIGHT_SHIFT: return shift_right(t, a, b);
   case OP_FLOOR:
   case OP_CEIL:
