@@ -25,7 +25,7 @@ typedef enum { FIND_TILES, RAISE_CARRIES, ADD_CARRIES } segment_stage;
 
 typedef struct {
   uint64_t offsets, result;
-  uint64_t starts;      /* for each tile, how many segments end before it */
+  uint64_t starts;      /* how many segments end before each tile, and in all; 0 for one tile */
   uint64_t carries;     /* a pyramid, with a row for each tile at its foot */
   uint64_t bad_segment; /* where 1 more than the number of such a one is written */
   int64_t segments, rows;

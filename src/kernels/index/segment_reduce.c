@@ -31,7 +31,8 @@ static bool launch_stage(stream *s, segment_plan *plan, segment_stage stage, int
 
 static bool launch_with_carries(stream *s, formula *f, segment_plan *plan, failure *error) {
   uint32_t width = plan->width.value;
-  if (!launch_stage(s, plan, FIND_TILES, plan->tiles, error) || !launch_tiles(s, f, plan, error))
+  if (!launch_stage(s, plan, FIND_TILES, plan->tiles + 1, error) ||
+      !launch_tiles(s, f, plan, error))
     return false;
   plan->raised_tiles = 1;
   for (plan->level_rows = plan->tiles; plan->level_rows >= CARRY_RADIX;
@@ -73,7 +74,7 @@ bool launch_segment_reduce(stream *s, formula *f, const segment_work *w, failure
                        .dtype = dtype};
   if (tiles == 1)
     return launch_tiles(s, f, &plan, error);
-  int64_t start_bytes = ceil_div(tiles, 2) * 16,
+  int64_t start_bytes = ceil_div(tiles + 1, 2) * 16,
           carries = (tiles + tiles / (CARRY_RADIX - 1)) * width;
   block *tables = pool_acquire(s, (size_t)(start_bytes + carries * size), error);
   if (!tables)

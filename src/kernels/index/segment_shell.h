@@ -35,8 +35,12 @@ OT_INLINE void run_segments(segment_plan_pointer plan, uint32_t team, const tile
   const uint32_t left = in_blocks ? divmod(&team, &plan->blocks) << COLUMN_BLOCK_BITS : 0,
                  tile = team;
   const uint32_t own_columns = min_u32(width - left, columns);
-  const int64_t first = segments_before(plan, tile), last = segments_before(plan, tile + 1),
-                step = (int64_t)tile * plan->tile_steps,
+  int64_t first = 0, last = plan->segments;
+  if (plan->starts) {
+    first = segments_before(plan, tile);
+    last = segments_before(plan, tile + 1);
+  }
+  const int64_t step = (int64_t)tile * plan->tile_steps,
                 top = clamp_i64(step - first, 0, plan->rows),
                 bottom = clamp_i64(step + plan->tile_steps - last, top, plan->rows);
   /* These arrive while the tile is filled. */

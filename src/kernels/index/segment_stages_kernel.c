@@ -44,7 +44,7 @@ OT_INLINE void run_stage(const void *argument, uint32_t team) {
   for (uint32_t turn = 0; turn < SEGMENT_THREADS / OT_TEAM_SIZE(SEGMENT_THREADS); turn++) {
     uint32_t item = team * SEGMENT_THREADS + turn + ot_thread(), row = item,
              column = divmod(&row, &plan->width);
-    if (plan->stage == FIND_TILES && item < tiles)
+    if (plan->stage == FIND_TILES && item <= tiles)
       find_tile(plan, item);
     else if (plan->stage == RAISE_CARRIES && row < plan->level_rows / CARRY_RADIX &&
              is_in_one_segment(plan, row))

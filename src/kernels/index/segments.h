@@ -34,7 +34,7 @@ OT_INLINE int64_t row_at(segment_plan_pointer plan, int64_t offset) {
 }
 
 OT_INLINE int64_t segments_before(segment_plan_pointer plan, uint32_t tile) {
-  return !tile ? 0 : tile == plan->tiles ? plan->segments : ELEMENT_OF(int64_t, plan->starts, tile);
+  return ELEMENT_OF(int64_t, plan->starts, tile);
 }
 
 /* `first` is the element of the level's row 0 in the wanted column. */
@@ -71,8 +71,8 @@ OT_INLINE element combine_range(const pyramid *p, uint32_t column, uint32_t begi
 
 /* One element of the level above the one that starts at `first`. */
 OT_INLINE element raise_rows(const pyramid *p, uint32_t first, uint32_t row, uint32_t column) {
-  return combine_rows(p, identity_of(p->how, p->dtype), first + column, row * p->radix,
-                      (row + 1) * p->radix);
+  return combine_rows(p, identity_of(p->how, p->dtype),
+                      first + row * p->radix * p->columns + column, 0, p->radix);
 }
 
 #pragma omp end declare target
