@@ -4,5 +4,6 @@
 #include "schedule/builder.h"
 
 /* A blocker that is a few elementwise ops on costly results, which others read too, gives way to
-   those. The next try judges it by its own work. */
-void replace_cheap_blockers(builder *b);
+   those. The next try judges it by its own work. If there are more blockers than the list has, a
+   cheap one gives way to any other. */
+void replace_cheap_blockers(builder *b, bool has_more);

@@ -14,7 +14,8 @@ typedef struct {
   storage *root; /* if the goal is whole */
   fuse_choices how;
   bool has_partners;
-  uint64_t key; /* in the memo, until the search has an outcome */
+  bool has_more_blockers; /* than were found */
+  uint64_t key;           /* in the memo, until the search has an outcome */
 } attempt;
 
 /* A prebuilt kernel reads a stored tensor best. Rows serve a softmax or a scan of anything else
@@ -138,10 +139,19 @@ static fuse_outcome judge_goals(attempt *a, builder *b, blockers *found) {
   for (int i = 0; i < b->now.blocker_count; i++)
     if (b->blockers[i].st == a->root)
       return decline_root(a);
-  replace_cheap_blockers(b);
+  a->has_more_blockers = b->now.is_full || b->now.blocker_count == MAX_BLOCKERS;
+  replace_cheap_blockers(b, a->has_more_blockers);
   if (b->now.blocker_count)
     return give_blockers(b, found, FUSE_BLOCKED);
   return b->now.is_full ? cut(a, b, found) : FUSED;
+}
+
+/* A list that stops short may have only some of a loop's last turn, whose results would then take
+   two launches. So its newer half waits for the next try. The memo keeps no list this long. */
+static void postpone_newer_blockers(blockers *found) {
+  if (found->count > MAX_REMEMBERED_BLOCKERS)
+    for (int kept = found->count / 2; found->count > kept;)
+      release_storage(found->results[--found->count]);
 }
 
 static void require_first(builder *b, upcoming first) {
@@ -162,6 +172,8 @@ static fuse_outcome try_launch(attempt *a, blockers *found, failure *error) {
     remember(b->queue, a->key, a->how, found);
     a->key = 0;
   }
+  if (outcome == FUSE_BLOCKED && a->has_more_blockers)
+    postpone_newer_blockers(found);
   if (outcome != FUSED)
     return outcome;
   if (!destination && !a->how.no_partners &&

@@ -130,29 +130,41 @@ static ot_tensor *advance(ot_scope *turn, ot_tensor *u, ot_tensor *const *fluxes
                      ot_multiply(turn, outflow, ot_scalar(turn, 0.05)));
 }
 
+static void check_shallow_water(int turns) {
+  ot_tensor *ramp = ot_reshape(s, ot_linspace(s, 1, 2, LENGTH, 0, OT_F64), OT_LIST(64, 64));
+  ot_eval(s, &ramp, 1);
+  ot_tensor *h = ot_retain(ramp), *hu = ot_retain(ot_multiply(s, h, ot_scalar(s, 0))),
+            *hv = ot_retain(ot_multiply(s, h, ot_scalar(s, 0)));
+  for (int i = 0; i < turns; i++) {
+    ot_scope *t = begin_turn(true);
+    ot_tensor *pressure = ot_multiply(t, ot_multiply(t, ot_scalar(t, 4.9), h), h),
+              *cross = ot_divide(t, ot_multiply(t, hu, hv), h),
+              *along_x = ot_add(t, ot_divide(t, ot_multiply(t, hu, hu), h), pressure),
+              *along_y = ot_add(t, ot_divide(t, ot_multiply(t, hv, hv), h), pressure);
+    carry(&h, advance(t, h, (ot_tensor *[]){hu, hv}));
+    carry(&hu, advance(t, hu, (ot_tensor *[]){along_x, cross}));
+    carry(&hv, advance(t, hv, (ot_tensor *[]){cross, along_y}));
+    end_turn(t);
+  }
+  ot_tensor *all = ot_add(s, ot_add(s, h, hu), hv);
+  assert_true(fabs(value_of(s, ot_mean(s, all, OT_ALL_AXES, 0)) - 1.5) < 1e-13);
+  ot_release(h), ot_release(hu), ot_release(hv);
+  next_scope();
+}
+
 /* Partners that read each other's neighbours must not wait for each other. */
 TEST(NORMAL, coupled_stencils_conserve_their_mass) {
-  for (int turns = 1; turns <= 9; turns++) {
-    ot_tensor *ramp = ot_reshape(s, ot_linspace(s, 1, 2, LENGTH, 0, OT_F64), OT_LIST(64, 64));
-    ot_eval(s, &ramp, 1);
-    ot_tensor *h = ot_retain(ramp), *hu = ot_retain(ot_multiply(s, h, ot_scalar(s, 0))),
-              *hv = ot_retain(ot_multiply(s, h, ot_scalar(s, 0)));
-    for (int i = 0; i < turns; i++) {
-      ot_scope *t = begin_turn(true);
-      ot_tensor *pressure = ot_multiply(t, ot_multiply(t, ot_scalar(t, 4.9), h), h),
-                *cross = ot_divide(t, ot_multiply(t, hu, hv), h),
-                *along_x = ot_add(t, ot_divide(t, ot_multiply(t, hu, hu), h), pressure),
-                *along_y = ot_add(t, ot_divide(t, ot_multiply(t, hv, hv), h), pressure);
-      carry(&h, advance(t, h, (ot_tensor *[]){hu, hv}));
-      carry(&hu, advance(t, hu, (ot_tensor *[]){along_x, cross}));
-      carry(&hv, advance(t, hv, (ot_tensor *[]){cross, along_y}));
-      end_turn(t);
-    }
-    ot_tensor *all = ot_add(s, ot_add(s, h, hu), hv);
-    assert_true(fabs(value_of(s, ot_mean(s, all, OT_ALL_AXES, 0)) - 1.5) < 1e-13);
-    ot_release(h), ot_release(hu), ot_release(hv);
-    next_scope();
-  }
+  for (int turns = 1; turns <= 9; turns++)
+    check_shallow_water(turns);
+}
+
+TEST(NORMAL, coupled_stencils_take_a_launch_a_turn) {
+  enum { SHORT = 8, LONG = 24 };
+  int64_t before = counter(OT_LAUNCHES);
+  check_shallow_water(SHORT);
+  int64_t few = counter(OT_LAUNCHES) - before;
+  check_shallow_water(LONG);
+  assert_in_range(counter(OT_LAUNCHES) - before - 2 * few, 1, LONG - SHORT + 1);
 }
 
 static double seconds_for_a_graph(int64_t nodes, bool is_wide) {
