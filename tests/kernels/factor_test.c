@@ -186,6 +186,23 @@ static void check_rectangles(ot_dtype dtype, int64_t rows, int64_t columns) {
 
 TEST(SMALL, svd_and_qr) { for_each_shape(check_rectangles); }
 
+TEST(SMALL, no_singular_value_is_a_negative_zero) {
+  EACH(dtype, solved)
+  for (int64_t side = 3; side <= rounds(3, 40); side += 37) {
+    begin_case(*dtype, side, side);
+    array a = zero_array(*dtype, SHAPE(side, side));
+    for (int64_t i = 0; i < side; i++)
+      put(matrix_of(a, 0), i, i, i ? -0.0L : 1);
+    ot_tensor *x = place(a, ROW_MAJOR), *u, *values;
+    assert_int_equal(ot_svd(s, x, 0, &u, &values, NULL), OT_OK);
+    for (int has_vectors = 0; has_vectors < 2; has_vectors++) {
+      array found = fetch(has_vectors ? values : ot_svdvals(s, x));
+      for (int64_t i = 0; i < side; i++)
+        assert_false(signbit(creall(get_number(found, i))));
+    }
+  }
+}
+
 static void expect_solved(matrix a, matrix x, matrix b) {
   assert_true(isfinite(norm(x)));
   expect_close("a x", times(a, x), b, norm(a) * norm(x));

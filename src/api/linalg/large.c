@@ -54,7 +54,8 @@ static factors svd(ot_scope *s, ot_tensor *given, bool has_vectors, bool is_thin
   x.call.is_thin = is_thin || !has_vectors;
   solver_arrays made = factorise(s, &x);
   require_success(s, &x, &made);
-  return (factors){or_nan(s, &x, transposed(s, made.at[2])), or_nan(s, &x, made.at[1]),
+  /* LAPACK may give a singular value of -0. */
+  return (factors){or_nan(s, &x, transposed(s, made.at[2])), or_nan(s, &x, ot_abs(s, made.at[1])),
                    or_nan(s, &x, transposed(s, adjoint(s, made.at[3])))};
 }
 
