@@ -17,11 +17,22 @@ static int refresh_depth(storage *st, uint64_t stamp) {
   return st->depth = (int)deepest + 1;
 }
 
+static bool is_deep(storage *st) {
+  return refresh_depth(st, ++st->queue->visit) >= MAX_DEPTH * 3 / 4;
+}
+
+/* Only the older half runs, where that is enough. `st` may be in the middle of a loop's turn, and
+   each such place would need kernels of its own. */
+static bool make_shallow(storage *st, failure *error) {
+  static const char why[] = "the graph had grown deep";
+  return evaluate_to_depth(st, st->depth / 2, why, error) &&
+         (!is_deep(st) || evaluate(&st, 1, why, error));
+}
+
 static bool evaluate_deep_inputs(const node_request *request, failure *error) {
   for (int64_t i = 0; i < request->input_count; i++) {
     storage *input = request->inputs[i]->storage;
-    if (input->depth >= MAX_DEPTH && refresh_depth(input, ++input->queue->visit) >= MAX_DEPTH / 2 &&
-        !evaluate(&input, 1, "the graph had grown deep", error))
+    if (input->depth >= MAX_DEPTH && is_deep(input) && !make_shallow(input, error))
       return false;
   }
   return true;

@@ -10,6 +10,7 @@ typedef struct {
   upcoming targets;
   const char *why;
   failure *error;
+  int last_depth;
 } request;
 
 static bool is_scalar(const storage *st) {
@@ -21,6 +22,7 @@ static bool run_request(void *context) {
   const request *r = context;
   upcoming all = r->targets;
   evaluation ev = begin_evaluation(all.results[0]->queue, r->error);
+  ev.last_depth = r->last_depth;
   for (int64_t i = 0; i < all.count; i++)
     mark_needed(all.results[i], r->why);
   for (int64_t i = 0; i < all.count; i++)
@@ -34,7 +36,12 @@ static bool run_request(void *context) {
 
 bool evaluate(storage *const *targets, int64_t count, const char *why, failure *error) {
   return !count || run_on_queue(targets[0]->queue, run_request,
-                                &(request){{targets, count}, why, error}, error);
+                                &(request){{targets, count}, why, error, 0}, error);
+}
+
+bool evaluate_to_depth(storage *st, int depth, const char *why, failure *error) {
+  return run_on_queue(st->queue, run_request, &(request){{&st, 1}, why, error, depth}, error) ||
+         error->status == OT_OK;
 }
 
 bool evaluate_tensors(ot_tensor *const *tensors, int64_t count, failure *error) {

@@ -6,6 +6,8 @@
 /* Launches whatever the targets still need. `why` is for the trace. After a failure, those that did
    not run are still pending. */
 bool evaluate(storage *const *targets, int64_t count, const char *why, failure *error);
+/* Starts to evaluate `st`, and stops after the first stored result that is at least so deep. */
+bool evaluate_to_depth(storage *st, int depth, const char *why, failure *error);
 bool evaluate_tensors(ot_tensor *const *tensors, int64_t count, failure *error);
 /* Evaluates `st` for the caller to see, so that no later write makes it stale. */
 bool evaluate_and_keep(storage *st, failure *error);

@@ -14,8 +14,7 @@ typedef struct {
   storage *root; /* if the goal is whole */
   fuse_choices how;
   bool has_partners;
-  bool has_more_blockers; /* than were found */
-  uint64_t key;           /* in the memo, until the search has an outcome */
+  uint64_t key; /* in the memo, until the search has an outcome */
 } attempt;
 
 /* A prebuilt kernel reads a stored tensor best. Rows serve a softmax or a scan of anything else
@@ -139,17 +138,18 @@ static fuse_outcome judge_goals(attempt *a, builder *b, blockers *found) {
   for (int i = 0; i < b->now.blocker_count; i++)
     if (b->blockers[i].st == a->root)
       return decline_root(a);
-  a->has_more_blockers = b->now.is_full || b->now.blocker_count == MAX_BLOCKERS;
-  replace_cheap_blockers(b, a->has_more_blockers);
+  found->stops_short = b->now.is_full || b->now.blocker_count == MAX_BLOCKERS;
+  replace_cheap_blockers(b, found->stops_short);
   if (b->now.blocker_count)
     return give_blockers(b, found, FUSE_BLOCKED);
   return b->now.is_full ? cut(a, b, found) : FUSED;
 }
 
 /* A list that stops short may have only some of a loop's last turn, whose results would then take
-   two launches. So its newer half waits for the next try. The memo keeps no list this long. */
+   two launches. So its newer half waits for the next try. */
 static void postpone_newer_blockers(blockers *found) {
-  if (found->count > MAX_REMEMBERED_BLOCKERS)
+  enum { FEW = 8 };
+  if (found->stops_short && found->count > FEW)
     for (int kept = found->count / 2; found->count > kept;)
       release_storage(found->results[--found->count]);
 }
@@ -172,7 +172,7 @@ static fuse_outcome try_launch(attempt *a, blockers *found, failure *error) {
     remember(b->queue, a->key, a->how, found);
     a->key = 0;
   }
-  if (outcome == FUSE_BLOCKED && a->has_more_blockers)
+  if (outcome == FUSE_BLOCKED)
     postpone_newer_blockers(found);
   if (outcome != FUSED)
     return outcome;
@@ -200,10 +200,12 @@ static fuse_outcome try_launch(attempt *a, blockers *found, failure *error) {
 
 static fuse_outcome give_known_blockers(const ot_queue *q, const decision *known, blockers *found) {
   found->count = known->blocker_count;
+  found->stops_short = known->stops_short;
   for (int i = 0; i < found->count; i++) {
     (found->results[i] = q->demanded.results[known->blockers[i]])->references++;
     mark_needed(found->results[i], known->reasons[i]);
   }
+  postpone_newer_blockers(found);
   return FUSE_BLOCKED;
 }
 

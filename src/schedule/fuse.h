@@ -40,6 +40,7 @@ typedef struct {
 /* Each has a reference. */
 typedef struct {
   int count;
+  bool stops_short; /* the search ended before it had found all */
   storage *results[MAX_BLOCKERS];
 } blockers;
 

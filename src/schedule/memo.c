@@ -71,10 +71,12 @@ const decision *recall(const ot_queue *q, uint64_t key) {
 }
 
 void remember(ot_queue *q, uint64_t key, fuse_choices choices, const blockers *found) {
-  if (!key || found->count > MAX_REMEMBERED_BLOCKERS ||
-      !(q->memo || (q->memo = calloc(1, sizeof(memo)))))
+  if (!key || !(q->memo || (q->memo = calloc(1, sizeof(memo)))))
     return;
-  decision d = {.key = key, .choices = choices, .blocker_count = found->count};
+  decision d = {.key = key,
+                .choices = choices,
+                .blocker_count = found->count,
+                .stops_short = found->stops_short};
   for (int i = 0; i < found->count; i++) {
     const schedule_notes *notes = &found->results[i]->notes;
     if (notes->demanded != q->evaluation || notes->place < 0)

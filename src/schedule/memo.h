@@ -7,15 +7,14 @@
 
 #include "schedule/fuse.h"
 
-enum { MAX_REMEMBERED_BLOCKERS = 8 };
-
 typedef struct {
   uint64_t key;
   fuse_choices choices;
   /* If there are none, the goals fit one launch with those choices. */
   int blocker_count;
-  uint16_t blockers[MAX_REMEMBERED_BLOCKERS]; /* places among the demanded results */
-  const char *reasons[MAX_REMEMBERED_BLOCKERS];
+  bool stops_short;
+  uint16_t blockers[MAX_BLOCKERS]; /* places among the demanded results */
+  const char *reasons[MAX_BLOCKERS];
 } decision;
 
 /* 0 if the graph is too small for the memo to pay, or too large for it. */

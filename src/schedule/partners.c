@@ -12,8 +12,8 @@ enum { SMALL_SHARE = 2 };
 typedef struct {
   builder *b;
   uint64_t stamp;
-  int searched, count;
-  storage *found[MAX_SEARCHED], *candidates[MAX_CANDIDATES];
+  int searched, count, refusals;
+  storage *found[MAX_SEARCHED], *candidates[MAX_CANDIDATES], *refused[MAX_REFUSALS];
 } search;
 
 /* A reduction that fits rows is left to the launch of what reads it. */
@@ -104,21 +104,50 @@ static bool awaits_small_results(const builder *b, const storage *st) {
   return b->now.blocker_count;
 }
 
+static bool reaches_refused(search *s, storage *st) {
+  if (s->searched == MAX_SEARCHED || st->visit == s->stamp || !st->producer ||
+      st->serial < s->refused[0]->serial || is_small(s->b, st))
+    return false;
+  st->visit = s->stamp;
+  s->searched++;
+  for (int i = 0; i < s->refusals; i++)
+    if (s->refused[i] == st)
+      return true;
+  for (int64_t i = 0; i < st->producer->input_count; i++)
+    if (reaches_refused(s, st->producer->inputs[i]->storage))
+      return true;
+  return false;
+}
+
+/* Such a one would be refused too. In a loop it is a later turn, and lowering it would lower all
+   those between. */
+static bool is_made_from_refused(search *s, storage *st) {
+  s->stamp = ++s->b->queue->visit;
+  s->searched = 0;
+  return s->refusals && reaches_refused(s, st);
+}
+
 bool add_partners(builder *b, upcoming next, bool may_wait) {
   search s;
   s.b = b;
   s.stamp = ++b->queue->visit;
-  s.searched = s.count = 0;
+  s.searched = s.count = s.refusals = 0;
   find_candidates(&s, next);
   qsort((void *)s.candidates, (size_t)s.count, sizeof(storage *), compare_candidates);
   b->may_add_axes = b->may_unroll = false;
   int first = b->f.e.output_count;
-  for (int i = 0, refusals = 0; i < s.count && refusals < MAX_REFUSALS; i++) {
+  for (int i = 0; i < s.count && s.refusals < MAX_REFUSALS; i++) {
     storage *st = s.candidates[i];
     checkpoint saved = save_progress(b);
     mark_needed(st, "it does not fuse into its reader");
     bool may_have_rows = b->may_have_rows;
-    if (last_visit(b, st) || !add_partner(b, st))
+    if (last_visit(b, st))
+      continue;
+    if (is_made_from_refused(&s, st)) {
+      s.refused[s.refusals++] = st;
+      continue;
+    }
+    if (!add_partner(b, st))
       continue;
     if (!b->now.is_full && may_wait && awaits_small_results(b, st))
       return true;
@@ -127,7 +156,7 @@ bool add_partners(builder *b, upcoming next, bool may_wait) {
     if (b->now.is_full || b->now.blocker_count || !make_program(&b->f.e, &b->f.program)) {
       roll_back(b, &saved);
       b->may_have_rows = may_have_rows;
-      refusals++;
+      s.refused[s.refusals++] = st;
     }
   }
   return b->f.e.output_count > first;

@@ -15,7 +15,7 @@ evaluation begin_evaluation(ot_queue *q, failure *error) {
   q->evaluation++;
   q->demanded.hash = 0;
   q->demanded.hashed = q->demanded.count = q->demanded.evaluated = 0;
-  return (evaluation){q, error, false};
+  return (evaluation){.queue = q, .error = error};
 }
 
 void demand(storage *st) {
@@ -297,8 +297,9 @@ bool run_result(evaluation *ev, storage *st, upcoming next) {
     return true;
   }
   goal own = own_goal(st), *g = &own;
+  bool is_last = ev->last_depth && st->depth >= ev->last_depth && !ev->is_waiting;
   return run_goals(ev, (fuse_request){.goals = &g, .count = 1, .next = next}) == FUSED &&
-         (!ev->queue->may_stop || carry_on(ev->queue, ev->error));
+         !is_last && (!ev->queue->may_stop || carry_on(ev->queue, ev->error));
 }
 
 bool fill_together(evaluation *ev, goal *const *goals, int count, const layout *padded) {

@@ -7,6 +7,7 @@ typedef struct {
   ot_queue *queue;
   failure *error;
   bool is_waiting; /* for the sake of a partner, or in the middle of a join */
+  int last_depth;  /* if not 0, it stops with no error once a result this deep has run */
 } evaluation;
 
 /* The notes of any earlier one lapse. */

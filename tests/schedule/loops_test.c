@@ -167,6 +167,28 @@ TEST(NORMAL, coupled_stencils_take_a_launch_a_turn) {
   assert_in_range(counter(OT_LAUNCHES) - before - 2 * few, 1, LONG - SHORT + 1);
 }
 
+/* Its graph grows deep several times, each in the middle of some turn. */
+TEST(NORMAL, a_loop_that_nobody_reads_is_cut_between_its_turns) {
+  enum { LONG = 120 };
+  check_shallow_water(LONG);
+  assert_in_range(counter(OT_LAUNCHES), LONG, LONG + 4);
+  assert_in_range(counter(OT_PEAK_BYTES_IN_USE), 0, 9 * BYTES);
+}
+
+/* The older half of one leaves the other as deep as it was. */
+TEST(NORMAL, two_deep_histories_that_meet_are_both_run) {
+  enum { STEPS = 50, MEETINGS = 300 };
+  ot_tensor *sides[] = {ot_reshape(s, filled(s, 1), OT_LIST(64, 64)),
+                        ot_reshape(s, filled(s, 2), OT_LIST(64, 64))};
+  for (int i = 0; i < 2 * STEPS; i++)
+    sides[i / STEPS] =
+        advance(s, sides[i / STEPS], (ot_tensor *[]){sides[i / STEPS], sides[i / STEPS]});
+  ot_tensor *total = sides[0];
+  for (int i = 0; i < MEETINGS; i++)
+    total = ot_add(s, total, sides[1]);
+  assert_true(value_of(s, ot_min(s, total, OT_ALL_AXES, 0)) == 1 + 2 * MEETINGS);
+}
+
 static double seconds_for_a_graph(int64_t nodes, bool is_wide) {
   ot_tensor *x = ot_full(s, 1, OT_F32, OT_LIST(4)),
             **sums = (ot_tensor **)scratch((size_t)nodes * sizeof(ot_tensor *));
