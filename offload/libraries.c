@@ -49,6 +49,14 @@ int above_standard_streams(int descriptor) {
   return moved;
 }
 
+char *spell_descriptor_folder(char path[DESCRIPTOR_FOLDER_BYTES]) {
+  /* getpid would be wrong where /proc is that of another namespace. */
+  char process[16];
+  ssize_t length = readlink("/proc/self", process, sizeof process - 1);
+  process[length < 0 ? 0 : length] = '\0';
+  return path + snprintf(path, DESCRIPTOR_FOLDER_BYTES, "/proc/self/task/%s/fd/", process);
+}
+
 /* The descriptor stays open, since the loader knows the library by its name. */
 void *open_embedded_library(const embedded_file *file) {
   static _Atomic int kept = -1;
@@ -59,8 +67,8 @@ void *open_embedded_library(const embedded_file *file) {
   if (own >= 0 && (write(own, file->begin, (size_t)bytes) != bytes ||
                    !atomic_compare_exchange_strong(&kept, &none, own)))
     close(own);
-  char path[32];
-  snprintf(path, sizeof path, "/proc/self/fd/%d", kept);
+  char path[DESCRIPTOR_FOLDER_BYTES + 16];
+  snprintf(spell_descriptor_folder(path), 16, "%d", kept);
   return kept < 0 ? NULL : open_library(path);
 }
 

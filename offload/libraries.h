@@ -11,6 +11,11 @@ void *loaded_library(const char *prefix);
 void *open_library_in(const char *root, const char *separator, const char *name);
 /* In a program that has closed a standard stream, a new descriptor would take its place. */
 int above_standard_streams(int descriptor);
+enum { DESCRIPTOR_FOLDER_BYTES = 48 };
+/* Writes the folder through which dlopen is to reach a descriptor, and gives the text's end. A
+   debugger opens each library by its name, and under /proc/self/fd would hang on a pipe of its own.
+   This folder exists in no other process. */
+char *spell_descriptor_folder(char path[DESCRIPTOR_FOLDER_BYTES]);
 /* One that a self-contained build carries, or NULL. Only the first call's file is opened. */
 void *open_embedded_library(const embedded_file *file);
 /* One of LLVM's, by its soname: the loaded one, else from the folder in OMPTENSOR_LLVM, from the

@@ -1,6 +1,7 @@
 #include "cpu/loader.h"
 #include "compiler_process.h"
 #include "cpu/host_teams.h"
+#include "libraries.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -14,7 +15,7 @@ enum { PATH_BYTES = 192 };
    path, in steps that lead nowhere, saves keeping a descriptor open for each kernel. */
 static void spell_new_path(char path[PATH_BYTES], int file) {
   static uint64_t serial; /* under fork_guard */
-  char *end = stpcpy(path, "/proc/self/fd/");
+  char *end = spell_descriptor_folder(path);
   for (uint64_t bits = ++serial; bits; bits >>= 1)
     end = stpcpy(end, bits & 1 ? "./" : "/");
   snprintf(end, (size_t)(path + PATH_BYTES - end), "%d", file);

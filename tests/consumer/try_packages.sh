@@ -18,7 +18,7 @@ test "$(stat -c %s "$packages"/*.whl)" -lt 100000000
 
 moved/bin/omptensor-info | tee report
 grep -q 'a test kernel compiled' report
-grep -q 'cpu threads: from /proc/self/fd/' report
+grep -q 'cpu threads: from /proc/self/task/[0-9]*/fd/' report
 ./static static.pgm 5 && ./shared shared.pgm 5 && cmp static.pgm shared.pgm
 # Numba brings an LLVM and threads of its own, and runs both before and after us.
 site/bin/python - <<'PROGRAM'

@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <link.h>
 #include <math.h>
 #include <pthread.h>
 #include <signal.h>
@@ -413,6 +414,27 @@ static void a_fork_during_a_compile_compiles_by_itself(void **state) {
   }
 }
 
+static int expect_no_file_of_kernel(struct dl_phdr_info *library, size_t size, void *count) {
+  if (!strncmp(library->dlpi_name, "/proc/", strlen("/proc/"))) {
+    assert_int_equal(access(library->dlpi_name, F_OK), -1);
+    ++*(int *)count;
+  }
+  return 0;
+}
+
+static void open_kernels_as_a_debugger_would(void) {
+  int count = 0;
+  for (int i = 0; i < 32; i++)
+    assert_int_equal(pipe((int[2]){0}), 0);
+  dl_iterate_phdr(expect_no_file_of_kernel, &count);
+  assert_true(count > 0);
+}
+
+static void a_kernels_name_is_no_descriptor_of_another_process(void **state) {
+  assert_string_equal(use_new(&always), "ran");
+  finish_process(start_process(open_kernels_as_a_debugger_would));
+}
+
 enum { THREADS = 4, SHARED_FORMULAS = MAX_LOADED_KERNELS + 2 };
 static formula shared[SHARED_FORMULAS];
 
@@ -513,6 +535,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(exit_or_a_kill_during_a_compile_leaves_no_process),
       cmocka_unit_test(an_exit_handler_may_compile),
       cmocka_unit_test(a_fork_during_a_compile_compiles_by_itself),
+      cmocka_unit_test(a_kernels_name_is_no_descriptor_of_another_process),
       cmocka_unit_test(threads_share_kernels_as_they_are_evicted),
       cmocka_unit_test(each_allocation_fails_in_turn),
       cmocka_unit_test(a_dump_keeps_the_ir_and_the_assembly)};
