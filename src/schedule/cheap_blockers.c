@@ -45,7 +45,7 @@ static bool is_cheap(walk *w, const storage *st) {
   return w->budget > 0;
 }
 
-static bool gives_way(builder *b, const blocker *old, bool may_wait) {
+static bool gives_way(builder *b, const blocker *old, bool gives_way_to_any) {
   walk w = {.b = b, .budget = dtype_size(old->st->producer->dtype)};
   if (old->why != READ_MANY_TIMES || old->st->notes.needed == b->queue->evaluation ||
       !is_cheap(&w, old->st))
@@ -56,15 +56,15 @@ static bool gives_way(builder *b, const blocker *old, bool may_wait) {
       add_blocker(b, w.loads[i]->storage, READ_MANY_TIMES);
       has_pending = true;
     }
-  return has_pending || may_wait;
+  return has_pending || gives_way_to_any;
 }
 
-void replace_cheap_blockers(builder *b, bool has_more) {
+void replace_cheap_blockers(builder *b, bool stops_short) {
   blocker old[MAX_BLOCKERS];
   int count = b->now.blocker_count;
   memcpy(old, b->blockers, (size_t)count * sizeof *old);
   b->now.blocker_count = 0;
   for (int i = 0; i < count; i++)
-    if (!gives_way(b, &old[i], has_more && (b->now.blocker_count || i + 1 < count)))
+    if (!gives_way(b, &old[i], stops_short && (b->now.blocker_count || i + 1 < count)))
       add_blocker(b, old[i].st, old[i].why);
 }

@@ -6,4 +6,4 @@
 /* A blocker that is a few elementwise ops on costly results, which others read too, gives way to
    those. The next try judges it by its own work. If there are more blockers than the list has, a
    cheap one gives way to any other. */
-void replace_cheap_blockers(builder *b, bool has_more);
+void replace_cheap_blockers(builder *b, bool stops_short);

@@ -145,15 +145,6 @@ static fuse_outcome judge_goals(attempt *a, builder *b, blockers *found) {
   return b->now.is_full ? cut(a, b, found) : FUSED;
 }
 
-/* A list that stops short may have only some of a loop's last turn, whose results would then take
-   two launches. So its newer half waits for the next try. */
-static void postpone_newer_blockers(blockers *found) {
-  enum { FEW = 8 };
-  if (found->stops_short && found->count > FEW)
-    for (int kept = found->count / 2; found->count > kept;)
-      release_storage(found->results[--found->count]);
-}
-
 static void require_first(builder *b, upcoming first) {
   for (int64_t i = 0; i < first.count; i++)
     if (first.results[i]->producer && !evaluates(b, first.results[i]))
@@ -172,8 +163,6 @@ static fuse_outcome try_launch(attempt *a, blockers *found, failure *error) {
     remember(b->queue, a->key, a->how, found);
     a->key = 0;
   }
-  if (outcome == FUSE_BLOCKED)
-    postpone_newer_blockers(found);
   if (outcome != FUSED)
     return outcome;
   if (!destination && !a->how.no_partners &&
@@ -205,11 +194,10 @@ static fuse_outcome give_known_blockers(const ot_queue *q, const decision *known
     (found->results[i] = q->demanded.results[known->blockers[i]])->references++;
     mark_needed(found->results[i], known->reasons[i]);
   }
-  postpone_newer_blockers(found);
   return FUSE_BLOCKED;
 }
 
-fuse_outcome fuse(const fuse_request *request, blockers *found, failure *error) {
+static fuse_outcome recall_or_search(const fuse_request *request, blockers *found, failure *error) {
   storage *root = request->is_whole ? request->goals[0]->st : NULL;
   const ot_queue *q = request->goals[0]->st->queue;
   uint64_t key = memo_key(request);
@@ -222,5 +210,21 @@ fuse_outcome fuse(const fuse_request *request, blockers *found, failure *error) 
   do
     outcome = try_launch(&a, found, error);
   while (outcome == FUSE_AGAIN);
+  return outcome;
+}
+
+/* A list that stops short may have only some of a loop's last turn, whose results would then take
+   two launches. So its newer half waits for the next try. */
+static void postpone_newer_blockers(blockers *found) {
+  enum { FEW = 8 };
+  if (found->stops_short && found->count > FEW)
+    for (int kept = found->count / 2; found->count > kept;)
+      release_storage(found->results[--found->count]);
+}
+
+fuse_outcome fuse(const fuse_request *request, blockers *found, failure *error) {
+  fuse_outcome outcome = recall_or_search(request, found, error);
+  if (outcome == FUSE_BLOCKED)
+    postpone_newer_blockers(found);
   return outcome;
 }
