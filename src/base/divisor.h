@@ -63,6 +63,8 @@ OT_INLINE uint64_t divmod_wide(uint64_t *n, const OT_CONSTANT wide_divisor *d) {
 }
 
 OT_INLINE int64_t ceil_div(int64_t n, int64_t d) { return (n + d - 1) / d; }
+/* 0 for 0. */
+OT_INLINE int64_t floor_log2(int64_t x) { return 63 - __builtin_clzll((uint64_t)x | 1); }
 OT_INLINE int64_t min_i64(int64_t a, int64_t b) { return a < b ? a : b; }
 OT_INLINE int64_t max_i64(int64_t a, int64_t b) { return a > b ? a : b; }
 OT_INLINE uint32_t min_u32(uint32_t a, uint32_t b) { return a < b ? a : b; }

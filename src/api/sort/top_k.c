@@ -15,8 +15,6 @@ typedef struct {
   int64_t length; /* of the line */
 } candidates;
 
-static int64_t floor_log2(int64_t x) { return 63 - __builtin_clzll((uint64_t)x | 1); }
-
 /* For the round after one with groups of `size`. The rounds share the narrowing evenly, and two
    that sort within a tile cost about as much as one radix sort. */
 static int64_t next_size(int64_t size, int64_t lines, int64_t k) {

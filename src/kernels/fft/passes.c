@@ -207,7 +207,7 @@ static uint64_t choose_tile_lines(const fft_passes *p, const fft_plan *plan) {
               plan->from.lines_first || plan->to.lines_first ? MIN_ONLY_RUN / dtype_size(p->dtype)
                                                              : 1));
   if (plan->from.lines_first || plan->to.lines_first)
-    lines = (int64_t)1 << (63 - __builtin_clzll((uint64_t)lines));
+    lines = (int64_t)1 << floor_log2(lines);
   return (uint64_t)min_i64(lines, plan->lines.count);
 }
 

@@ -136,7 +136,7 @@ static bool start_tile(reduce_tiling *t, bool with_whole_lines) {
 
 bool choose_tile(reduce_tiling *t, const tile_wishes *wishes) {
   /* A power of two, so that the room beyond it is left for gaps. */
-  int64_t most = ((int64_t)1 << (63 - __builtin_clzll((uint64_t)t->max_bytes))) / t->size[INPUT];
+  int64_t most = ((int64_t)1 << floor_log2(t->max_bytes)) / t->size[INPUT];
   int64_t most_whole_lines = wishes->limits_whole_lines ? wishes->max_lines : most;
   bounds limit = {most, most_whole_lines};
   bool is_whole = start_tile(t, true);
